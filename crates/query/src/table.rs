@@ -1,0 +1,215 @@
+//! An open table: lookups, what it was made from, and its checksums.
+
+use core::fmt;
+use core::ops::Range;
+
+use crate::format::cells::{self, Cells, Guard};
+use crate::format::head::{self, Head};
+use crate::format::space::Space;
+use crate::format::{BLOCK, code};
+use crate::{Axis, Checked, Error, Layout, Outcome, Period, Storage, Value, ValueKind, View};
+
+/// The solved positions of one game.
+///
+/// A position is its coordinates, in the order of the rule file's `state` lines. One
+/// that is outside the table is an error, never an answer.
+///
+/// Lookups here trust the bytes. No bytes make them panic, but damaged ones may give a
+/// wrong answer unless the table came from [`read`](Table::read) or has passed
+/// [`verify`](Table::verify); [`checked`](Table::checked) needs neither.
+#[derive(Clone)]
+pub struct Table<B = Storage> {
+    pub(crate) bytes: B,
+    pub(crate) head: Head,
+}
+
+impl<B: AsRef<[u8]>> Table<B> {
+    /// Opens a table over bytes of any alignment, checking the header and the lengths.
+    ///
+    /// ```
+    /// let bytes = std::fs::read("tests/fixtures/v1-merge-dense.ptb")?;
+    /// let table = pilebase::Table::from_bytes(&bytes)?;
+    /// table.verify()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_bytes(bytes: B) -> Result<Table<B>, Error> {
+        let head = head::decode(bytes.as_ref(), bytes.as_ref().len() as u64)?;
+        Ok(Table { bytes, head })
+    }
+
+    /// Win, lose or draw for the player to move.
+    ///
+    /// ```
+    /// # let table = pilebase::Table::read("tests/fixtures/v1-merge-dense.ptb")?;
+    /// assert_eq!(table.outcome(&[2, 2])?, pilebase::Outcome::Win);
+    /// assert!(table.outcome(&[2, 1_000_000]).is_err());
+    /// # Ok::<(), pilebase::Error>(())
+    /// ```
+    #[inline]
+    pub fn outcome(&self, position: &[i64]) -> Result<Outcome, Error> {
+        self.value(position).map(Value::outcome)
+    }
+
+    /// The outcome, with the Grundy value or the remoteness if the table holds it.
+    ///
+    /// ```
+    /// let kayles = pilebase::Table::read("tests/fixtures/v1-kayles-grundy.ptb")?;
+    /// assert_eq!(kayles.value(&[5])?.grundy(), Some(4));
+    /// # Ok::<(), pilebase::Error>(())
+    /// ```
+    #[inline]
+    pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
+        self.value_of(self.locate(position)?, &cells::trust)
+    }
+
+    /// The outcome of a bag, in a table of bags. Piles come in any order, and empty ones do not count.
+    ///
+    /// ```
+    /// let table = pilebase::Table::read("tests/fixtures/v1-candy-bags.ptb")?;
+    /// assert_eq!(table.bag_outcome(&[1, 2, 3])?, pilebase::Outcome::Lose);
+    /// # Ok::<(), pilebase::Error>(())
+    /// ```
+    pub fn bag_outcome(&self, piles: &[i64]) -> Result<Outcome, Error> {
+        self.bag_value(piles).map(Value::outcome)
+    }
+
+    /// As [`bag_outcome`](Table::bag_outcome), with the Grundy value or the remoteness if the table holds it.
+    pub fn bag_value(&self, piles: &[i64]) -> Result<Value, Error> {
+        self.value_of(self.locate_bag(piles)?, &cells::trust)
+    }
+
+    /// A view for hot loops over a table of `N` axes.
+    pub fn view<const N: usize>(&self) -> Result<View<'_, N>, Error> {
+        View::new(&self.head, self.cells())
+    }
+
+    /// Lookups that check each block's checksum when they first touch it.
+    pub fn checked(self) -> Checked<B> {
+        Checked::new(self)
+    }
+
+    /// Checks every byte of the table against its checksum.
+    pub fn verify(&self) -> Result<(), Error> {
+        self.section(&(0..self.head.body)).map(drop)
+    }
+
+    /// The axes, in order. A table of bags has none.
+    pub fn axes(&self) -> &[Axis] {
+        self.head.header.space.axes()
+    }
+
+    /// What the table holds for each position.
+    pub fn value_kind(&self) -> ValueKind {
+        self.head.header.kind
+    }
+
+    /// Whether a player without a move wins.
+    pub fn is_misere(&self) -> bool {
+        self.head.header.misere
+    }
+
+    /// How the values are laid out.
+    pub fn layout(&self) -> Layout {
+        self.head.header.geometry.layout
+    }
+
+    /// The rule file that the table was made from; `None` for a game defined in Rust.
+    pub fn rules(&self) -> Result<Option<&str>, Error> {
+        Ok(Some(self.text(&self.head.rules, "rules")?).filter(|text| !text.is_empty()))
+    }
+
+    /// Each parameter's name and value, as `--set` takes them.
+    ///
+    /// ```
+    /// # let table = pilebase::Table::read("tests/fixtures/v1-kayles-grundy.ptb")?;
+    /// assert_eq!(table.parameters()?.collect::<Vec<_>>(), [("size", "200")]);
+    /// # Ok::<(), pilebase::Error>(())
+    /// ```
+    pub fn parameters(&self) -> Result<impl Iterator<Item = (&str, &str)>, Error> {
+        Ok(self.text(&self.head.parameters, "parameters")?.lines().filter_map(|line| line.split_once('=')))
+    }
+
+    /// The proved period of a one-axis table, if it has one. Keep the result: each call checks it afresh.
+    pub fn period(&self) -> Result<Option<Period>, Error> {
+        if self.head.period.is_empty() {
+            return Ok(None);
+        }
+        match (Period::from_bytes(self.section(&self.head.period)?), self.axes()) {
+            (Some(period), [axis])
+                if (axis.low()..=axis.high()).contains(&period.preperiod())
+                    && period.length() - 1 <= axis.high().abs_diff(period.preperiod()) =>
+            {
+                Ok(Some(period))
+            }
+            _ => Err(Error::Damaged { part: "period" }),
+        }
+    }
+
+    /// The whole file.
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bytes.as_ref()
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn cells(&self) -> Cells<'_> {
+        Cells::new(&self.head, self.as_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn locate(&self, position: &[i64]) -> Result<u64, Error> {
+        match &self.head.header.space {
+            Space::Grid(grid) => grid.locate(position, self.head.header.geometry.row_stride),
+            Space::Bags(_) => Err(Error::WrongShape { bags: true }),
+        }
+    }
+
+    pub(crate) fn locate_bag(&self, piles: &[i64]) -> Result<u64, Error> {
+        match &self.head.header.space {
+            Space::Bags(bags) => bags.locate(piles),
+            Space::Grid(_) => Err(Error::WrongShape { bags: false }),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn value_of(&self, cell: u64, guard: &impl Guard) -> Result<Value, Error> {
+        Ok(code::decode(self.value_kind(), self.cells().code(cell, guard)?))
+    }
+
+    pub(crate) fn verify_block(&self, block: usize) -> Result<(), Error> {
+        let (start, body) = (block * BLOCK, self.head.body);
+        let bytes = self.as_bytes().get(start..body.min(start + BLOCK));
+        let stored = self.as_bytes().get(body + 4 * block..).and_then(<[u8]>::first_chunk);
+        match (bytes, stored) {
+            (Some(bytes), Some(stored)) if crc32fast::hash(bytes) == u32::from_le_bytes(*stored) => Ok(()),
+            _ => Err(Error::Checksum { offset: start as u64 }),
+        }
+    }
+
+    /// Bytes of the file, once their blocks have passed their checksums.
+    fn section(&self, range: &Range<usize>) -> Result<&[u8], Error> {
+        (range.start / BLOCK..range.end.div_ceil(BLOCK)).try_for_each(|block| self.verify_block(block))?;
+        self.as_bytes().get(range.clone()).ok_or(Error::Damaged { part: "directory" })
+    }
+
+    fn text(&self, range: &Range<usize>, part: &'static str) -> Result<&str, Error> {
+        core::str::from_utf8(self.section(range)?).map_err(|_| Error::Damaged { part })
+    }
+}
+
+impl<B: AsRef<[u8]>> fmt::Debug for Table<B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("axes", &self.axes())
+            .field("value_kind", &self.value_kind())
+            .field("layout", &self.layout())
+            .finish_non_exhaustive()
+    }
+}

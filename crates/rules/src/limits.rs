@@ -1,0 +1,22 @@
+//! Limits on rule files, far above real use. docs/limits.md states them.
+
+/// Bytes in a rule file.
+pub const MAX_FILE: usize = 4 << 20;
+/// Levels of brackets and operators in one expression, with its `let` names written out.
+pub const MAX_DEPTH: usize = 200;
+/// Terms that writing out `let` names and chained comparisons may add to a file.
+pub const MAX_EXPANSION: usize = 200_000;
+/// `for` and `if` clauses in one statement or list.
+pub const MAX_CLAUSES: usize = 32;
+/// Statements in a file.
+pub const MAX_STATEMENTS: usize = 10_000;
+/// Items in a list that is held in memory.
+pub const MAX_LIST: usize = 1 << 24;
+/// Items in a range that is looped over.
+pub const MAX_RANGE: i64 = 1 << 32;
+/// The largest argument of `primes`.
+pub const MAX_PRIME: i64 = 1_000_000_000;
+/// Loop steps spent on the parameters and bounds of one file.
+pub const MAX_CONSTANT_WORK: u64 = 1 << 25;
+/// Bytes in a name.
+pub const MAX_NAME: usize = pilebase::format::grid::MAX_NAME;

@@ -1,0 +1,46 @@
+//! What a caller changes in a rule file without editing it.
+
+use pilebase::ValueKind;
+
+/// Parameter values, misère play and the kind of value: the command line's `--set`,
+/// `--misere` and `--value`.
+///
+/// ```
+/// use pilebase::ValueKind;
+/// use pilebase_rules::Settings;
+///
+/// let settings = Settings::new().set("size", 5000).set("takes", "1,3,4").value(ValueKind::Grundy);
+/// assert_ne!(settings, Settings::new());
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub(crate) parameters: Vec<(String, String)>,
+    pub(crate) misere: bool,
+    pub(crate) kind: Option<ValueKind>,
+}
+
+impl Settings {
+    /// Leaves the rules as they are written.
+    pub fn new() -> Settings {
+        Settings::default()
+    }
+
+    /// Replaces a `param`. The value is written as in a rule file; a list may drop its outer brackets.
+    pub fn set(mut self, name: &str, value: impl ToString) -> Settings {
+        self.parameters.retain(|(other, _)| other != name);
+        self.parameters.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Lets a player without a move win. `false` leaves that to the rules.
+    pub fn misere(mut self, misere: bool) -> Settings {
+        self.misere = misere;
+        self
+    }
+
+    /// Chooses what the table holds.
+    pub fn value(mut self, kind: ValueKind) -> Settings {
+        self.kind = Some(kind);
+        self
+    }
+}

@@ -1,0 +1,11 @@
+//! From rule text to a syntax tree. Names are not looked up here.
+
+pub(crate) mod ast;
+mod expression;
+mod lexer;
+mod parser;
+mod statement;
+
+pub(crate) use expression::parse_expression;
+pub(crate) use parser::too_deep;
+pub(crate) use statement::parse_file;
