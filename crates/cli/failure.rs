@@ -1,7 +1,11 @@
 //! How a command ends when it has no answer: the message and the exit status.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
+
+use pilebase_rules::internal::printable;
 
 pub enum Failure {
     /// Exit status 1.
@@ -18,8 +22,21 @@ pub fn report(result: Result<(), Failure>) -> ExitCode {
         Err(Failure::Failed(message)) => (message, 1),
         Err(Failure::Usage(message)) => (message, 2),
     };
-    let _ = writeln!(io::stderr(), "error: {message}");
+    remark("error", message);
     ExitCode::from(status)
+}
+
+/// Writes an `error`, a `warning` or a `note` to standard error, which may be closed.
+pub fn remark(level: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{level}: {message}");
+}
+
+/// The one table file that a run reads. Damage may come to light at any later lookup.
+static FILE: OnceLock<String> = OnceLock::new();
+
+/// Names the file in every later message about a damaged table.
+pub fn blame(file: &str) {
+    FILE.get_or_init(|| printable(file).into_owned());
 }
 
 impl From<io::Error> for Failure {
@@ -30,7 +47,18 @@ impl From<io::Error> for Failure {
 
 impl From<pilebase::Error> for Failure {
     fn from(error: pilebase::Error) -> Failure {
-        Failure::Failed(error.to_string())
+        use pilebase::Error::{Checksum, Damaged, Empty, NewerFormat, NotATable, OtherRules, WrongLength};
+        let of_file = matches!(
+            error,
+            Empty
+                | NotATable
+                | NewerFormat { .. }
+                | WrongLength { .. }
+                | Damaged { .. }
+                | Checksum { .. }
+                | OtherRules { .. }
+        );
+        Failure::Failed(FILE.get().filter(|_| of_file).map_or(error.to_string(), |file| format!("{file}: {error}")))
     }
 }
 
@@ -50,6 +78,7 @@ impl From<pilebase_analyze::Error> for Failure {
     fn from(error: pilebase_analyze::Error) -> Failure {
         match error {
             pilebase_analyze::Error::Io(error) => error.into(),
+            pilebase_analyze::Error::Table(error) => error.into(),
             other => Failure::Failed(other.to_string()),
         }
     }

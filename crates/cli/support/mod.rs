@@ -1,6 +1,14 @@
 //! What the commands share.
 
+pub mod catalogue;
+pub mod signals;
+pub mod solving;
 pub mod source;
 
 pub const EXAMPLES: &str = "Examples:
-  pilebase query merge 1 1 2 --moves";
+  pilebase games                          the built-in games
+  pilebase query merge 1 1 2 --moves      who wins, and how
+  pilebase list fibonacci --openings      the losing openings
+  pilebase generate my.game -o my.ptb     solve your own rules
+
+Each command's --help has more.";

@@ -1,0 +1,45 @@
+//! Leaving no temporary file behind when a signal ends the program.
+
+use pilebase_generate::internal::abandon_all;
+
+use crate::failure::Failure;
+
+/// From now on Ctrl-C, a termination or a hang-up removes unfinished files first, and a write
+/// past the file size limit is an error like any other. Call it once, before creating a file.
+#[cfg(unix)]
+pub fn clean_up_on_exit() -> Result<(), Failure> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+
+    // What `nohup` or a shell has told the program to ignore stays ignored.
+    let caught = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(caught)?;
+    std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            let _no_new_files = abandon_all();
+            // Dying of the signal itself lets a shell stop the loop that ran us.
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            std::process::exit(128 + signal);
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old one.
+    unsafe {
+        let mut old: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// From now on Ctrl-C removes unfinished files first. Call it once, before creating a file.
+#[cfg(not(unix))]
+pub fn clean_up_on_exit() -> Result<(), Failure> {
+    ctrlc::set_handler(|| {
+        let _no_new_files = abandon_all();
+        std::process::exit(130);
+    })
+    .map_err(|error| Failure::Failed(error.to_string()))
+}

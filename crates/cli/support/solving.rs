@@ -1,0 +1,76 @@
+//! Running the generator for a person: warnings first, then a progress bar if it takes long.
+
+use std::cell::OnceCell;
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use pilebase::Table;
+use pilebase_generate::internal::warnings;
+use pilebase_generate::{Game, Generator};
+
+use crate::failure::{Failure, remark};
+
+/// The most cells that a command other than `generate` solves. docs/limits.md states it.
+const MAX_ON_THE_SPOT: u64 = 1 << 32;
+
+/// Work that ends sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(700);
+
+/// A progress bar that appears only on a long run at a terminal, and vanishes when dropped.
+pub struct Bar {
+    start: Instant,
+    bar: OnceCell<ProgressBar>,
+}
+
+impl Bar {
+    pub fn new() -> Bar {
+        Bar { start: Instant::now(), bar: OnceCell::new() }
+    }
+
+    pub fn update(&self, done: u64, total: u64) {
+        if self.start.elapsed() < PATIENCE || !io::stderr().is_terminal() {
+            return;
+        }
+        let bar = self.bar.get_or_init(|| {
+            let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+                let _ = write!(out, "{:.1}", state.per_sec() / 1e6);
+            };
+            let style =
+                ProgressStyle::with_template("{wide_bar} {percent:>3}%  {rate} million positions/s  {eta} left")
+                    .unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(total).with_style(style.with_key("rate", rate)).with_position(done);
+            // The work that was done before the bar appeared must not count towards its rate.
+            bar.reset_eta();
+            bar.with_finish(ProgressFinish::AndClear)
+        });
+        bar.set_position(done);
+    }
+}
+
+/// A generator that shows its progress for as long as it lives.
+pub fn generator() -> Generator<'static> {
+    let bar = Bar::new();
+    Generator::new().progress(move |progress| {
+        bar.update(progress.done, progress.total);
+        ControlFlow::Continue(())
+    })
+}
+
+/// Tells of rules that silently do nothing.
+pub fn warn(game: &Game) {
+    warnings(game).iter().for_each(|warning| remark("warning", warning));
+}
+
+/// Solves a game into memory, unless it is too large for that.
+pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
+    let cells = game.space().cells();
+    if cells > MAX_ON_THE_SPOT {
+        return Err(Failure::Failed(format!(
+            "the table has {cells} cells, and at most {MAX_ON_THE_SPOT} are solved on the spot\n  \
+             help: write it once with `pilebase generate GAME ... -o FILE`, then name that file"
+        )));
+    }
+    Ok(generator().solve(game)?)
+}
