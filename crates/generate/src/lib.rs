@@ -21,10 +21,14 @@ mod error;
 mod generator;
 mod graph;
 mod memory;
+#[allow(dead_code)]
+mod period;
 mod progress;
 mod reference;
 mod simd;
 mod solve;
+#[allow(dead_code)]
+mod splitting;
 mod write;
 
 pub use custom::{CustomGame, Moves};
