@@ -1,6 +1,9 @@
 //! What the commands share.
 
 pub mod catalogue;
+pub mod input;
+pub mod output;
+pub mod question;
 pub mod signals;
 pub mod solving;
 pub mod source;

@@ -6,7 +6,9 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
-use pilebase::Table;
+use pilebase::{Table, ValueKind};
+use pilebase_analyze::Solution;
+use pilebase_analyze::answer::with_value_kind;
 use pilebase_generate::internal::warnings;
 use pilebase_generate::{Game, Generator};
 
@@ -73,4 +75,16 @@ pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
         )));
     }
     Ok(generator().solve(game)?)
+}
+
+/// Solves a table's game on the spot for another kind of value.
+pub fn again(game: &Game, kind: ValueKind) -> Result<Solution, Failure> {
+    Ok(Solution::new(on_the_spot(&with_value_kind(game, kind)?)?)?)
+}
+
+/// The Grundy values of a table's game, if its moves make sums and the table holds only outcomes.
+pub fn for_moves(solution: &Solution) -> Result<Option<Solution>, Failure> {
+    let Some(game) = solution.game().filter(|game| game.solved_kind() != game.value_kind()) else { return Ok(None) };
+    remark("note", "outcomes cannot judge a move that makes a sum, so the game is solved again for Grundy values");
+    again(game, ValueKind::Grundy).map(Some)
 }

@@ -43,7 +43,7 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl GameOptions {
-    pub fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.set.is_empty() && !self.misere && self.value.is_none()
     }
 
@@ -106,6 +106,15 @@ impl TableArgs {
     /// Maps the file, or finds the built-in table, or solves the game.
     pub fn open(&self) -> Result<Solution, Failure> {
         Ok(Solution::new(self.options.table(&self.table)?)?)
+    }
+
+    /// What to call the table's game in a command that a message suggests.
+    pub fn game_name(&self, solution: &Solution) -> &str {
+        if !(is_path(&self.table) && holds_table(Path::new(&self.table))) {
+            return &self.table;
+        }
+        let rules = solution.game().map(Game::text);
+        catalogue::games().find(|(_, text)| Some(*text) == rules).map_or("GAME", |(name, _)| name)
     }
 }
 

@@ -30,4 +30,4 @@ pub use moves::Choice;
 pub use play::Match;
 pub use position::{Form, Part, Position};
 pub use select::{Expression, Item, Selection};
-pub use words::Words;
+pub use words::{Misread, Words};

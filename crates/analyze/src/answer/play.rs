@@ -147,9 +147,11 @@ impl Match {
         Ok(())
     }
 
-    /// Takes back the last move. Returns `false` if there is none.
-    pub fn undo(&mut self) -> bool {
-        self.earlier.pop().map(|position| self.position = position).is_some()
+    /// Takes back so many moves, or all if there are fewer.
+    pub fn take_back(&mut self, moves: usize) {
+        if let Some(position) = self.earlier.drain(self.earlier.len().saturating_sub(moves)..).next() {
+            self.position = position;
+        }
     }
 }
 
@@ -206,6 +208,9 @@ impl Typed {
             let mut target = Position::default();
             if text.trim() != "nothing" {
                 Adviser::new(adviser.solution).coordinates(!is_bag).read(text.as_bytes(), &mut target)?;
+                if target.parts().len() == 0 {
+                    return Err(Error::Refused("name a move, or the position that it leaves".into()));
+                }
             }
             typed.target = Some(target);
         }

@@ -4,13 +4,12 @@ use pilebase::ValueKind;
 use pilebase_rules::internal::{nearest, printable};
 
 use super::words::{ambiguous, excerpt};
-use super::{Adviser, Form, Position, Words};
-use crate::Error;
+use super::{Adviser, Form, Misread, Position, Words};
 
 impl Adviser<'_> {
     /// Replaces `position` by the one on a line of text. A blank line gives one without parts.
     #[inline]
-    pub fn read(&mut self, line: &[u8], position: &mut Position) -> Result<(), Error> {
+    pub fn read(&mut self, line: &[u8], position: &mut Position) -> Result<(), Misread> {
         position.clear();
         let mut words = self.words.take().unwrap_or_default();
         let read = words.split(line).and_then(|()| self.interpret(&words, position));
@@ -19,7 +18,7 @@ impl Adviser<'_> {
     }
 
     #[inline]
-    fn interpret(&mut self, words: &Words, position: &mut Position) -> Result<(), Error> {
+    fn interpret(&mut self, words: &Words, position: &mut Position) -> Result<(), Misread> {
         // A run such as `1,234` is safe only as a whole part that one number could not be.
         let one_will_do = self.takes_piles() || self.opening_name().is_some() || self.axes().len() == 1;
         let is_part = |run: &std::ops::Range<usize>| {
@@ -43,12 +42,12 @@ impl Adviser<'_> {
 
     /// Adds what bare numbers stand for to `position`.
     #[inline]
-    pub fn add(&mut self, numbers: &[i64], position: &mut Position) -> Result<(), Error> {
+    pub fn add(&mut self, numbers: &[i64], position: &mut Position) -> Result<(), Misread> {
         match numbers {
             &[n] if self.opening_name().is_some() => self.add_opening(n, position)?,
             _ if self.takes_piles() => {
                 if let Some(size) = numbers.iter().find(|&&pile| pile < 0) {
-                    return Err(Error::Refused(format!("a pile cannot hold {size} stones; sizes start at 0")));
+                    return Err(Misread::Spelling(format!("a pile cannot hold {size} stones; sizes start at 0")));
                 }
                 position.push(Form::Piles, numbers);
             }
@@ -59,17 +58,22 @@ impl Adviser<'_> {
         Ok(())
     }
 
-    fn add_opening(&mut self, n: i64, position: &mut Position) -> Result<(), Error> {
+    fn add_opening(&mut self, n: i64, position: &mut Position) -> Result<(), Misread> {
         let Some(walker) = &mut self.walker else { return Ok(()) };
-        if !walker.opening(n, &mut self.scratch)? {
-            return Err(self.no_opening(n));
+        if !walker.opening(n, &mut self.scratch).map_err(|error| Misread::Other(error.into()))? {
+            return Err(Misread::Other(self.no_opening(n)));
         }
         position.push(Form::Coordinates, &self.scratch);
         Ok(())
     }
 
-    fn add_named(&mut self, names: &[(usize, String)], numbers: &[i64], position: &mut Position) -> Result<(), Error> {
-        let (axes, refuse) = (self.axes(), |text: String| Err(Error::Refused(text)));
+    fn add_named(
+        &mut self,
+        names: &[(usize, String)],
+        numbers: &[i64],
+        position: &mut Position,
+    ) -> Result<(), Misread> {
+        let (axes, refuse) = (self.axes(), |text: String| Err(Misread::Spelling(text)));
         if axes.is_empty() {
             return refuse(
                 "this table holds bags of piles, which have no names; write the sizes, as in `3 1 1`".into(),
@@ -106,10 +110,10 @@ impl Adviser<'_> {
     }
 
     #[cold]
-    fn wrong_count(&self, count: usize) -> Error {
+    fn wrong_count(&self, count: usize) -> Misread {
         let axes = self.axes().len();
         let sum = self.solution.table().value_kind() == ValueKind::Grundy && count > axes;
-        Error::Refused(format!(
+        Misread::Spelling(format!(
             "a position has {axes} coordinate{}, not {count}; write {} or just the numbers{}{}",
             if axes == 1 { "" } else { "s" },
             self.template(),

@@ -9,6 +9,24 @@ use pilebase_rules::internal::printable;
 
 use crate::Error;
 
+/// Why text gives no position.
+#[derive(Debug)]
+pub enum Misread {
+    /// It is not written as a position of this table is. The text gives the cause and the remedy.
+    Spelling(String),
+    /// It is, but the rules fail on it or have no such opening.
+    Other(Error),
+}
+
+impl From<Misread> for Error {
+    fn from(misread: Misread) -> Error {
+        match misread {
+            Misread::Spelling(why) => Error::Refused(why),
+            Misread::Other(error) => error,
+        }
+    }
+}
+
 /// One line, taken apart. It is used again for the next, so that reading allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Words {
@@ -23,17 +41,17 @@ pub struct Words {
 
 impl Words {
     /// The numbers on a line that holds nothing else.
-    pub fn plain_numbers(&mut self, line: &[u8]) -> Result<&[i64], Error> {
+    pub fn plain_numbers(&mut self, line: &[u8]) -> Result<&[i64], Misread> {
         self.split(line)?;
         match (self.doubtful.first(), self.names.is_empty() && self.parts.len() <= 1) {
             (Some(run), _) => Err(ambiguous(&self.numbers[run.clone()], "")),
-            (None, false) => Err(Error::Refused("only numbers belong here, with no `+` or `=`".into())),
+            (None, false) => Err(Misread::Spelling("only numbers belong here, with no `+` or `=`".into())),
             (None, true) => Ok(&self.numbers),
         }
     }
 
     #[inline]
-    pub(super) fn split(&mut self, line: &[u8]) -> Result<(), Error> {
+    pub(super) fn split(&mut self, line: &[u8]) -> Result<(), Misread> {
         self.numbers.clear();
         self.names.clear();
         self.parts.clear();
@@ -75,8 +93,8 @@ impl Words {
         true
     }
 
-    fn split_any(&mut self, line: &[u8]) -> Result<(), Error> {
-        let refuse = |text: &str| Err(Error::Refused(text.into()));
+    fn split_any(&mut self, line: &[u8]) -> Result<(), Misread> {
+        let refuse = |text: &str| Err(Misread::Spelling(text.into()));
         let (mut at, mut first, mut depth, mut bracketed) = (0, 0, 0usize, false);
         let mut previous: &[u8] = &[];
         while let Some(&byte) = line.get(at) {
@@ -176,8 +194,8 @@ fn could_lead_thousands(word: &[u8]) -> bool {
     matches!(digits, [b'1'..=b'9', rest @ ..] if rest.len() <= 2 && rest.iter().all(u8::is_ascii_digit))
 }
 
-fn number(word: &[u8], previous: &[u8]) -> Result<i64, Error> {
-    let refuse = |why: &str| Error::Refused(format!("`{}` {why}", excerpt(word)));
+fn number(word: &[u8], previous: &[u8]) -> Result<i64, Misread> {
+    let refuse = |why: &str| Misread::Spelling(format!("`{}` {why}", excerpt(word)));
     let (sign, digits) = word.strip_prefix(b"-").map_or((1, word), |digits| (-1, digits));
     if !digits.split(|&byte| byte == b'_').all(|group| !group.is_empty() && group.iter().all(u8::is_ascii_digit)) {
         return Err(refuse("is not a whole number; write digits only, as in `1000` or `1_000`"));
@@ -201,8 +219,8 @@ pub(super) fn excerpt(word: &[u8]) -> String {
     format!("{}{}", printable(&text), if word.len() > 40 { "..." } else { "" })
 }
 
-pub(super) fn ambiguous(numbers: &[i64], or_else: &str) -> Error {
+pub(super) fn ambiguous(numbers: &[i64], or_else: &str) -> Misread {
     let joined = |with: &str| excerpt(numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(with).as_bytes());
     let (written, one, several) = (joined(","), joined(""), joined(" "));
-    Error::Refused(format!("`{written}` may be one number or several; write `{one}` or `{several}`{or_else}"))
+    Misread::Spelling(format!("`{written}` may be one number or several; write `{one}` or `{several}`{or_else}"))
 }

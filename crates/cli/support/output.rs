@@ -1,0 +1,73 @@
+//! Printing answers: buffered, and without the formatting machinery where there are millions.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use pilebase::{Outcome, Value};
+use pilebase_analyze::answer::Position;
+use serde_json::json;
+
+use crate::failure::Failure;
+
+pub type Out = BufWriter<StdoutLock<'static>>;
+
+/// Runs `print` on the standard output. What it printed is written out even if it then fails.
+pub fn printing(print: impl FnOnce(&mut Out) -> Result<(), Failure>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let printed = print(&mut out);
+    printed.and(out.flush().map_err(Failure::from))
+}
+
+#[inline]
+pub fn number(out: &mut impl Write, number: i64) -> io::Result<()> {
+    out.write_all(itoa::Buffer::new().format(number).as_bytes())
+}
+
+/// Coordinates or piles, with spaces between them. The empty bag is `0`.
+#[inline]
+pub fn numbers(out: &mut impl Write, numbers: &[i64]) -> io::Result<()> {
+    number(out, numbers.first().copied().unwrap_or(0))?;
+    numbers.iter().skip(1).try_for_each(|&next| out.write_all(b" ").and_then(|()| number(out, next)))
+}
+
+/// What `Value` displays as, and the end of the line.
+#[inline]
+pub fn value_line(out: &mut impl Write, value: Value) -> io::Result<()> {
+    let line: &[u8] = match value.outcome() {
+        Outcome::Win => b"win\n",
+        Outcome::Lose => b"lose\n",
+        Outcome::Draw => b"draw\n",
+    };
+    let Some(more) = value.grundy().or(value.remoteness()) else { return out.write_all(line) };
+    out.write_all(line.trim_ascii_end())?;
+    out.write_all(b" ")?;
+    number(out, more.into())?;
+    out.write_all(b"\n")
+}
+
+/// Adds `outcome` to a JSON object, and `grundy` or `remoteness` if there is one.
+pub fn with_value(mut object: serde_json::Value, value: Value) -> serde_json::Value {
+    object["outcome"] = value.outcome().to_string().into();
+    for (name, number) in [("grundy", value.grundy()), ("remoteness", value.remoteness())] {
+        if let Some(number) = number {
+            object[name] = number.into();
+        }
+    }
+    object
+}
+
+/// A position of a table in JSON, with its opening number if it has one, and its value.
+pub fn item_json(opening: Option<i64>, position: &[i64], value: Value) -> serde_json::Value {
+    let object =
+        opening.map_or_else(|| json!({ "position": position }), |n| json!({ "opening": n, "position": position }));
+    with_value(object, value)
+}
+
+/// A list of parts, each a list of numbers.
+pub fn parts_json(position: &Position) -> serde_json::Value {
+    position.parts().map(|part| json!(part.numbers)).collect()
+}
+
+/// A parameter or a move's binding in JSON. Numbers and lists are written alike in both languages.
+pub fn datum_json(text: &str) -> serde_json::Value {
+    serde_json::from_str(text).unwrap_or_else(|_| text.into())
+}
