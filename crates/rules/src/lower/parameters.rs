@@ -34,6 +34,10 @@ impl Scope {
             Some((_, text)) => self.setting(text, kind).map_err(|error| error.of_setting(&name.text))?,
             None => (self.evaluate(&expr, default.span)?, kind),
         };
+        if self.spend_on_items(&value).is_none() {
+            let message = format!("the parameters up to `{}` hold too many items to be stored in a table", name.text);
+            return Err(Error::at(name.span, message).with_help("use `let` for a list that need not be set"));
+        }
         self.declare(name, Global::Parameter(value.clone(), kind))?;
         Ok(value)
     }

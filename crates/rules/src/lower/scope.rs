@@ -214,6 +214,12 @@ impl Scope {
         value.map_err(|_| Error::at(span, self.machine.fault.clone()).with_help("check the parameters that it uses"))
     }
 
+    /// Pays for writing a value out. Lists share their items, so that may take far longer than building it did.
+    pub(super) fn spend_on_items(&mut self, value: &Datum) -> Option<()> {
+        self.constant_fuel = self.constant_fuel.checked_sub(value.items().len() as u64)?;
+        value.items().iter().try_for_each(|item| self.spend_on_items(item))
+    }
+
     pub(super) fn constant_number(&mut self, node: &Node) -> Result<i64, Error> {
         self.context = Context::Constant;
         let expr = self.number(node)?;

@@ -96,3 +96,12 @@ fn work_has_limits() {
         assert_mentions(solve(&game, &[1]).unwrap_err().message(), reason);
     }
 }
+
+#[test]
+fn parameters_that_share_lists_cannot_fill_the_memory() {
+    assert_refused("param a = 0..10**6\nparam b = [a for i in a]\nstate n in 0..9", "too many items");
+    assert_refused(
+        &chain("param a0 = 0..10**5", "param a# = [a@, a@, a@, a@, a@, a@, a@, a@, a@, a@]", 20),
+        "too many items",
+    );
+}
