@@ -84,6 +84,7 @@ impl<'a> Parser<'a> {
                 ("the end of the statement".into(), "indent the next line to make it part of this statement")
             }
             Token::Break => ("the end of the statement".into(), help),
+            Token::Symbol(text) if wanted == "a name" => (format!("`{text}`"), help),
             Token::Symbol("=") if wanted != "`in`" => ("`=`".into(), "write `==` to compare"),
             Token::Symbol("in") => ("`in`".into(), "to test for an item, write `any(y == x for y in LIST)`"),
             Token::Symbol(text) => (format!("`{text}`"), help),

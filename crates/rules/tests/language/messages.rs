@@ -64,6 +64,8 @@ fn a_broken_statement_gets_its_form() {
         ("move take -> [n - 1‸", "expected `]`", "close the bracket"),
         ("move take -> [n - 1]\n  ‸move give -> [n]", "the end of the statement", "first column"),
         ("move ‸-> [n - 1]", "expected a name", "move take"),
+        ("param ‸= 9", "expected a name", "param size = 1000"),
+        ("state ‸in 0..9", "expected a name", "state a, b"),
         ("move take -> ‸n - 1", "expected a position", "in brackets"),
         ("move take -> ‸[n, n]", "2 coordinate", "one for each"),
         ("lose ‸n == 0", "expected `if`", "lose if n == 0"),
