@@ -119,7 +119,7 @@ impl Parser<'_> {
                 Kind::Call(Name { text: text.into(), span: start }, self.arguments()?)
             }
             Token::Name(text) => Kind::Name(text.into()),
-            Token::Symbol("-") if self.peek() == Token::Number(1 << 63) => {
+            Token::Symbol("-") if self.peek() == Token::Number(1 << 63) && self.ahead(1) != Token::Symbol("**") => {
                 self.advance();
                 Kind::Number(i64::MIN)
             }

@@ -173,6 +173,7 @@ fn what_has_no_value_is_an_error() {
         sum([MAX, 1]) => overflows
         9223372036854775808 => does not fit
         99999999999999999999 => does not fit
+        -9223372036854775808 ** 0 => does not fit
         1 / 0 => division by zero
         1 % 0 => division by zero
         2 ** -1 => exponent is negative
