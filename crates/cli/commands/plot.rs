@@ -1,10 +1,58 @@
 //! `pilebase plot`.
 
+use std::io::Write;
+use std::path::PathBuf;
+
+use pilebase_analyze::picture::{self, MAX_PIXELS};
+use pilebase_generate::internal::AtomicFile;
+
+use super::show::WindowArgs;
 use crate::failure::Failure;
+use crate::support::signals;
+use crate::support::source::TableArgs;
 
+const MIN_PIXELS: u64 = 64;
+
+/// Draw a table as a PNG picture, with axes and a legend
+///
+/// An axis with no range is drawn whole. Where positions share a cell, a single loss among them
+/// colours it.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  pilebase plot wythoff -o wythoff.png
+  pilebase plot three-piles c=20 -o slice.png
+  pilebase plot grundy --scatter -o grundy.png
+  pilebase plot squares --wrap 500 -o squares.png")]
+pub struct Args {
+    #[command(flatten)]
+    table: TableArgs,
+    #[command(flatten)]
+    window: WindowArgs,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    /// The most pixels that the cells fill, without the axes and the legend
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1024x1024", value_parser = pixels)]
+    pixels: (u64, u64),
+}
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::Usage("this command is not built yet".into()))
+fn pixels(text: &str) -> Result<(u64, u64), String> {
+    let side = |word: &str| word.parse().ok().filter(|side| (MIN_PIXELS..=MAX_PIXELS).contains(side));
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    side(width)
+        .zip(side(height))
+        .ok_or(format!("write it like 800x600, with each side from {MIN_PIXELS} to {MAX_PIXELS}"))
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    // This also keeps a slip of the hand from replacing a table or a rule file.
+    if !args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(Failure::Usage("the picture is a PNG; give -o a name that ends in .png".into()));
+    }
+    let solution = args.table.open()?;
+    let png = args.window.draw(|window| picture::plot(&solution, window, args.pixels))?;
+    signals::clean_up_on_exit()?;
+    let mut file = AtomicFile::create(&args.output)?;
+    file.write_all(&png)?;
+    Ok(file.commit()?)
 }

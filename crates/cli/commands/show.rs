@@ -1,10 +1,61 @@
-//! `pilebase show`.
+//! `pilebase show`, and the arguments that it shares with `plot`.
+
+use std::io::Write;
+use std::num::NonZeroU64;
+
+use pilebase_analyze::picture::{self, Cut, Window};
 
 use crate::failure::Failure;
+use crate::support::source::TableArgs;
+
+/// The characters drawn into a pipe or a file.
+const PAGE: (u64, u64) = (80, 32);
+
+/// Draw a window of a table in the terminal
+///
+/// An axis with no range is drawn from its start, as far as fits. A range that does not fit is
+/// scaled down. Colour is left out in a pipe, and if NO_COLOR is set.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pilebase show wythoff
+  pilebase show three-piles a=0..20 b=0..30 c=5
+  pilebase show kayles n=0..120 --wrap 12")]
+pub struct Args {
+    #[command(flatten)]
+    table: TableArgs,
+    #[command(flatten)]
+    window: WindowArgs,
+}
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct WindowArgs {
+    /// A range (a=0..30, a=0..=30, a=100.., a=..) or a fixed value (a=5). Of two ranges, the first
+    /// makes the rows. Further axes stay at their least value. Bags have count, total and size
+    #[arg(value_name = "AXIS=RANGE")]
+    cuts: Vec<Cut>,
+    /// Draw one axis, in rows of this many positions
+    #[arg(long, value_name = "WIDTH", conflicts_with = "scatter")]
+    wrap: Option<NonZeroU64>,
+    /// Draw one axis against its Grundy values or remoteness
+    #[arg(long)]
+    scatter: bool,
+}
 
-pub fn run(_: Args) -> Result<(), Failure> {
-    Err(Failure::Usage("this command is not built yet".into()))
+impl WindowArgs {
+    /// Runs `draw` on the window. One that does not suit the table is wrong usage.
+    pub fn draw<T>(self, draw: impl FnOnce(&Window) -> Result<T, pilebase_analyze::Error>) -> Result<T, Failure> {
+        draw(&Window { cuts: self.cuts, wrap: self.wrap, scatter: self.scatter }).map_err(|error| match error {
+            pilebase_analyze::Error::Refused(message) => Failure::Usage(message),
+            other => other.into(),
+        })
+    }
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let solution = args.table.open()?;
+    let screen = terminal_size::terminal_size_of(std::io::stdout());
+    let screen = screen.map_or(PAGE, |(width, height)| (width.0.into(), height.0.into()));
+    let text = args.window.draw(|window| picture::show(&solution, window, screen))?;
+    // This stream drops the colours where they are not wanted.
+    Ok(anstream::stdout().write_all(text.as_bytes())?)
 }

@@ -39,7 +39,9 @@ impl Sample {
             return self.bags.iter().zip(&self.values).all(|(bag, &value)| visit(bag, value));
         }
         let mut values = self.values.iter();
-        each_position(&self.ranges, |position| values.next().is_none_or(|&value| value == HOLE || visit(position, value)))
+        each_position(&self.ranges, |position| {
+            values.next().is_none_or(|&value| value == HOLE || visit(position, value))
+        })
     }
 
     /// The value at coordinates, if the sample has it.

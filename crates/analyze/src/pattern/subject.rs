@@ -48,7 +48,8 @@ impl Subject {
     pub(super) fn of(solution: &Solution) -> Result<Vec<Subject>, Error> {
         let kind = solution.table().value_kind();
         let mut has_draws = false;
-        if kind != ValueKind::Grundy && (kind, solution.table().head().header.geometry.width) != (ValueKind::Outcome, 1) {
+        if kind != ValueKind::Grundy && (kind, solution.table().head().header.geometry.width) != (ValueKind::Outcome, 1)
+        {
             solution.each(Some(Outcome::Draw), |_, _| {
                 has_draws = true;
                 Ok(false)

@@ -92,7 +92,9 @@ pub(super) fn cone(sample: &Sample) -> Vec<Guess> {
         let mut term = greatest.at_most(stairs.at(least.clone())).holds(inside);
         let mut words = format!("have a ratio {} {}", if inside { "below" } else { "above" }, stairs.slope.describe());
         let diagonal = Term::Coordinate(a).equals(Term::Coordinate(b));
-        for (test, value, usual) in [(diagonal, at(side / 2, side / 2), inside), (least.equals(0), at(0, side), !inside)] {
+        for (test, value, usual) in
+            [(diagonal, at(side / 2, side / 2), inside), (least.equals(0), at(0, side), !inside)]
+        {
             if value.is_some_and(|value| value != usual) {
                 words += &format!(", {} {}", if usual { "but not" } else { "or" }, sample.spell(&test));
                 term = if usual { term.and(!test) } else { term.or(test) };

@@ -64,7 +64,8 @@ fn complete(sample: &Sample, main: &Guess, budget: &mut u32) -> Option<Guess> {
             if slice.all(|_, _| false) {
                 continue;
             }
-            let guess = exact(&slice, budget).or_else(|| split(&slice, budget)).filter(|guess| guess.from.is_empty())?;
+            let guess =
+                exact(&slice, budget).or_else(|| split(&slice, budget)).filter(|guess| guess.from.is_empty())?;
             group(&mut described, axis, x, guess.words.clone(), |a, b| a == b);
             group(&mut cases, axis, x, guess, |a, b| a.term == b.term);
         }

@@ -15,7 +15,8 @@ pub(super) fn find(sample: &Sample) -> Vec<Guess> {
     if sample.names.is_empty() {
         return Vec::new();
     }
-    let periods: Option<Vec<_>> = sample.free_axes().into_iter().map(|axis| Some((axis, period(sample, axis)?))).collect();
+    let periods: Option<Vec<_>> =
+        sample.free_axes().into_iter().map(|axis| Some((axis, period(sample, axis)?))).collect();
     periods.and_then(|periods| describe(sample, periods)).into_iter().collect()
 }
 
@@ -45,7 +46,12 @@ fn describe(sample: &Sample, mut periods: Vec<(usize, usize)>) -> Option<Guess> 
     let index = periods.iter().fold(Term::from(0), |index, next| index * next.1 as i64 + residue(next));
     let (low, votes) = vote(sample, &index)?;
     let mut block = vec![0; periods.iter().map(|&(_, period)| period).product()];
-    block.iter_mut().skip(low as usize).zip(votes).filter(|(_, vote)| *vote != HOLE).for_each(|(cell, vote)| *cell = vote.into());
+    block
+        .iter_mut()
+        .skip(low as usize)
+        .zip(votes)
+        .filter(|(_, vote)| *vote != HOLE)
+        .for_each(|(cell, vote)| *cell = vote.into());
     if block.iter().all(|&value| value == block[0]) {
         return Some(constant(block[0], sample.is_set));
     }
@@ -55,10 +61,13 @@ fn describe(sample: &Sample, mut periods: Vec<(usize, usize)>) -> Option<Guess> 
         terms.extend([true, false].into_iter().filter_map(|side| product(&block, side, &periods, &residues)));
     }
     // A condition on each axis reads better than an index, unless it is much longer.
-    let term = terms.into_iter().enumerate().min_by_key(|(at, term)| term.bits() as u64 + if *at == 0 { 8 } else { 0 })?.1;
+    let term =
+        terms.into_iter().enumerate().min_by_key(|(at, term)| term.bits() as u64 + if *at == 0 { 8 } else { 0 })?.1;
     let each = periods.iter().filter(|&&(axis, period)| period < size(&sample.ranges[axis]));
     let words = match list(each.map(|&(axis, period)| format!("{period} in {}", sample.names[axis])), "and") {
-        none if none.is_empty() => format!("depend only on {}", list(periods.iter().map(|&(axis, _)| &sample.names[axis]), "and")),
+        none if none.is_empty() => {
+            format!("depend only on {}", list(periods.iter().map(|&(axis, _)| &sample.names[axis]), "and"))
+        }
         some => format!("repeat with period {some}"),
     };
     Some(Guess::new("period", words, term))

@@ -26,7 +26,8 @@ use super::term::Term;
 
 /// Finders for values that depend on one number. They are given the axis of a one-axis table, and
 /// whatever else turns out to settle the values, such as `abs(x - y)` or `sum(piles)`.
-const ON_LINES: [fn(&Line) -> Vec<Guess>; 5] = [period::find, bounds::find, named::find, recurrence::find, beatty::line];
+const ON_LINES: [fn(&Line) -> Vec<Guess>; 5] =
+    [period::find, bounds::find, named::find, recurrence::find, beatty::line];
 
 /// Finders for positions of any shape.
 const ON_SAMPLES: [fn(&Sample) -> Vec<Guess>; 7] =
@@ -74,7 +75,9 @@ impl Guess {
     /// Its exceptions in a sample, if they are few.
     fn trial(&self, sample: &Sample) -> Option<Evidence> {
         let mut evidence = Evidence::default();
-        sample.all(|position, value| !self.covers(position) || evidence.admits(&self.term, position, value)).then_some(evidence)
+        sample
+            .all(|position, value| !self.covers(position) || evidence.admits(&self.term, position, value))
+            .then_some(evidence)
     }
 }
 

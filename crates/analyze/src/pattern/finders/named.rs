@@ -28,7 +28,9 @@ pub(super) fn find(line: &Line) -> Vec<Guess> {
         for ((name, test), (_, term)) in on_line.into_iter().zip(sequences(line.variable.clone() - shift)) {
             let wrong = |&x: &i64| test.at(&[x]) != Some(places.binary_search(&x).is_ok().into());
             let later = places.iter().copied().filter(|x| x.abs_diff(line.low) >= GLANCE as u64).take(GLANCE);
-            if (line.low..=line.high()).take(GLANCE).chain(later).filter(wrong).count() > MAX_EXCEPTIONS.min(places.len() / 3) {
+            if (line.low..=line.high()).take(GLANCE).chain(later).filter(wrong).count()
+                > MAX_EXCEPTIONS.min(places.len() / 3)
+            {
                 continue;
             }
             let (but, moved) = (if members { "" } else { "all but " }, if shift < 0 { "less" } else { "plus" });

@@ -12,7 +12,8 @@ const LARGEST_MODULUS: i64 = 32;
 const FEW_AXES: usize = 6;
 
 pub(super) fn find(sample: &Sample) -> Vec<Guess> {
-    let reduced = |axis: usize, modulus: Option<i64>| modulus.map_or(Term::Coordinate(axis), |m| Term::Coordinate(axis) % m);
+    let reduced =
+        |axis: usize, modulus: Option<i64>| modulus.map_or(Term::Coordinate(axis), |m| Term::Coordinate(axis) % m);
     let moduli = || std::iter::once(None).chain((2..=LARGEST_MODULUS).map(Some));
     let axes = sample.free_axes();
     // Each XOR, and whether none of its piles is above 1, which is where misère play differs.
@@ -23,10 +24,13 @@ pub(super) fn find(sample: &Sample) -> Vec<Guess> {
             (Term::Piles(Op::BitXor, pile.into()), large.equals(0))
         }));
     } else {
-        let mut choices: Vec<Vec<Term>> = moduli().map(|m| axes.iter().map(|&axis| reduced(axis, m)).collect()).collect();
+        let mut choices: Vec<Vec<Term>> =
+            moduli().map(|m| axes.iter().map(|&axis| reduced(axis, m)).collect()).collect();
         choices.push(axes.iter().map(|&axis| reduced(axis, own_modulus(sample, axis))).collect());
         for chosen in 1..if axes.len() <= FEW_AXES { (1 << axes.len()) - 1 } else { 0 } {
-            choices.push((0..axes.len()).filter(|at| chosen >> at & 1 == 1).map(|at| Term::Coordinate(axes[at])).collect());
+            choices.push(
+                (0..axes.len()).filter(|at| chosen >> at & 1 == 1).map(|at| Term::Coordinate(axes[at])).collect(),
+            );
         }
         sums.extend(choices.iter().filter(|piles| piles.len() > 1).map(|piles| {
             let fold = |op| piles[1..].iter().fold(piles[0].clone(), |all, pile| all.apply(op, pile.clone()));

@@ -36,7 +36,10 @@ pub(super) fn find(line: &Line) -> Vec<Guess> {
 /// The guess that each of `places` is the weighted sum of those before it, nearest first, and a constant.
 fn fit(line: &Line, members: bool, places: &[i64], weights: &[i64]) -> Option<Guess> {
     let weigh = |before: &[i64]| {
-        weights.iter().zip(before.iter().rev()).try_fold(0i64, |sum, (weight, &x)| sum.checked_add(weight.checked_mul(x)?))
+        weights
+            .iter()
+            .zip(before.iter().rev())
+            .try_fold(0i64, |sum, (weight, &x)| sum.checked_add(weight.checked_mul(x)?))
     };
     let rest = |at: usize| places[at].checked_sub(weigh(&places[..at])?);
     let constant = rest(places.len() - 1)?;

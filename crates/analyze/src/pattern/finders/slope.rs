@@ -29,7 +29,9 @@ impl Staircase {
         let offsets = [0, 1, -1].into_iter().flat_map(|shift| [0, 1, -1, 2, -2].map(|lift| (shift, lift)));
         let fits = offsets.filter_map(|(shift, lift)| {
             let (mut low, mut high, mut count, mut last) = (0.0f64, f64::INFINITY, 0, 0.0);
-            for (k, y) in points.clone().map(|(k, y)| (k as f64 + shift as f64, y as f64 - lift as f64)).filter(|&(k, _)| k > 0.0) {
+            for (k, y) in
+                points.clone().map(|(k, y)| (k as f64 + shift as f64, y as f64 - lift as f64)).filter(|&(k, _)| k > 0.0)
+            {
                 (low, high, count, last) = (low.max(y / k), high.min((y + 1.0) / k), count + 1, k);
                 if low >= high {
                     return None;

@@ -81,7 +81,9 @@ impl Term {
         };
         match self {
             Term::Number(n) => Some(Shape::exactly(*n)),
-            Term::Coordinate(axis) if axis + 1 == position.len() => Some(Shape::new(stretch.0, stretch.1, Some((1, 1)))),
+            Term::Coordinate(axis) if axis + 1 == position.len() => {
+                Some(Shape::new(stretch.0, stretch.1, Some((1, 1))))
+            }
             Term::Coordinate(axis) => position.get(*axis).copied().map(Shape::exactly),
             Term::Unary(op, a) => unary(*op, of(a)?),
             Term::Binary(op, a, b) => binary(*op, of(a)?, of(b)?),
@@ -254,12 +256,15 @@ mod tests {
             let term = random(&mut seed, 4);
             let (text, x, start) = (term.spell(&names), below(&mut seed, 100), below(&mut seed, 60) - 30);
             let mut formula = Formula::new(&text, None, &["x", "k"]).unwrap();
-            let expected: Option<Vec<i64>> = (start..start + 150).map(|k| formula.evaluate(&[], &[x, k]).ok()).collect();
+            let expected: Option<Vec<i64>> =
+                (start..start + 150).map(|k| formula.evaluate(&[], &[x, k]).ok()).collect();
             let mut values = Vec::new();
             let whole = term.forecast(&mut [x, start], (0, 150), &mut Vec::new(), &mut |piece| {
                 assert_eq!(piece.offset, values.len() as u64);
                 let period = piece.cycle.len();
-                values.extend((0..piece.length as usize).map(|i| piece.cycle[i % period] + piece.step * (i / period) as i64));
+                values.extend(
+                    (0..piece.length as usize).map(|i| piece.cycle[i % period] + piece.step * (i / period) as i64),
+                );
                 true
             });
             assert_eq!(whole.then_some(values), expected, "{text} from x={x} k={start}");

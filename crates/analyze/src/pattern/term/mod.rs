@@ -128,7 +128,9 @@ impl Term {
                 let n = a.at(position).filter(|&n| n >= 0)?;
                 Some(std::iter::successors(Some(n), |&n| (n > 9).then_some(n / 10)).map(|n| n % 10).sum())
             }
-            Term::Piles(op, each) => position.iter().try_fold(0, |all, &pile| op.apply(all, each.operand(&[pile])?).ok()),
+            Term::Piles(op, each) => {
+                position.iter().try_fold(0, |all, &pile| op.apply(all, each.operand(&[pile])?).ok())
+            }
         }
     }
 
