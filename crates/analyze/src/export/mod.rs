@@ -1,1 +1,34 @@
-//! export
+//! A table in the formats of other tools. docs/export.md describes each.
+
+mod bfile;
+mod c;
+mod csv;
+mod npy;
+
+pub use bfile::{Terms, bfile};
+pub use c::{CName, c};
+pub use csv::csv;
+pub use npy::npy;
+
+use pilebase::{Outcome, Value};
+
+/// In place of any number, for a position that the table does not hold.
+pub const OUTSIDE: i8 = -1;
+/// In place of the remoteness of a draw.
+pub const ENDLESS: i8 = -2;
+
+/// An outcome where only a number will do. Without draws it is a truth value.
+#[inline]
+pub const fn outcome_number(outcome: Outcome) -> i8 {
+    match outcome {
+        Outcome::Lose => 0,
+        Outcome::Win => 1,
+        Outcome::Draw => 2,
+    }
+}
+
+/// The Grundy value or the remoteness.
+#[inline]
+fn number(value: Value) -> Option<u32> {
+    value.grundy().or(value.remoteness())
+}
