@@ -7,6 +7,7 @@
 
 use super::lane::{self, Lane};
 use super::schedule::Schedule;
+use super::singles::Singles;
 use super::sparse::Sparse;
 use super::{Heaps, Split};
 use crate::Error;
@@ -47,7 +48,7 @@ impl Pairs {
 pub(super) struct Solver<'a, T> {
     heaps: &'a Heaps,
     ended: Schedule<()>,
-    takes: Schedule<usize>,
+    singles: Singles,
     /// The values so far, and the same from the far end, so that both parts of a split are read forwards.
     forward: Buffer<T>,
     backward: Buffer<T>,
@@ -67,7 +68,7 @@ impl<'a, T: Lane> Solver<'a, T> {
         let mut solver = Solver {
             heaps,
             ended: Schedule::new(heaps.ended.iter().map(|range| (range.clone(), ()))),
-            takes: Schedule::new(heaps.singles.iter().map(|single| (single.from.clone(), single.take))),
+            singles: Singles::new::<T>(heaps),
             forward: Buffer::zeroed(length as u64)?,
             backward: Buffer::zeroed(if heaps.splits.is_empty() { 0 } else { length as u64 })?,
             seen: vec![0; 8],
@@ -129,10 +130,7 @@ impl<'a, T: Lane> Solver<'a, T> {
             (&forward[pairs.first..][..count], &backward[backward.len() - 1 - (pairs.sum - pairs.first)..][..count])
         };
 
-        seen.fill(0);
-        let takes = self.takes.at(heap);
-        lane::mark(seen, takes, |take| forward[index - take]);
-        self.work += takes.len();
+        self.work += self.singles.mark(seen, forward, index);
 
         self.pairs.clear();
         for split in &self.heaps.splits {

@@ -7,6 +7,7 @@
 mod lane;
 mod mex;
 mod schedule;
+mod singles;
 mod sparse;
 #[cfg(test)]
 pub(crate) mod tests;

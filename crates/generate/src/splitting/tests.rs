@@ -98,6 +98,21 @@ fn sparse_and_dense_games_match_the_definition() {
 }
 
 #[test]
+fn many_long_takes_match_the_definition() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..30 {
+        let mut heaps = random_heaps(&mut random, 1500);
+        for _ in 0..random.usize(..1200) {
+            let take = random.usize(1..900);
+            let start = heaps.low + take + random.usize(..40);
+            let end = if random.bool() { start + random.usize(..700) } else { usize::MAX };
+            heaps.singles.push(Single { from: start..=end, take });
+        }
+        check(&heaps);
+    }
+}
+
+#[test]
 fn laskers_nim_outgrows_a_byte() {
     let mut heaps = subtraction(1..=1200, 1200);
     heaps.splits.push(Split { from: 0, take: 0, least: 1, gap: 0 });
