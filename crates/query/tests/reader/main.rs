@@ -28,7 +28,8 @@ fn open(bytes: &[u8]) -> Table<&[u8]> {
 fn sample(table: &Table<&[u8]>, count: u64) -> Vec<Vec<i64>> {
     let (space, mut position) = (&table.head().header.space, Vec::new());
     let cells = (0..space.cells()).step_by((space.cells() / count) as usize | 1);
-    cells.filter_map(|cell| space.position(cell, &mut position).then(|| position.clone())).collect()
+    let kept = |cell| space.position(cell, &mut position).then(|| position.clone());
+    cells.filter_map(kept).collect()
 }
 
 fn value(table: &Table<&[u8]>, position: &[i64]) -> Result<Value, Error> {

@@ -1,0 +1,206 @@
+"""An open table."""
+
+import json
+import operator
+import warnings
+from collections.abc import Callable, Iterable
+from os import PathLike
+from typing import SupportsIndex, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._errors import IncompleteWarning, PositionError, UnsupportedError
+from ._types import Axis, Datum, Layout, Move, Outcome, Period, Position, ValueKind
+
+_Item = TypeVar("_Item", np.int8, np.int64)
+_OUTCOMES = tuple(Outcome)
+
+
+class Table:
+    """The solved positions of one game, from `generate` or `open`. Threads may share it.
+
+    A position is its coordinates, or one number if there is one axis, or in a table of bags its piles.
+    In its place, `piles=` gives real piles to a game with `play` lines, and `parts=` gives a sum of
+    positions to a table of Grundy values. With a proved period, heaps past the table are answered.
+    """
+
+    def __init__(self, native: _native.Table) -> None:
+        if not isinstance(native, _native.Table):
+            raise TypeError("a Table comes from pilebase.open or pilebase.generate")
+        self._native = native
+        self._axes = tuple(Axis(*axis) for axis in native.axes())
+        self._kind, self._layout, self._misere = native.kind()
+
+    def __repr__(self) -> str:
+        shape = ", ".join(f"{axis.name!r} in {axis.low}..={axis.high}" for axis in self._axes) or "bags of piles"
+        return f"<pilebase.Table: {self._kind}, {shape}>"
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        """The axes, in order. A table of bags has none."""
+        return self._axes
+
+    @property
+    def value_kind(self) -> ValueKind:
+        """What the table holds for each position."""
+        return self._kind
+
+    @property
+    def layout(self) -> Layout:
+        """How the values are laid out."""
+        return self._layout
+
+    @property
+    def misere(self) -> bool:
+        """Whether a player without a move wins."""
+        return self._misere
+
+    @property
+    def rules(self) -> str | None:
+        """The rule file that the table was made from; `None` for a game defined in Rust."""
+        return self._native.rules()
+
+    @property
+    def parameters(self) -> dict[str, Datum]:
+        """The value of each parameter."""
+        return {name: json.loads(value) for name, value in self._native.parameters()}
+
+    @property
+    def period(self) -> Period | None:
+        """The proved period of a one-axis table, if it has one."""
+        period = self._native.period()
+        return None if period is None else Period(*period)
+
+    def verify(self) -> None:
+        """Checks every byte against its checksum, and raises `TableError` for damage."""
+        self._native.verify()
+
+    def opening(self, n: SupportsIndex) -> tuple[int, ...]:
+        """The position that the rules' `opening` line gives for `n`."""
+        return tuple(self._native.opening(_number(n)))
+
+    def outcome(
+        self,
+        position: Position | None = None,
+        *,
+        piles: Position | None = None,
+        parts: Iterable[Position] | None = None,
+    ) -> Outcome:
+        """Win, lose or draw for the player to move."""
+        return _OUTCOMES[self._native.value(self._question(position, piles, parts))[0]]
+
+    def grundy(
+        self,
+        position: Position | None = None,
+        *,
+        piles: Position | None = None,
+        parts: Iterable[Position] | None = None,
+    ) -> int:
+        """The Grundy value, from a table that holds them."""
+        self._require("grundy")
+        return self._native.value(self._question(position, piles, parts))[1] or 0
+
+    def remoteness(self, position: Position | None = None, *, piles: Position | None = None) -> int | None:
+        """The moves left when the winner hurries and the loser stalls; `None` for a draw."""
+        self._require("remoteness")
+        return self._native.value(self._question(position, piles, None))[1]
+
+    def winning_moves(
+        self,
+        position: Position | None = None,
+        *,
+        piles: Position | None = None,
+        parts: Iterable[Position] | None = None,
+    ) -> list[Move]:
+        """The moves that win, in the order of the rules; with remoteness, the fastest first.
+
+        If the table cannot judge some move, an `IncompleteWarning` says so.
+        """
+        moves, doubt = self._native.winning_moves(self._question(position, piles, parts))
+        if doubt is not None:
+            warnings.warn(doubt, IncompleteWarning, stacklevel=2)
+        return [
+            Move(name, dict(bindings), part, tuple(map(tuple, target)), text)
+            for text, name, bindings, part, target in moves
+        ]
+
+    def outcomes(self, positions: ArrayLike) -> NDArray[np.int8]:
+        """The `Outcome` numbers of an array of positions.
+
+        Its last dimension holds a position's coordinates, or its piles filled up with zeros.
+        If the table has one axis, every item is a position.
+        """
+        return self._batch(positions, self._native.outcomes, np.int8)
+
+    def grundy_values(self, positions: ArrayLike) -> NDArray[np.int64]:
+        """As `outcomes`, for Grundy values."""
+        self._require("grundy")
+        return self._batch(positions, self._native.numbers, np.int64)
+
+    def remoteness_values(self, positions: ArrayLike) -> NDArray[np.int64]:
+        """As `outcomes`, for remoteness. A draw gives -2."""
+        self._require("remoteness")
+        return self._batch(positions, self._native.numbers, np.int64)
+
+    def losses(self, limit: int | None = None, *, openings: bool = False) -> NDArray[np.int64]:
+        """The losing positions in order, or the first `limit` of them, in the shape that `outcomes` takes.
+
+        With `openings`, the numbers of the losing openings.
+        """
+        if limit is not None and limit < 0:
+            raise ValueError("limit must not be negative")
+        numbers, length = self._native.losses(openings, 2**63 if limit is None else min(limit, 2**63))
+        return numbers if openings or len(self._axes) == 1 else numbers.reshape(-1, length)
+
+    def _require(self, kind: ValueKind) -> None:
+        if self._kind != kind:
+            raise UnsupportedError(f"this needs a table generated with value={kind!r}, and this one has {self._kind!r}")
+
+    def _question(
+        self, position: Position | None, piles: Position | None, parts: Iterable[Position] | None
+    ) -> tuple[list[list[int]], bool]:
+        given = [numbers for numbers in (position, piles) if numbers is not None]
+        if len(given) + (parts is not None) != 1:
+            raise TypeError("give exactly one of a position, piles= and parts=")
+        if parts is not None:
+            self._require("grundy")
+        return [_numbers(part) for part in (given if parts is None else parts)], piles is not None
+
+    def _batch(
+        self, positions: ArrayLike, look_up: Callable[[NDArray[np.int64], NDArray[_Item]], None], item: type[_Item]
+    ) -> NDArray[_Item]:
+        array, axes = np.asarray(positions), len(self._axes)
+        if array.size > 0 and array.dtype.kind not in "iu":
+            raise TypeError(f"positions must be integers of up to 64 bits, not {array.dtype}")
+        if array.size > 0 and array.dtype.kind == "u":
+            _number(int(array.max()))
+        if array.shape == (0,):
+            return np.empty(0, item)
+        if axes != 1 and (array.ndim == 0 or axes not in (0, array.shape[-1])):
+            held = f"{axes} coordinates" if axes else "piles"
+            raise PositionError(f"the last dimension must hold a position's {held}, and the shape is {array.shape}")
+        answers = np.empty(array.shape if axes == 1 else array.shape[:-1], item)
+        look_up(np.require(array, np.int64, ["C", "A"]).reshape(-1), answers.reshape(-1))
+        return answers
+
+
+def open(path: str | PathLike[str]) -> Table:
+    """Maps a table file, in a time that does not depend on its size.
+
+    Each block is checked against its checksum when a lookup first touches it. While the table is open,
+    its file may be replaced by a rename, as `generate` does, but must not be written to or truncated.
+    """
+    return Table(_native.open(path))
+
+
+def _number(number: SupportsIndex) -> int:
+    whole = operator.index(number)
+    if not -(2**63) <= whole < 2**63:
+        raise PositionError(f"{whole} is outside the table: numbers have 64 bits and a sign")
+    return whole
+
+
+def _numbers(position: Position) -> list[int]:
+    return [_number(number) for number in position] if isinstance(position, Iterable) else [_number(position)]

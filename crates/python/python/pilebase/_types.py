@@ -1,0 +1,60 @@
+"""What a table's methods take and give."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, NamedTuple, SupportsIndex, TypeAlias
+
+Position: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
+Parameter: TypeAlias = SupportsIndex | Iterable["Parameter"]
+Datum: TypeAlias = int | list["Datum"]
+ValueKind: TypeAlias = Literal["outcome", "grundy", "remoteness"]
+Layout: TypeAlias = Literal["dense", "compact"]
+
+
+class Outcome(IntEnum):
+    """The result of perfect play, for the player to move. Arrays of outcomes hold these numbers."""
+
+    LOSE = 0
+    WIN = 1
+    DRAW = 2
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self), specification)
+
+
+class Axis(NamedTuple):
+    """One coordinate of a table's positions, from `low` to `high` with both included."""
+
+    name: str
+    low: int
+    high: int
+
+
+class Period(NamedTuple):
+    """From the heap `preperiod` on, values repeat every `length` heaps, as `theorem` proves."""
+
+    preperiod: int
+    length: int
+    theorem: str
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move. It prints as the command line shows it: `take k=3 -> 17 6`."""
+
+    name: str
+    """The name of its `move` or `play` line."""
+    bindings: dict[str, Datum]
+    """The values of that line's `with` and `for` names."""
+    part: int
+    """The index of the part that is moved in; 0 unless the position is a sum."""
+    target: tuple[tuple[int, ...], ...]
+    """What becomes of that part: one position, or several if the move makes a sum."""
+    _text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text
