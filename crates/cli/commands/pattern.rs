@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn to_json(finding: &Finding) -> Value {
     json!({
-        "status": if finding.theorem.is_some() { "proved" } else { "observed" },
+        "status": finding.status(),
         "theorem": finding.theorem.map(|theorem| theorem.to_string()),
         "subject": key(finding.subject),
         "kind": finding.kind,
@@ -57,7 +57,7 @@ fn to_json(finding: &Finding) -> Value {
         "exceptions": finding.exceptions,
         "formula": finding.formula,
         "where": finding.condition,
-        "claim": finding.claim(),
+        "claim": finding.claim,
     })
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Some formula fits any short table. So we count bits: those that it takes to write the values
 //! down, knowing only how often each occurs, against those of the formula and its exceptions.
-//! Subtract-a-square to 24 has period 5, but its 24 bits do not pay for a formula of 21.
+//! Subtract-a-square to 24 has period 5, but its 24 bits do not pay for the formula.
 
 use super::term::{Term, number_bits};
 

@@ -28,6 +28,9 @@ pub struct Finding {
     pub positions: u64,
     /// An expression that is true exactly of the subject's members, or that gives the Grundy value.
     pub formula: Option<String>,
+    /// The expression for `verify --claim`, which cannot speak of draws. It goes with `--where` if
+    /// there is a condition, and with `--openings` if they are the subject.
+    pub claim: Option<String>,
     /// The condition under which it holds, if that is not everywhere.
     pub condition: Option<String>,
     /// The positions that break the pattern. The formula allows for them.
@@ -42,46 +45,55 @@ impl Finding {
         let mut term = guess.term.clone();
         if !evidence.exceptions.is_empty() {
             let places = evidence.exceptions.iter().map(|(position, _)| place(sample, position));
-            statement = format!("{statement}, except at {}", list(places, "and"));
+            statement = match guess.term {
+                Term::Number(0) if sample.is_set && guess.from.is_empty() => {
+                    format!("{subject} are only {}", list(places, "and"))
+                }
+                _ => format!("{statement}, except at {}", list(places, "and")),
+            };
             term = with_exceptions(term, sample, &evidence.exceptions);
         }
         let writable = guess.is_formula && sample.names.iter().all(|name| is_name(name));
         let condition = (!guess.from.is_empty()).then(|| sample.spell(&guess.condition()));
+        let formula = writable.then(|| sample.spell(&term)).filter(|text| text.len() <= LONGEST_FORMULA);
+        let claim = formula.clone().and_then(|formula| match subject {
+            Subject::Losses | Subject::Openings => Some(formula),
+            Subject::Grundy if !sample.hides_grundy => {
+                // Where the formula is right this says "Grundy value 0", and where it is wrong the opposite.
+                Some(format!("(grundy == {}) == (grundy == 0)", term.spell_operand(&sample.names)))
+            }
+            Subject::Grundy | Subject::Draws => None,
+        });
         Finding {
             subject,
             kind: guess.kind,
             statement,
             theorem: None,
             positions: evidence.positions(),
-            formula: writable.then(|| sample.spell(&term)).filter(|text| text.len() <= LONGEST_FORMULA),
+            formula,
+            claim,
             condition,
             exceptions: evidence.exceptions.iter().map(|(position, _)| position.clone()).collect(),
             bits: guess.bits + evidence.exception_bits(),
         }
     }
 
-    /// The expression for `verify --claim`, which cannot speak of draws. It goes with `--where` if
-    /// there is a condition, and with `--openings` if they are the subject.
-    pub fn claim(&self) -> Option<String> {
-        let formula = self.formula.as_ref()?;
-        match self.subject {
-            Subject::Losses | Subject::Openings => Some(formula.clone()),
-            Subject::Draws => None,
-            // Where the formula is right this says "Grundy value 0", and where it is wrong the opposite.
-            Subject::Grundy => Some(format!("(grundy == ({formula})) == (grundy == 0)")),
-        }
+    /// `proved` or `observed`.
+    pub fn status(&self) -> &'static str {
+        if self.theorem.is_some() { "proved" } else { "observed" }
     }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let unit = if self.subject == Subject::Openings { "openings" } else { "positions" };
-        let all = if self.condition.is_some() { "those" } else { "all" };
-        match self.theorem {
-            Some(theorem) => write!(f, "proved: {} (for ever, by {theorem})", self.statement)?,
-            None => write!(f, "observed: {} (over {all} {} {unit})", self.statement, self.positions)?,
+        write!(f, "{}: {} (", self.status(), self.statement)?;
+        match (self.theorem, &self.condition) {
+            (Some(theorem), _) => write!(f, "for ever, by {theorem})")?,
+            (None, Some(condition)) => write!(f, "over all {} {unit} with {condition})", self.positions)?,
+            (None, None) => write!(f, "over all {} {unit})", self.positions)?,
         }
-        let Some(claim) = self.claim() else {
+        let Some(claim) = &self.claim else {
             return self.formula.iter().try_for_each(|formula| write!(f, ": {formula}"));
         };
         f.write_str(if self.subject == Subject::Openings { ": --openings" } else { ":" })?;
@@ -94,7 +106,7 @@ impl fmt::Display for Finding {
 fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && !["if", "then", "else", "for", "in", "and", "or", "not", "grundy"].contains(&name)
+        && !["if", "then", "else", "for", "in", "and", "or", "not"].contains(&name)
 }
 
 fn place(sample: &Sample, position: &[i64]) -> String {

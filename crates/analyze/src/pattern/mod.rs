@@ -57,8 +57,9 @@ fn explain(solution: &Solution, subject: Subject) -> Result<Vec<Finding>, Error>
     for (guess, bits) in finders::guesses(&sample) {
         // All findings describe the same values, so a further one must be of another kind, exact and short.
         let adds_nothing = |known: &Finding| {
-            let is_patched = bits > guess.bits || !guess.from.is_empty();
-            known.kind == guess.kind || bits > known.bits + if is_patched { 0.0 } else { 6.0 }
+            let is_partial = !guess.from.is_empty();
+            let is_longer = bits > known.bits + if bits > guess.bits { 0.0 } else { 6.0 };
+            known.kind == guess.kind || is_partial || is_longer && known.condition.is_none()
         };
         if passes == MAX_PASSES || findings.iter().any(adds_nothing) {
             continue;

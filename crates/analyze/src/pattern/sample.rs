@@ -8,10 +8,12 @@ use super::term::Term;
 pub(super) const HOLE: u32 = u32::MAX;
 
 /// The positions nearest the low corner of a table, or a spread of its bags.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Sample {
     /// The names of the axes. Bags have none.
     pub names: Vec<String>,
+    /// Whether the rules give the name `grundy` to something of their own.
+    pub hides_grundy: bool,
     /// Whether the values are 1 for the members of a set and 0 for the rest, or any numbers.
     pub is_set: bool,
     /// The box that `values` covers, with the last axis changing fastest.

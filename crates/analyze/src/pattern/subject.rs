@@ -7,7 +7,7 @@ use pilebase::format::bags::Bags;
 use pilebase::format::grid::Grid;
 use pilebase::format::space::Space;
 use pilebase::{Outcome, Value, ValueKind};
-use pilebase_rules::internal::{Walker, printable};
+use pilebase_rules::internal::{Formula, Walker, printable};
 
 use super::sample::{HOLE, Sample, corner, each_position};
 use crate::{Error, Solution};
@@ -79,9 +79,11 @@ impl Subject {
     }
 
     pub(super) fn sample(self, solution: &Solution) -> Result<Sample, Error> {
-        let names = solution.space().axes().iter().map(|axis| printable(axis.name()).into_owned()).collect();
-        let is_set = self.outcome().is_some();
-        let mut sample = Sample { names, is_set, ranges: Vec::new(), reach: 0, bags: Vec::new(), values: Vec::new() };
+        let names: Vec<String> = solution.space().axes().iter().map(|axis| printable(axis.name()).into()).collect();
+        let is_declared = |text| Formula::new(text, solution.game(), &[]).is_ok();
+        let hides_grundy =
+            names.iter().any(|name| name == "grundy") || is_declared("grundy") || is_declared("len(grundy)");
+        let mut sample = Sample { names, hides_grundy, is_set: self.outcome().is_some(), ..Sample::default() };
         match solution.space() {
             _ if self == Subject::Openings => sample_openings(solution, &mut sample)?,
             Space::Grid(grid) => self.sample_grid(solution, grid, &mut sample)?,
@@ -121,14 +123,17 @@ fn opening_name(solution: &Solution) -> Option<&str> {
     Some(&solution.game()?.program().opening.as_ref()?.name)
 }
 
-/// Visits the number of each opening that is in the table, and 1 if it loses, while `visit` returns `true`.
+/// Visits the number of each opening that the table or an end line decides,
+/// and 1 if it loses, while `visit` returns `true`.
 pub(super) fn each_opening(solution: &Solution, mut visit: impl FnMut(i64, u32) -> bool) -> Result<(), Error> {
     let Some(game) = solution.game() else { return Ok(()) };
-    let mut going = Ok(true);
+    let (mut going, mut judge) = (Ok(true), Walker::new(game));
     Walker::new(game).openings(|n, position| {
-        if let Some(cell) = solution.space().index(position) {
-            going = solution.value_at(cell).map(|value| visit(n, Subject::Openings.number(value)));
-        }
+        let value = match solution.space().index(position) {
+            Some(cell) => solution.value_at(cell).map(Some),
+            None => judge.ending(position).map(|end| end.map(Value::from_outcome)).map_err(Error::from),
+        };
+        going = value.map(|value| value.is_none_or(|value| visit(n, Subject::Openings.number(value))));
         matches!(going, Ok(true))
     })?;
     going.map(drop)

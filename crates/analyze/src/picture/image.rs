@@ -1,5 +1,7 @@
 //! A chart as a PNG: a title, the cells between labelled axes, and a legend on the right.
 
+use pilebase::Outcome;
+
 use super::canvas::{Canvas, LETTER, LINE, PAPER, text_width};
 use super::chart::{Chart, Room};
 use super::frame::{Form, Frame};
@@ -93,10 +95,18 @@ impl<'a> Layout<'a> {
 
     fn cells(&self, canvas: &mut Canvas, palette: &Palette) {
         let (chart, (width, height)) = (self.chart, self.cell);
-        let dot = width.min(height).saturating_sub(2).clamp(if chart.is_merged() { 2 } else { 3 }, 8);
+        let dot = width.min(height).saturating_sub(2).clamp(3, 8);
         // Large cells are parted by a line, so that they can be counted.
         let parted = width.min(height) >= 8;
-        for (at, tally) in chart.tallies.iter().enumerate() {
+        // Losses go last, so that no dot covers them.
+        let side = |losing| {
+            chart
+                .tallies
+                .iter()
+                .enumerate()
+                .filter(move |(_, tally)| (tally.outcome() == Some(Outcome::Lose)) == losing)
+        };
+        for (at, tally) in side(false).chain(side(true)) {
             let (row, column) = (at / chart.columns.cells(), at % chart.columns.cells());
             let (left, top) = (self.corner.0 + column * width, self.top_of(row * height, height));
             match (chart.form, palette.colour(tally)) {

@@ -15,7 +15,7 @@ const WIN: Colour = [246, 243, 232];
 const LOSE: Colour = [10, 22, 56];
 const DRAW: Colour = [235, 140, 0];
 /// From a lone loss or draw in a cell to nearly all. Both ends stand out from an unmixed neighbour.
-const SOME_LOSE: &[Colour] = &[[40, 125, 205], [22, 70, 145]];
+const SOME_LOSE: &[Colour] = &[[50, 140, 220], [20, 58, 128]];
 const SOME_DRAW: &[Colour] = &[[250, 200, 110], [243, 170, 55]];
 /// From small numbers to large.
 const GRUNDY: &[Colour] = &[[253, 246, 190], [190, 225, 165], [95, 190, 190], [45, 135, 195], [75, 85, 175]];
@@ -77,7 +77,7 @@ impl<'a> Palette<'a> {
         };
         let swatch = |colour, one: &str, many: &str| Key::Swatch(colour, if merged { many } else { one }.into());
         let ramp = |colours, title, from: u64| Key::Ramp(colours, title, [from.to_string(), self.largest.to_string()]);
-        let shares = |colours, title| Key::Ramp(colours, title, ["one".into(), "most".into()]);
+        let shares = |colours, title| Key::Ramp(colours, title, ["few".into(), "most".into()]);
         let never_ends = occurs(Outcome::Draw, None).then(|| swatch(NEVER_ENDS, "draw", "some draw"));
         let mut keys = Vec::new();
         match chart.kind {

@@ -9,6 +9,8 @@ use crate::pattern::term::Term;
 
 /// The first few members are not fitted, because misère play and end lines disturb them.
 const SKIPPED: usize = 3;
+/// The positions that a slope is first fitted to.
+const GLANCE: usize = 1 << 16;
 /// The bits that choose the form of the formula.
 const FORM: f64 = 8.0;
 
@@ -19,7 +21,7 @@ fn guess(words: String, term: Term, stairs: &Staircase) -> Guess {
 /// The numbers `floor(k * slope)`. Below `n` there are `floor(n / slope)` of them, so `n` is one where that
 /// count steps up. The other numbers are such a sequence too, and may have the simpler formula.
 pub(super) fn line(line: &Line) -> Vec<Guess> {
-    if !line.sample.is_set || !(0..=SKIPPED as i64).contains(&line.low) {
+    if !line.sample.is_set || line.axis().is_none() || !(0..=SKIPPED as i64).contains(&line.low) {
         return Vec::new();
     }
     let side = |members: bool| {
@@ -27,7 +29,9 @@ pub(super) fn line(line: &Line) -> Vec<Guess> {
             *count += i64::from((value == 1) == members);
             Some((next, *count))
         });
-        let mut stairs = Staircase::through(counts.skip(SKIPPED))?;
+        // A slope with a name shows in the first few members. One without is only as good as the stretch fitted.
+        let start = Staircase::through(counts.clone().skip(SKIPPED).take(GLANCE))?;
+        let mut stairs = if start.slope.is_exact() { start } else { Staircase::through(counts.skip(SKIPPED))? };
         stairs.lift = 0;
         let density = if members { stairs.slope.value() } else { 1.0 - stairs.slope.value() };
         let about = if stairs.slope.is_exact() { "" } else { "about " };

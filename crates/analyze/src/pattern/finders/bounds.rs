@@ -16,7 +16,7 @@ pub(super) fn find(line: &Line) -> Vec<Guess> {
         ranges(&line.variable, line.low, line.values.len(), &spans)
     };
     let words = match spans[..] {
-        [(first, last)] if first == last => format!("are those where {} is {}", line.name(), line.low + first as i64),
+        [(first, last)] if first == last => format!("are those where {}", line.sample.spell(&term)),
         [_] => format!("lie within a bound on {}", line.name()),
         _ => format!("lie in {} ranges of {}", spans.len(), line.name()),
     };

@@ -58,7 +58,7 @@ fn describe(sample: &Sample, mut periods: Vec<(usize, usize)>) -> Option<Guess> 
     let mut terms = vec![lookup(&index, 0, &block, sample.is_set)];
     if sample.is_set {
         let residues: Vec<Term> = periods.iter().map(residue).collect();
-        terms.extend([true, false].into_iter().filter_map(|side| product(&block, side, &periods, &residues)));
+        terms.extend([true, false].into_iter().find_map(|side| product(&block, side, &periods, &residues)));
     }
     // A condition on each axis reads better than an index, unless it is much longer.
     let term =

@@ -3,7 +3,7 @@
 use pilebase_rules::internal::{Op, Unary};
 
 use super::Guess;
-use super::project::project_as;
+use super::project::project;
 use crate::pattern::sample::Sample;
 use crate::pattern::term::Term;
 
@@ -12,5 +12,6 @@ pub(super) fn find(sample: &Sample) -> Vec<Guess> {
     let n = Term::Coordinate(axis);
     let lowest_bit = n.clone().apply(Op::BitAnd, n.clone().call(Unary::Negate));
     let trailing_zeros = (lowest_bit - 1).apply(Op::Max, 0).call(Unary::Popcount);
-    project_as("digits", sample, [n.clone().call(Unary::Popcount), trailing_zeros, Term::DigitSum(n.into())])
+    let features = [n.clone().call(Unary::Popcount), trailing_zeros, Term::DigitSum(n.into())];
+    features.into_iter().flat_map(|feature| project(sample, feature)).collect()
 }

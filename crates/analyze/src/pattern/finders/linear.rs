@@ -28,9 +28,11 @@ pub(super) fn find(sample: &Sample) -> Vec<Guess> {
         }
         true
     });
-    let fold = |op| axes[1..].iter().fold(axes[0].clone(), |all, axis| all.apply(op, axis.clone()));
-    features.extend([fold(Op::Add), fold(Op::Min), fold(Op::Max), fold(Op::Gcd), fold(Op::Max) - fold(Op::Min)]);
-    features.into_iter().flat_map(|feature| project(sample, feature)).collect()
+    let fold = |op| Term::fold(op, &axes);
+    features.extend([fold(Op::Add), fold(Op::Min), fold(Op::Max), fold(Op::Max) - fold(Op::Min)]);
+    // A period of the greatest common divisor is one of the coordinates, and plainer said so.
+    let coprime = project(sample, fold(Op::Gcd)).into_iter().filter(|guess| guess.kind == "bound");
+    features.into_iter().flat_map(|feature| project(sample, feature)).chain(coprime).collect()
 }
 
 /// The weighted sum, with what is added before what is taken away.

@@ -23,7 +23,7 @@ pub(super) fn lookup(variable: &Term, low: i64, values: &[i64], is_set: bool) ->
         return first.into();
     }
     if !is_set {
-        let counts_up = (first..).zip(values).all(|(next, &value)| value == next);
+        let counts_up = values.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
         let index = variable.clone() - low;
         return if counts_up { index + first } else { Term::Item(values.into(), index.into()) };
     }

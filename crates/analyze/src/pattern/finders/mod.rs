@@ -82,6 +82,7 @@ impl Guess {
 }
 
 /// The guesses that fit a sample, simplest first, each with its bits and those of its exceptions so far.
+/// Those that leave part of the table out come last.
 pub(super) fn guesses(sample: &Sample) -> Vec<(Guess, f64)> {
     let corner = sample.corner(TRIAL);
     let mut guesses = plain_guesses(sample, &corner);
@@ -89,6 +90,7 @@ pub(super) fn guesses(sample: &Sample) -> Vec<(Guess, f64)> {
         guesses.extend(rank(cases::find(&corner), &corner));
         guesses.sort_by(|a, b| a.1.total_cmp(&b.1));
     }
+    guesses.sort_by_key(|(guess, _)| !guess.from.is_empty());
     guesses
 }
 

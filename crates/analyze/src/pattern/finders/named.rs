@@ -41,7 +41,7 @@ pub(super) fn find(line: &Line) -> Vec<Guess> {
             if line.axis().is_none() || line.sample.names.len() > 1 {
                 words += &format!(" in {}", line.name());
             }
-            guesses.push(Guess::new("recurrence", words, term.holds(members)));
+            guesses.push(Guess::new("sequence", words, term.holds(members)));
         }
     }
     guesses
@@ -49,21 +49,19 @@ pub(super) fn find(line: &Line) -> Vec<Guess> {
 
 /// Each sequence's name, and whether `n` is in it.
 fn sequences(n: Term) -> Vec<(String, Term)> {
-    let among = |items: Vec<i64>, listing| Term::Among(n.clone().into(), items.into(), listing);
     let fibonacci = successors(Some((1i64, 2i64)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|(a, _)| a);
     let is_square = |m: Term| {
         let root = m.clone().call(Unary::Abs).call(Unary::Isqrt);
         (root.clone() * root).equals(m)
     };
     let mut all = vec![
-        ("the Fibonacci numbers".into(), among(fibonacci.collect(), Listing::Fibonacci)),
+        ("the Fibonacci numbers".into(), Term::Among(n.clone().into(), fibonacci.collect(), Listing::Fibonacci)),
         ("the primes".into(), n.clone().call(Unary::IsPrime)),
         ("the squares".into(), is_square(n.clone())),
         ("the triangular numbers".into(), is_square(Term::from(8) * n.clone() + 1)),
     ];
     for (base, name) in (2..).zip(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]) {
-        let powers = successors(Some(1i64), |power| power.checked_mul(base));
-        all.push((format!("the powers of {name}"), among(powers.collect(), Listing::Powers(base))));
+        all.push((format!("the powers of {name}"), n.clone().among_powers_of(base)));
     }
     all
 }

@@ -2,60 +2,68 @@
 
 use pilebase_rules::internal::Op;
 
-use super::Guess;
-use super::project::project_as;
+use super::{Guess, list};
 use crate::pattern::sample::Sample;
 use crate::pattern::term::Term;
 
-const LARGEST_MODULUS: i64 = 32;
+/// Residues modulo 2 are left out: their XOR is the parity of the sum.
+const MODULI: std::ops::RangeInclusive<i64> = 3..=64;
 /// With up to this many axes, every choice of them is tried, as Staircase Nim needs.
 const FEW_AXES: usize = 6;
 
+/// Piles that may play as Nim.
+struct Heaps {
+    name: String,
+    xor: Term,
+    /// Whether none is above 1, which is where misère play differs.
+    are_small: Term,
+}
+
 pub(super) fn find(sample: &Sample) -> Vec<Guess> {
-    let reduced =
-        |axis: usize, modulus: Option<i64>| modulus.map_or(Term::Coordinate(axis), |m| Term::Coordinate(axis) % m);
-    let moduli = || std::iter::once(None).chain((2..=LARGEST_MODULUS).map(Some));
+    let choices = if sample.names.is_empty() { in_bags() } else { on_axes(sample) };
+    let guesses = |Heaps { name, xor, are_small }| {
+        if !sample.is_set {
+            return vec![Guess::new("xor", format!("are the XOR of {name}"), xor)];
+        }
+        let words = format!("are those where the XOR of {name} is 0");
+        let misere =
+            Guess::new("xor", format!("{words}, or 1 if none is above 1 (misère Nim)"), xor.clone().equals(are_small));
+        // It is one known rule, so the second mention of the piles costs nothing.
+        vec![Guess { bits: xor.bits() + 6.0, ..misere }, Guess::new("xor", words, xor.equals(0))]
+    };
+    choices.into_iter().flat_map(guesses).collect()
+}
+
+fn moduli() -> impl Iterator<Item = Option<i64>> {
+    std::iter::once(None).chain(MODULI.map(Some))
+}
+
+fn reduced(axis: usize, modulus: Option<i64>) -> Term {
+    modulus.into_iter().fold(Term::Coordinate(axis), |pile, modulus| pile % modulus)
+}
+
+fn in_bags() -> Vec<Heaps> {
+    let heaps = |modulus: Option<i64>| Heaps {
+        name: modulus.map_or("the piles".into(), |modulus| format!("the piles modulo {modulus}")),
+        xor: Term::Piles(Op::BitXor, reduced(0, modulus).into()),
+        are_small: Term::Piles(Op::Add, (!reduced(0, modulus).at_most(1)).into()).equals(0),
+    };
+    moduli().map(heaps).collect()
+}
+
+fn on_axes(sample: &Sample) -> Vec<Heaps> {
     let axes = sample.free_axes();
-    // Each XOR, and whether none of its piles is above 1, which is where misère play differs.
-    let mut sums: Vec<(Term, Term)> = Vec::new();
-    if sample.names.is_empty() {
-        sums.extend(moduli().map(|modulus| reduced(0, modulus)).map(|pile| {
-            let large = Term::Piles(Op::Add, (!pile.clone().at_most(1)).into());
-            (Term::Piles(Op::BitXor, pile.into()), large.equals(0))
-        }));
-    } else {
-        let mut choices: Vec<Vec<Term>> =
-            moduli().map(|m| axes.iter().map(|&axis| reduced(axis, m)).collect()).collect();
-        choices.push(axes.iter().map(|&axis| reduced(axis, own_modulus(sample, axis))).collect());
-        for chosen in 1..if axes.len() <= FEW_AXES { (1 << axes.len()) - 1 } else { 0 } {
-            choices.push(
-                (0..axes.len()).filter(|at| chosen >> at & 1 == 1).map(|at| Term::Coordinate(axes[at])).collect(),
-            );
-        }
-        sums.extend(choices.iter().filter(|piles| piles.len() > 1).map(|piles| {
-            let fold = |op| piles[1..].iter().fold(piles[0].clone(), |all, pile| all.apply(op, pile.clone()));
-            (fold(Op::BitXor), fold(Op::Max).at_most(1))
-        }));
+    let mut choices: Vec<Vec<Term>> = moduli().map(|m| axes.iter().map(|&axis| reduced(axis, m)).collect()).collect();
+    choices.push(axes.iter().map(|&axis| reduced(axis, own_modulus(sample, axis))).collect());
+    for chosen in 1..if axes.len() <= FEW_AXES { (1 << axes.len()) - 1 } else { 0 } {
+        choices.push((0..axes.len()).filter(|at| chosen >> at & 1 == 1).map(|at| Term::Coordinate(axes[at])).collect());
     }
-    let mut guesses = Vec::new();
-    for (xor, small) in sums {
-        let name = sample.spell(&xor);
-        for mut guess in project_as("xor", sample, [xor.clone()]) {
-            if guess.term == xor.clone().equals(0) {
-                guess.words = format!("are those of Nim, where the XOR {name} is 0");
-            } else if guess.term == xor {
-                guess.words = format!("are those of Nim, the XOR {name}");
-            }
-            guesses.push(guess);
-        }
-        if sample.is_set {
-            let words = format!("are those of misère Nim, where the XOR {name} is 0, or 1 if no term of it is above 1");
-            // It is one known rule, so the second mention of the piles costs nothing.
-            let bits = xor.bits() + 6.0;
-            guesses.push(Guess { bits, ..Guess::new("xor", words, xor.equals(small)) });
-        }
-    }
-    guesses
+    let heaps = |piles: &Vec<Term>| Heaps {
+        name: list(piles.iter().map(|pile| sample.spell(pile)), "and"),
+        xor: Term::fold(Op::BitXor, piles),
+        are_small: Term::fold(Op::Max, piles).at_most(1),
+    };
+    choices.iter().filter(|piles| piles.len() > 1).map(heaps).collect()
 }
 
 /// How far along an axis, with the other piles at their least, the first value comes back.

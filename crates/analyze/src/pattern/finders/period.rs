@@ -2,18 +2,17 @@
 
 use super::Guess;
 use super::lookup::{constant, lookup};
+use crate::pattern::evidence::MAX_EXCEPTIONS;
 use crate::pattern::sample::Line;
 use crate::pattern::term::Term;
 
 /// How often a period must be seen.
 const REPEATS: usize = 4;
-/// Up to this many values before the period that break it are listed as exceptions.
-const FEW: usize = 4;
 
 pub(super) fn find(line: &Line) -> Vec<Guess> {
     let values = line.values;
     if let Some((start, period)) = repetition(values)
-        && (period > 1 || has_settled(values, start))
+        && (period > 1 || line.axis().is_some() && has_settled(values, start))
     {
         return vec![guess(line, start, period, 0)];
     }
@@ -80,11 +79,13 @@ fn guess(line: &Line, start: usize, period: usize, step: i64) -> Guess {
     }
     let growth = if step == length { variable.clone() } else { Term::from(step) * (variable.clone() / length) };
     let term = growth + lookup(&(variable.clone() % length), 0, &cycle, is_set);
-    let mut guess = match (period, step) {
+    let preperiod = if start == 0 { String::new() } else { format!(" and preperiod {first}") };
+    let repeat = format!("repeat with period {period}{preperiod} in {name}");
+    let guess = match (period, step) {
         (1, 0) => constant(cycle[0], is_set),
         (1, _) => Guess::new("period", format!("equal {}", line.sample.spell(&term)), term),
-        (_, 0) => Guess::new("period", format!("repeat with period {period} in {name}"), term),
-        _ => Guess::new("period", format!("repeat with period {period} in {name}, adding {step} each time"), term),
+        (_, 0) => Guess::new("period", repeat, term),
+        _ => Guess::new("period", format!("{repeat}, adding {step} each time"), term),
     };
     if start == 0 {
         return guess;
@@ -94,20 +95,15 @@ fn guess(line: &Line, start: usize, period: usize, step: i64) -> Guess {
         i64::from(line.values[at + periods * period]) - step * periods as i64
     };
     let breaks = (0..start).filter(|&at| continued(at) != i64::from(line.values[at])).count();
-    if line.axis().is_some() && breaks <= FEW {
-        if period > 1 {
-            guess.words += &format!(" (preperiod {first})");
-        }
-        return guess;
-    }
-    guess.words += &format!(" from {name} = {first} on");
+    let words = if period == 1 { format!("{} from {name} = {first} on", guess.words) } else { guess.words.clone() };
     match line.axis() {
-        Some(axis) => guess.starting(vec![(axis, first)]),
+        Some(_) if breaks <= MAX_EXCEPTIONS => guess,
+        Some(axis) => Guess { words, ..guess }.starting(vec![(axis, first)]),
         // One value of the variable stands for many positions, too many to list as exceptions.
         None => {
             let before: Vec<i64> = line.values[..start].iter().map(|&value| value.into()).collect();
             let term = variable.clone().at_least(first).choose(guess.term, lookup(variable, line.low, &before, is_set));
-            Guess::new("period", guess.words, term)
+            Guess::new("period", words, term)
         }
     }
 }

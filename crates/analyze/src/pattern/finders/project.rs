@@ -11,14 +11,7 @@ const SPREAD: u64 = 1 << 20;
 /// What the line finders make of the values as a function of `feature`, if they nearly are one.
 pub(super) fn project(sample: &Sample, feature: Term) -> Vec<Guess> {
     let Some((low, values)) = vote(sample, &feature) else { return Vec::new() };
-    let mut guesses = Line::new(sample, feature, low, &values).map_or_else(Vec::new, |line| on_line(&line));
-    guesses.retain(|guess| guess.kind != "constant");
-    guesses
-}
-
-/// As [`project`], for several features that make one kind of pattern.
-pub(super) fn project_as(kind: &'static str, sample: &Sample, features: impl IntoIterator<Item = Term>) -> Vec<Guess> {
-    features.into_iter().flat_map(|feature| project(sample, feature)).map(|guess| Guess { kind, ..guess }).collect()
+    Line::new(sample, feature, low, &values).map_or_else(Vec::new, |line| on_line(&line))
 }
 
 /// The least value of `feature`, and from there on the value that most positions have for each.

@@ -1,7 +1,9 @@
 //! Thinning sequences whose members follow a linear recurrence, such as `x(k) = x(k-1) + x(k-4)`.
 
+use pilebase_rules::internal::Op;
+
+use super::Guess;
 use super::linear::form;
-use super::{Guess, list};
 use crate::pattern::sample::{Line, each_position};
 use crate::pattern::term::{Listing, Term, number_bits};
 
@@ -18,7 +20,7 @@ pub(super) fn find(line: &Line) -> Vec<Guess> {
     }
     let (members, places) = line.minority();
     // Even gaps are a period's business.
-    if places.len() <= PREDICTED || places.len().pow(2) > 8 * line.values.len() {
+    if places.len() <= PREDICTED || places.len().saturating_pow(2) > 8 * line.values.len() {
         return Vec::new();
     }
     let mut all: Vec<Vec<i64>> = (2..=16).map(|factor| vec![factor]).collect();
@@ -62,8 +64,27 @@ fn fit(line: &Line, members: bool, places: &[i64], weights: &[i64]) -> Option<Gu
     let rule = form(weights, &earlier) + constant;
     let names: Vec<String> = (1..=weights.len()).map(|back| format!("x(k-{back})")).collect();
     let (name, but) = (line.name(), if members { "" } else { "all but " });
-    let words = format!("are {but}{name} = {}, and so on by x(k) = {}", list(seeds, "and"), rule.spell(&names));
-    let term = Term::Among(line.variable.clone().into(), all.into(), Listing::Literal).holds(members);
+    let start = &places[..seeds.len().max(PREDICTED)];
+    let words = format!(
+        "are {but}{name} = {}, ... by the recurrence x(k) = {}",
+        start.iter().map(i64::to_string).collect::<Vec<_>>().join(", "),
+        rule.spell(&names)
+    );
     let bits = 2.0 + rule.bits() + seeds.iter().copied().map(number_bits).sum::<f64>();
-    Some(Guess { is_formula: false, bits, ..Guess::new("recurrence", words, term) })
+    let formula = geometric(&line.variable, weights, constant, seeds);
+    let is_formula = formula.is_some();
+    let term = formula.unwrap_or_else(|| Term::Among(line.variable.clone().into(), all.into(), Listing::Literal));
+    Some(Guess { is_formula, bits, ..Guess::new("sequence", words, term.holds(members)) })
+}
+
+/// A formula for `x(k) = base * x(k-1) + constant`, under which `(base - 1) * x + constant` is
+/// multiplied by `base` at each step. The language has none for longer recurrences.
+fn geometric(variable: &Term, weights: &[i64], constant: i64, seeds: &[i64]) -> Option<Term> {
+    let (&[base], (&seed, earlier)) = (weights, seeds.split_last()?) else { return None };
+    let common = Op::Gcd.apply(base - 1, constant).ok()?;
+    let scaled = |x: Term| Term::from((base - 1) / common) * x + constant / common;
+    let first = scaled(seed.into()).at(&[]).filter(|&first| first > 0)?;
+    let divides = if first == 1 { 1.into() } else { (scaled(variable.clone()) % first).equals(0) };
+    let later = divides.and((scaled(variable.clone()) / first).among_powers_of(base));
+    Some(Term::any(earlier.iter().map(|&x| variable.clone().equals(x)).chain([later])))
 }

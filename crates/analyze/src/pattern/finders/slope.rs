@@ -5,8 +5,9 @@ use pilebase_rules::internal::Unary;
 use super::linear::form;
 use crate::pattern::term::{Term, number_bits};
 
-/// Fewer points than this leave the slope open.
+/// Fewer points than this leave the slope open. One with no name needs more, to be told from a period.
 const FEWEST: usize = 4;
+const FEWEST_UNNAMED: usize = 64;
 
 /// `floor(slope * (k + shift)) + lift`.
 pub(super) struct Staircase {
@@ -37,7 +38,8 @@ impl Staircase {
                     return None;
                 }
             }
-            let slope = Slope::between(low, high, last).filter(|_| count >= FEWEST)?;
+            let slope = Slope::between(low, high, last)
+                .filter(|slope| count >= if slope.is_exact() { FEWEST } else { FEWEST_UNNAMED })?;
             Some(Staircase { slope, shift, lift })
         });
         fits.min_by(|a, b| a.bits().total_cmp(&b.bits()))

@@ -98,6 +98,11 @@ impl Term {
         terms.into_iter().fold(Term::Number(0), Term::or)
     }
 
+    /// `terms` joined by `op`.
+    pub fn fold(op: Op, terms: &[Term]) -> Term {
+        terms.iter().cloned().reduce(|all, term| all.apply(op, term)).unwrap_or(Term::Number(0))
+    }
+
     /// `if self then yes else no`.
     pub fn choose(self, yes: Term, no: Term) -> Term {
         Term::If(self.into(), yes.into(), no.into())
@@ -106,6 +111,11 @@ impl Term {
     /// This truth value, or its opposite.
     pub fn holds(self, wanted: bool) -> Term {
         if wanted { self } else { !self }
+    }
+
+    pub fn among_powers_of(self, base: i64) -> Term {
+        let powers = std::iter::successors(Some(1i64), |power| power.checked_mul(base));
+        Term::Among(self.into(), powers.collect(), Listing::Powers(base))
     }
 
     pub fn pile_count() -> Term {

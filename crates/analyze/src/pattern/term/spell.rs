@@ -22,6 +22,11 @@ impl Term {
         self.form(names).0
     }
 
+    /// The text as one side of a comparison.
+    pub fn spell_operand(&self, names: &[String]) -> String {
+        self.within(SUM, names)
+    }
+
     /// The text, in brackets if it binds less tightly than `least`.
     fn within(&self, least: u8, names: &[String]) -> String {
         let (text, strength) = self.form(names);

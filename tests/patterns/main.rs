@@ -1,0 +1,8 @@
+//! `pattern`, `show` and `plot`, as their users meet them.
+
+mod command;
+mod findings;
+mod noise;
+mod plot;
+mod show;
+mod support;
