@@ -8,7 +8,7 @@ use pilebase::games::{Fibonacci, Merge};
 use pilebase_analyze::answer::{Adviser, Position, Words};
 use pilebase_analyze::{Error, Solution};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, remark};
 use crate::support::input::Lines;
 use crate::support::output::{self, Out, printing};
 use crate::support::source::GameOptions;
@@ -92,7 +92,8 @@ fn candy(mut lines: Lines, out: &mut Out, outcome: impl Fn(i64) -> Result<Outcom
 
 /// Like the contest's own reader, this takes numbers wherever the lines break. A wrong number of
 /// piles then shifts every later case, so from the first case whose piles do not fill one line,
-/// answers are held back until the whole input has proved consistent.
+/// answers are held back until the whole input has proved consistent. It may do so by chance, which
+/// shows in a count that does not stand on its line as the first did.
 fn hdu4111(
     mut lines: Lines,
     out: &mut Out,
@@ -100,7 +101,7 @@ fn hdu4111(
 ) -> Result<(), Failure> {
     let (mut words, mut piles, mut held) = (Words::default(), Vec::new(), Vec::new());
     let (mut cases, mut wanted, mut done) = (None, None, 0);
-    let mut doubt = String::new();
+    let (mut doubt, mut first_count, mut shifted) = (String::new(), None, false);
     while let Some(numbers) = numbers(&mut lines, &mut words, out)? {
         for (at, &number) in numbers.iter().enumerate() {
             match (cases, wanted) {
@@ -111,7 +112,13 @@ fn hdu4111(
                         lines.fault(format!("the input goes on after the {cases} case(s) that it announces{doubt}"))
                     );
                 }
-                (_, None) => wanted = Some(number),
+                (_, None) => {
+                    let place = (at == 0, at + 1 == numbers.len());
+                    let (first_place, first_line) = *first_count.get_or_insert((place, lines.number()));
+                    shifted |=
+                        !doubt.is_empty() && first_place.0 && place != first_place && lines.number() != first_line;
+                    wanted = Some(number);
+                }
                 (_, Some(wanted)) => {
                     let on_line = numbers.len() - at;
                     if piles.is_empty() && doubt.is_empty() && on_line as i64 != wanted {
@@ -144,6 +151,11 @@ fn hdu4111(
         (Some(cases), _) if done < cases => {
             Err(lines.fault(format!("the input ends after {done} of the {cases} case(s) that it announces{doubt}")))
         }
-        _ => Ok(out.write_all(&held)?),
+        _ => {
+            if shifted {
+                remark("warning", format!("the cases are not laid out alike, so a count may be wrong{doubt}"));
+            }
+            Ok(out.write_all(&held)?)
+        }
     }
 }

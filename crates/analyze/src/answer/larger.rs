@@ -74,7 +74,7 @@ impl Adviser<'_> {
         }
         let trial = Trial::new(game);
         if trial.bounds.is_empty() {
-            return format!("no parameter bounds the table: widen it in the rules, then run {}", command(""));
+            return "no parameter bounds the table; widen the bounds in its rules, and run `pilebase generate`".into();
         }
         if let Some(values) = trial.least(holds) {
             return format!("generate a larger table with {}", command(&trial.options(&values)));

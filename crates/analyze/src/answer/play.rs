@@ -1,7 +1,7 @@
 //! A game against the table: whose move is legal, what the table replies, and when it is over.
 
 use pilebase::{Outcome, Value};
-use pilebase_rules::internal::nearest;
+use pilebase_rules::internal::{Datum, nearest};
 
 use super::best::is_best;
 use super::moves::Walk;
@@ -224,11 +224,12 @@ impl Typed {
                 Some((_, name)) => choice.bindings.iter().find(|(other, _)| other == name),
                 None => choice.bindings.get(at),
             };
-            binding.is_some_and(|(_, value)| value.items().is_empty() && value.number() == number)
+            binding.is_some_and(|(_, value)| *value == Datum::Number(number))
         });
+        let names_list = choice.bindings.iter().any(|(_, value)| matches!(value, Datum::List(_)));
         self.name.as_ref().is_none_or(|name| *name == choice.name)
             && self.target.as_ref().is_none_or(|target| heaps(target) == heaps(&choice.target))
-            // A target settles the move, and spares a pasted hint's lists from being read.
-            && (self.target.is_some() || argument_fits.all(|fits| fits))
+            // Lists are not compared, so a move that names one is told by its target.
+            && (argument_fits.all(|fits| fits) || self.target.is_some() && names_list)
     }
 }

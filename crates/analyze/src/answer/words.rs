@@ -167,7 +167,10 @@ const LONE_PLUS: &str = "`+` needs a position on each side, as in `3 4 + 5 5`";
 
 /// What ends a word. 0x1a is the end-of-file mark of DOS.
 fn is_mark(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || b",;()[]{}\"+=\x0b\x1a".contains(&byte)
+    matches!(
+        byte,
+        b' ' | b'\t'..=b'\r' | 0x1a | b',' | b';' | b'"' | b'+' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}'
+    )
 }
 
 fn word_at(line: &[u8], at: usize) -> &[u8] {
