@@ -89,3 +89,23 @@ fn prove(solution: &Solution, subject: Subject, sample: &Sample, period: Period)
     };
     Ok(Finding { theorem: Some(period.theorem()), ..Finding::new(subject, sample, &guess, &evidence) })
 }
+
+#[cfg(test)]
+mod tests {
+    use pilebase::{Table, Theorem};
+
+    use super::*;
+
+    #[test]
+    fn a_recorded_period_is_checked_before_it_is_called_proved() {
+        let kayles = Solution::new(Table::read("../query/tests/fixtures/v1-kayles-grundy.ptb").unwrap()).unwrap();
+        let with = |subject: Subject, length| {
+            prove(&kayles, subject, &subject.sample(&kayles).unwrap(), Period::new(71, length, Theorem::GuySmith))
+        };
+        let line = with(Subject::Grundy, 12).unwrap().to_string();
+        let start = "proved: Grundy values repeat with period 12 and preperiod 71 in n (for ever, by the Guy-Smith";
+        assert!(line.starts_with(start), "{line}");
+        assert_eq!(with(Subject::Losses, 12).unwrap().claim.as_deref(), Some("n == 0"));
+        assert!(matches!(with(Subject::Grundy, 11), Err(Error::Refused(_))));
+    }
+}
