@@ -60,14 +60,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     printing(|out| {
         writeln!(out, "Type a move, or: moves, hint, undo, help, quit.")?;
         // Among cycles, only remoteness tells a winning move that gets on from one that goes round.
-        let mut remoteness = None;
+
         if dialogue.play(&mut adviser, out, solution.table().value_kind() == ValueKind::Outcome)?.is_break() {
             return Ok(());
         }
         out.flush()?;
-        if let Some(game) = solution.game() {
-            remoteness = solving::again(game, ValueKind::Remoteness).ok();
-        }
+        // If that is too much to solve, the match still gets out, by trying each winning move in turn.
+        let remoteness = solution.game().and_then(|game| solving::again(game, ValueKind::Remoteness).ok());
         dialogue.play(&mut Adviser::new(remoteness.as_ref().unwrap_or(solution)).named(name), out, false).map(drop)
     })
 }
@@ -127,7 +126,8 @@ impl Dialogue<'_> {
             let mistake = match self.game.find(adviser, &line) {
                 Ok(choice) => {
                     writeln!(out, "You: {choice}")?;
-                    return Ok(ControlFlow::Continue(self.game.make(adviser, &choice)?));
+                    self.game.make(adviser, &choice)?;
+                    return Ok(ControlFlow::Continue(()));
                 }
                 Err(Error::Refused(why)) => why,
                 Err(error) => return Err(error.into()),
@@ -139,7 +139,10 @@ impl Dialogue<'_> {
                 "moves" => self.list_moves(adviser, out)?,
                 "hint" => self.hint(adviser, out)?,
                 "undo" if self.game.moves_made() < 2 => writeln!(out, "You have made no move to take back.")?,
-                "undo" => return Ok(ControlFlow::Continue(self.game.take_back(2))),
+                "undo" => {
+                    self.game.take_back(2);
+                    return Ok(ControlFlow::Continue(()));
+                }
                 _ => writeln!(out, "Try again: {mistake}\n`moves` lists the legal ones.")?,
             }
         }
