@@ -8,9 +8,10 @@ use std::path::Path;
 use pilebase::{Layout, Storage, Table};
 use pilebase_rules::Game;
 
+use crate::plan::Engine;
 use crate::progress::{Callback, Progress};
 use crate::simd::Simd;
-use crate::solve::{self, Engine};
+use crate::solve;
 use crate::write::atomic::AtomicFile;
 use crate::{CustomGame, Error};
 

@@ -16,18 +16,19 @@
 //! game in Rust. The feature `compiled` makes irregular rules several times faster and takes
 //! minutes to build; tables are the same without it.
 
+mod compiled;
 mod custom;
 mod error;
 mod generator;
 mod graph;
 mod memory;
-#[allow(dead_code)]
 mod period;
+mod plan;
 mod progress;
 mod reference;
+mod rows;
 mod simd;
 mod solve;
-#[allow(dead_code)]
 mod splitting;
 mod write;
 
@@ -42,7 +43,7 @@ pub use progress::Progress;
 /// change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::plan::{Engine, explain, warnings};
     pub use crate::simd::Simd;
-    pub use crate::solve::{Engine, explain, warnings};
     pub use crate::write::atomic::{AtomicFile, abandon_all};
 }

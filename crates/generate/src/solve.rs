@@ -7,34 +7,16 @@ use pilebase_rules::Game;
 use pilebase_rules::internal::check_reduction;
 
 use crate::generator::Source;
-use crate::graph::{Graph, Interpreted};
+use crate::graph::{Graph, RuleMoves};
 use crate::memory::Buffer;
+use crate::plan::{self, Plan};
 use crate::progress::Monitor;
+use crate::rows::Rows;
 use crate::write::{self, Description, Options, Output};
-use crate::{Error, Generator, Report, RulesError, reference};
+use crate::{Error, Generator, Report, period, reference, splitting};
 
 /// The bags solved to check a `reduce` line: a few milliseconds' work.
 const REDUCTION_BUDGET: usize = 1000;
-
-/// Which engines a run may use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Engine {
-    /// The fastest that applies.
-    #[default]
-    Auto,
-    /// The plain interpreter.
-    Reference,
-}
-
-/// What the planner chooses for a game, and why not something faster, in lines.
-pub fn explain(generator: &Generator, _game: &Game) -> String {
-    format!("engine: {:?} ({})", generator.engine, generator.simd_level().name())
-}
-
-/// Rules that silently do nothing.
-pub fn warnings(_game: &Game) -> Vec<RulesError> {
-    Vec::new()
-}
 
 pub(crate) fn run(generator: &Generator, source: Source, output: &mut dyn Output) -> Result<(), Error> {
     let options = Options { layout: generator.layout, threads: generator.thread_count(), simd: generator.simd_level() };
@@ -50,22 +32,44 @@ pub(crate) fn run(generator: &Generator, source: Source, output: &mut dyn Output
                 Description { space, kind, misere, rules: "", parameters: String::new(), width: 1, period: None };
             write_codes(table, &codes, options, output)
         }
-        Source::Rules(game) => {
-            let (space, kind, misere) = (game.space(), game.value_kind(), game.is_misere());
-            let monitor = &Monitor::new(generator.progress.as_deref(), space.cells());
-            let parameters = game.parameters().map(|(name, value)| format!("{name}={value}\n")).collect();
-            let table = Description { space, kind, misere, rules: game.text(), parameters, width: 1, period: None };
-            let mut codes = match generator.engine {
-                Engine::Reference => reference::solve(game, monitor)?,
-                Engine::Auto => {
-                    Graph { cells: space.cells(), kind: game.solved_kind(), misere, backwards: false, monitor }
-                        .solve(&mut Interpreted::new(game, monitor))?
-                }
-            };
-            keep_outcomes(game, &mut codes);
-            write_codes(table, &codes, options, output)
-        }
+        Source::Rules(game) => run_rules(generator, game, options, output),
     }
+}
+
+fn run_rules(generator: &Generator, game: &Game, options: Options, output: &mut dyn Output) -> Result<(), Error> {
+    let (space, kind, misere) = (game.space(), game.value_kind(), game.is_misere());
+    let (engine, simd, cells) = (generator.engine, options.simd, space.cells());
+    let monitor = &Monitor::new(generator.progress.as_deref(), cells);
+    let parameters = game.parameters().map(|(name, value)| format!("{name}={value}\n")).collect();
+    let mut table = Description { space, kind, misere, rules: game.text(), parameters, width: 1, period: None };
+    let heaps = plan::endless_heaps(game);
+    let mut codes = match (plan::plan(game, engine), space.grid()) {
+        (Plan::Rows(plan), Some(grid)) => {
+            let rows = Rows { program: &plan.program, game, grid, engine, simd, monitor };
+            match (kind, &heaps) {
+                (ValueKind::Grundy, _) => rows.grundy_values()?,
+                (_, None) => return write::write(&table, options, output, |sink| rows.outcomes(sink)),
+                // The period goes before the cells in the file, so the one row waits in memory.
+                (_, Some(heaps)) => {
+                    let (mut words, mut used) = (Buffer::<u64>::zeroed(cells.div_ceil(64))?, 0);
+                    rows.outcomes(&mut |own, count| {
+                        words[used..][..count.div_ceil(64)].copy_from_slice(&own[..count.div_ceil(64)]);
+                        used += count.div_ceil(64);
+                        Ok(())
+                    })?;
+                    table.period = period::prove(heaps, |at| (words[at / 64] >> (at % 64) & 1) as u32);
+                    return write::write(&table, options, output, |sink| sink(&words, cells as usize));
+                }
+            }
+        }
+        (Plan::Splitting(heaps), _) => splitting::solve(&heaps, simd, monitor)?,
+        (Plan::Graph { backwards, .. }, _) => Graph { cells, kind: game.solved_kind(), misere, backwards, monitor }
+            .solve(&mut RuleMoves::new(game, engine, monitor))?,
+        _ => reference::solve(game, monitor)?,
+    };
+    table.period = heaps.and_then(|heaps| period::prove(&heaps, |at| codes[at]));
+    keep_outcomes(game, &mut codes);
+    write_codes(table, &codes, options, output)
 }
 
 /// Turns Grundy values into outcomes, if they were worked out only for the sake of sums.

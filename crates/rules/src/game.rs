@@ -96,6 +96,14 @@ impl Game {
         self
     }
 
+    /// The same game with only these `move` lines, in this order.
+    #[doc(hidden)]
+    pub fn with_moves(&self, lines: &[usize]) -> Game {
+        let mut game = self.clone();
+        game.program.moves = lines.iter().map(|&line| self.program.moves[line].clone()).collect();
+        game
+    }
+
     /// The axes, in order. A game on bags of piles without `reduce` has none.
     pub fn axes(&self) -> &[Axis] {
         self.space.axes()

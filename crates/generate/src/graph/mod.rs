@@ -1,10 +1,10 @@
 //! Engines that see a game as a graph of cells, and so need no axis order.
 
-mod interpreted;
 mod retrograde;
+mod rules;
 mod search;
 
-pub(crate) use interpreted::Interpreted;
+pub(crate) use rules::RuleMoves;
 
 use pilebase::format::code::MAX_REMOTENESS;
 use pilebase::{Outcome, ValueKind};

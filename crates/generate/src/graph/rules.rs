@@ -1,31 +1,43 @@
-//! A cell's moves, from the interpreter.
+//! A cell's moves, from compiled rules where there are any, else from the interpreter.
 
 use pilebase_rules::Game;
 use pilebase_rules::internal::{Target, Walker};
 
 use super::{Edge, Expand, Status};
+use crate::compiled::Expander;
+use crate::plan::Engine;
 use crate::progress::Monitor;
 use crate::{Error, RulesError, memory, reference};
 
-pub(crate) struct Interpreted<'a> {
+pub(crate) struct RuleMoves<'a> {
     walker: Walker<'a>,
+    compiled: Option<Expander>,
     monitor: &'a Monitor<'a>,
     position: Vec<i64>,
     edges: Vec<Edge>,
 }
 
-impl<'a> Interpreted<'a> {
-    pub fn new(game: &'a Game, monitor: &'a Monitor<'a>) -> Interpreted<'a> {
-        Interpreted { walker: Walker::new(game), monitor, position: Vec::new(), edges: Vec::new() }
+impl<'a> RuleMoves<'a> {
+    pub fn new(game: &'a Game, engine: Engine, monitor: &'a Monitor<'a>) -> RuleMoves<'a> {
+        RuleMoves {
+            walker: Walker::new(game),
+            compiled: Expander::new(game, engine).ok(),
+            monitor,
+            position: Vec::new(),
+            edges: Vec::new(),
+        }
     }
 }
 
-impl Expand for Interpreted<'_> {
+impl Expand for RuleMoves<'_> {
     fn expand(&mut self, cell: u64) -> Result<Status<'_>, Error> {
-        let Interpreted { walker, monitor, position, edges } = self;
+        let RuleMoves { walker, compiled, monitor, position, edges } = self;
         let game = walker.game();
         if !game.space().position(cell, position) {
             return Ok(Status::LeftOut);
+        }
+        if let Some(status) = compiled.as_mut().and_then(|compiled| compiled.expand(position)) {
+            return Ok(status);
         }
         let blame = |error: RulesError| reference::first_error(game, cell, monitor).unwrap_or(error.into());
         if let Some(outcome) = walker.ending(position).map_err(blame)? {

@@ -1,0 +1,85 @@
+//! Recognising a game on one heap that shrinks by fixed amounts or splits in two.
+
+use pilebase::format::grid::Grid;
+
+use super::cases::{Analysis, Case};
+use super::linear::Linear;
+use super::path::Set;
+use super::regions::{self, essential};
+use crate::splitting::{Heaps, Single, Split};
+
+/// The most different amounts that one case may take.
+const MAX_TAKES: usize = 1 << 16;
+
+/// The heap game that the rules are, if they are one. `top` is the greatest heap that the analysis covers.
+pub(super) fn recognise(analysis: &Analysis, grid: &Grid, top: i64) -> Option<Heaps> {
+    let ([axis], []) = (grid.axes(), grid.constraints()) else { return None };
+    let (low, high) = (usize::try_from(axis.low()).ok()?, usize::try_from(axis.high()).ok()?);
+    let mut heaps = Heaps { low, high, ..Heaps::default() };
+    let range = |first: i64, last: i64| first as usize..=if last == top { usize::MAX } else { last as usize };
+    let each = |case: &Case, of: &Linear| {
+        let guards = essential(&case.path, &case.path.guards, &[]);
+        regions::enumerate(&case.path, &guards, 0, (axis.low(), top), of, MAX_TAKES).filter(|_| !case.path.has_opaque())
+    };
+    for case in analysis.ends.safe()? {
+        heaps.ended.extend(each(case, &Linear::default())?.into_iter().map(|(first, last, _)| range(first, last)));
+    }
+    for reading in &analysis.moves {
+        for case in reading.safe()? {
+            match case.parts() {
+                [target] => {
+                    let slope = target[0].coefficient(0);
+                    for (first, last, rest) in each(case, &target[0].without(0))? {
+                        // A fixed target is a fixed amount only from a single heap.
+                        let take = match slope {
+                            1 => rest.checked_neg()?,
+                            0 if first == last => first.checked_sub(rest)?,
+                            _ => return None,
+                        };
+                        heaps.singles.push(Single {
+                            from: range(first, last),
+                            take: usize::try_from(take).ok().filter(|&take| take > 0)?,
+                        });
+                    }
+                }
+                [_, _] => heaps.splits.extend(Some(split(case, top)?).filter(|split| !heaps.splits.contains(split))),
+                _ => return None,
+            }
+        }
+    }
+    Some(heaps)
+}
+
+fn split(case: &Case, top: i64) -> Option<Split> {
+    let [(k, Set::Integers)] = case.path.loops()[..] else { return None };
+    let case = case.count_by(k, &case.parts()[0][0]).filter(|case| !case.path.has_opaque())?;
+    let take = (&(&Linear::var(0) - &case.parts()[0][0]) - &case.parts()[1][0]).as_constant()?;
+    // From here on variable `k` is the first heap, a, and variable 0 the second, b.
+    let heap = (&Linear::var(0) + &Linear::var(k)) + take;
+    let (mut a_least, mut b_least, mut b_lead, mut a_lead, mut from) = (None, None, None, None, 0);
+    for guard in essential(&case.path, &case.path.guards, &[]) {
+        let guard = guard.substitute(0, &heap)?.tightened();
+        let bound = Some(-guard.constant);
+        match (guard.coefficient(k), guard.coefficient(0), guard.terms.len()) {
+            (1, 0, 1) => a_least = a_least.max(bound),
+            (0, 1, 1) => b_least = b_least.max(bound),
+            (-1, 1, 2) => b_lead = b_lead.max(bound),
+            (1, -1, 2) => a_lead = a_lead.max(bound),
+            (1, 1, 2) => from = from.max(take - guard.constant),
+            _ => return None,
+        }
+    }
+    let (least, gap) = match (b_lead, a_lead) {
+        (Some(gap), None) if b_least <= a_least.map(|least| least + gap) => (a_least?, gap),
+        (None, Some(gap)) if a_least <= b_least.map(|least| least + gap) => (b_least?, gap),
+        // Each pair comes in both orders, so the larger bound only says where the move starts.
+        (None, None) if a_least?.abs_diff(b_least?) <= 1 => {
+            from = from.max(take + a_least? + b_least?);
+            (a_least.min(b_least)?, 0)
+        }
+        _ => return None,
+    };
+    let natural = |number: i128| usize::try_from(number).ok().filter(|_| number <= top.into());
+    let split = Split { from: natural(from)?, take: natural(take)?, least: natural(least)?, gap: natural(gap)? };
+    (split.take + split.least > 0 && least >= case.path.vars[0].1).then_some(split)
+}

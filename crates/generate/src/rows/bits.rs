@@ -1,0 +1,165 @@
+//! Kernels on rows of bits. They are plain loops that the compiler turns into vector code.
+//!
+//! Work goes in blocks of 512 bits. A kernel may touch the whole of a block that its range
+//! ends in, so slices carry [`MARGIN`] spare words, but it changes no bit outside the range.
+
+use std::ops::Range;
+
+const BLOCK: usize = 512;
+/// Spare words before and after the bits of a source.
+pub(super) const MARGIN: usize = 48;
+
+const EVEN: u64 = 0x5555_5555_5555_5555;
+
+#[inline(always)]
+pub(super) fn get(words: &[u64], bit: usize) -> bool {
+    words[bit / 64] >> (bit % 64) & 1 == 1
+}
+
+#[inline(always)]
+pub(super) fn set(words: &mut [u64], bit: usize) {
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+#[inline(always)]
+pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// The bits of word number `word` that lie in `range`.
+#[inline(always)]
+pub(super) fn mask(word: usize, range: &Range<usize>) -> u64 {
+    let from = |bit: usize| {
+        let skip = bit.saturating_sub(64 * word);
+        if skip < 64 { u64::MAX << skip } else { 0 }
+    };
+    from(range.start) & !from(range.end)
+}
+
+/// 64 bits from bit `shift` of `low` on.
+#[inline(always)]
+pub(super) fn funnel(low: u64, high: u64, shift: usize) -> u64 {
+    low >> shift | (high << 1) << (63 - shift)
+}
+
+#[inline(always)]
+pub(super) fn fill(words: &mut [u64], range: Range<usize>) {
+    if !range.is_empty() {
+        let (first, last) = (range.start / 64, (range.end - 1) / 64);
+        words[first] |= mask(first, &range);
+        words[last] |= mask(last, &range);
+        if last > first + 1 {
+            words[first + 1..last].fill(u64::MAX);
+        }
+    }
+}
+
+/// For each x in `range`, which is not empty, ORs bit `x + delta` of `source` into bit x of `target`.
+#[inline(always)]
+pub(super) fn or_shifted(target: &mut [u64], range: Range<usize>, source: &[u64], delta: isize) {
+    let (first, last) = (range.start / BLOCK * 8, (range.end - 1) / BLOCK * 8);
+    let from = (64 * first).wrapping_add_signed(delta);
+    let (source, shift) = (&source[from / 64..][..last - first + 9], from % 64);
+    let target = &mut target[first..last + 8];
+    let (count, start) = (last - first, range.start - 64 * first);
+    or_block(target, source, shift, start..range.end - 64 * first);
+    if count > 0 {
+        or_block(&mut target[count..], &source[count..], shift, 0..range.end - 64 * last);
+        for ((own, &low), &high) in target[8..count].iter_mut().zip(&source[8..count]).zip(&source[9..=count]) {
+            *own |= funnel(low, high, shift);
+        }
+    }
+}
+
+#[inline(always)]
+fn or_block(target: &mut [u64], source: &[u64], shift: usize, range: Range<usize>) {
+    let (mut block, source) = ([0; 8], &source[..9]);
+    for at in 0..8 {
+        block[at] = funnel(source[at], source[at + 1], shift) & mask(at, &range);
+    }
+    for (own, word) in target[..8].iter_mut().zip(block) {
+        *own |= word;
+    }
+}
+
+#[inline(always)]
+fn is_all(block: &[u64; 8], blank: u64) -> bool {
+    block.iter().fold(0, |unlike, word| unlike | (word ^ blank)) == 0
+}
+
+/// The first word that is not `blank`.
+#[inline(always)]
+pub(super) fn first_unlike(words: &[u64], blank: u64) -> Option<usize> {
+    let skipped = 8 * words.as_chunks().0.iter().take_while(|block| is_all(block, blank)).count();
+    words[skipped..].iter().position(|&word| word != blank).map(|at| skipped + at)
+}
+
+/// The words from the first to the last that is not zero.
+#[inline(always)]
+pub(super) fn trimmed(words: &[u64]) -> Option<Range<usize>> {
+    let first = first_unlike(words, 0)?;
+    let end = words.len() - 8 * words.as_rchunks().1.iter().rev().take_while(|block| is_all(block, 0)).count();
+    words[..end].iter().rposition(|&word| word != 0).map(|last| first..last + 1)
+}
+
+/// Every other bit of each run of `free` bits, from the run's first; but from its second in
+/// the run at bit 0 if `carry` is 1.
+///
+/// Adding a run's lowest bit clears the run, so one addition finds the runs that start on an even bit:
+///
+/// ```text
+/// free         1 1 1 0 0 1 1 1
+/// even starts  0 0 0 0 0 0 0 1
+/// the sum      1 1 1 0 1 0 0 0
+/// losses       1 0 1 0 0 1 0 1
+/// ```
+#[inline(always)]
+fn alternate(free: u64, carry: u64) -> u64 {
+    let even_starts = free & !(free << 1 | carry) & EVEN;
+    free & (free.wrapping_add(even_starts) ^ EVEN)
+}
+
+/// Solves a step of one: a cell is lost if it is not won and the cell before is not lost.
+///
+/// A word passes a loss on to the next if it ends in one by itself, or if it is all free and
+/// was passed one. Those are the carries of an addition, which finds 64 of them at once.
+#[inline(always)]
+pub(super) fn step_of_one(won: &[u64], lost: &mut [u64]) {
+    let mut carry = false;
+    for (won, lost) in won.chunks(64).zip(lost.chunks_mut(64)) {
+        let (mut makes, mut passes) = (0u64, 0u64);
+        for (at, &won) in won.iter().enumerate() {
+            makes |= alternate(!won, 0) >> 63 << at;
+            passes |= u64::from(won == 0) << at;
+        }
+        let (sum, carry_out) = (makes | passes).carrying_add(makes, carry);
+        let carries = sum ^ passes;
+        for (at, (&won, lost)) in won.iter().zip(lost).enumerate() {
+            *lost |= alternate(!won, carries >> at & 1);
+        }
+        carry = carry_out;
+    }
+}
+
+/// Turns 64 rows of 64 bits into their columns, by swapping ever smaller quarters.
+#[inline(always)]
+pub(super) fn transpose(rows: &mut [u64; 64]) {
+    #[inline(always)]
+    fn swap<const SIZE: usize>(rows: &mut [u64; 64]) {
+        let low_halves = u64::MAX / ((1 << SIZE) + 1);
+        for pair in rows.chunks_exact_mut(2 * SIZE) {
+            let (upper, lower) = pair.split_at_mut(SIZE);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let change = (*upper >> SIZE ^ *lower) & low_halves;
+                *upper ^= change << SIZE;
+                *lower ^= change;
+            }
+        }
+    }
+    swap::<32>(rows);
+    swap::<16>(rows);
+    swap::<8>(rows);
+    swap::<4>(rows);
+    swap::<2>(rows);
+    swap::<1>(rows);
+}

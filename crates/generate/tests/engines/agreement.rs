@@ -1,0 +1,100 @@
+//! Every engine gives the reference engine's bytes, or its error.
+
+use std::collections::BTreeMap;
+
+use pilebase_generate::internal::{Engine, Simd, explain};
+use pilebase_generate::{Game, Generator, Layout, Settings};
+
+use crate::random::Source;
+
+fn bytes(generator: Generator, game: &Game) -> Result<Vec<u8>, String> {
+    generator
+        .layout(Layout::Dense)
+        .solve(game)
+        .map(|table| table.as_bytes().to_vec())
+        .map_err(|error| error.to_string())
+}
+
+/// Panics unless all engines agree. Gives the plan, or the error.
+pub fn compare(rules: &str) -> String {
+    let Ok(game) = Game::new(rules, &Settings::new()) else { return "refused".into() };
+    let expected = bytes(Generator::new().engine(Engine::Reference), &game);
+    let engines = [Engine::Uncompiled, Engine::Graph].map(|engine| Generator::new().engine(engine));
+    for generator in Simd::available().into_iter().map(|simd| Generator::new().simd(simd)).chain(engines) {
+        let plan = explain(&generator, &game);
+        let actual = bytes(generator, &game);
+        assert!(
+            actual == expected,
+            "{rules}\n{plan}\nexpected {:?}\nactual {:?}",
+            expected.as_ref().err(),
+            actual.as_ref().err()
+        );
+    }
+    expected.map_or_else(|error| format!("error: {error}"), |_| explain(&Generator::new(), &game))
+}
+
+/// Compares `count` random games, and checks that each of `wanted` was in some plan or error.
+///
+/// `PILEBASE_SEEDS=n` runs n times as many.
+fn compare_many(count: u64, make: fn(&mut Source) -> String, wanted: &[&str]) {
+    let factor = std::env::var("PILEBASE_SEEDS").map_or(1, |factor| factor.parse().unwrap());
+    let mut seen: BTreeMap<&str, u32> = wanted.iter().map(|&words| (words, 0)).collect();
+    for seed in 0..count * factor {
+        let plan = compare(&format!("# seed {seed}\n{}", make(&mut Source::new(seed))));
+        seen.iter_mut().for_each(|(words, count)| *count += u32::from(plan.contains(words)));
+    }
+    println!("{seen:#?}");
+    assert!(seen.values().all(|&count| count > 0), "the random games miss something: {seen:#?}");
+}
+
+#[test]
+fn random_games() {
+    let wanted = [
+        ": shift",
+        "loop of shifts",
+        ": jump to one cell",
+        "loop of jumps",
+        ": slide\n",
+        "slide along the row",
+        "step set",
+        "jump along the row",
+        "ends the game",
+        "cell by cell",
+        "even after a win",
+        "end lines: at every cell",
+        "one Grundy value at a time",
+        "the whole table is kept",
+        " down",
+        "no axis order",
+        "outside the table",
+        "division by zero",
+        "overflows",
+        "with a cycle",
+    ];
+    compare_many(1000, Source::game, &wanted);
+}
+
+#[test]
+fn random_games_with_long_rows() {
+    compare_many(12, Source::long_rows, &["step set", "shift"]);
+}
+
+#[test]
+fn random_games_with_sums() {
+    compare_many(200, Source::sums, &["engine: splitting", "engine: search", "outside the table"]);
+}
+
+#[test]
+fn large_step_sets_pull_by_step_and_by_loss() {
+    for steps in ["primes(n)", "1..=300", "[7 * i + i % 3 for i in 1..400]", "[2 * i for i in 1..300]"] {
+        let plan = compare(&format!("state n in 0..=6000\nmove take for k in {steps} -> [n - k]"));
+        assert!(plan.contains("step set"), "{plan}");
+    }
+}
+
+#[test]
+fn tables_that_are_solved_sideways_come_out_in_declared_order() {
+    let moves = "move down if b < 149 -> [min(a + 1, 199), b + 1]\nmove along -> [a - 1, b]\nmove far -> [a - 70, b]";
+    let plan = compare(&format!("state a in 0..200\nstate b in 0..150\n{moves}"));
+    assert!(plan.contains("order: b down, then a up"), "{plan}");
+}

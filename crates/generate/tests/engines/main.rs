@@ -1,0 +1,4 @@
+//! The engines against each other, and the planner's reading of the rules.
+
+mod agreement;
+mod random;
