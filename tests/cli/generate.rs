@@ -73,3 +73,16 @@ fn a_reader_keeps_the_table_that_it_mapped() {
     assert!(reader.end());
     assert_eq!(desk.run("query m.ptb 0").ok(), "win\n");
 }
+
+#[test]
+fn a_table_past_four_billion_positions_answers_to_its_far_end() {
+    let (desk, top) = (Desk::new(), 2100 * 1001);
+    desk.run("generate merge --set max_piles=2100 -o large.ptb").ok();
+    assert!(desk.run("info large.ptb --json").json()["positions"].as_u64().unwrap() > 1 << 32);
+    let near_the_ends = |ones: i64| (0..6).flat_map(move |step| [(ones, step), (ones, top - 2 * ones - step)]);
+    let asked: Vec<_> = (0..=2100).flat_map(near_the_ends).collect();
+    let input: String = asked.iter().map(|(ones, rest)| format!("{ones} {rest}\n")).collect();
+    let expected: String = asked.iter().map(|&(ones, rest)| word(merge_wins(ones, rest)).to_owned() + "\n").collect();
+    assert!(desk.feed("query large.ptb --coordinates", input).ok() == expected);
+    desk.run("verify large.ptb").ok();
+}

@@ -6,6 +6,7 @@ mod founding;
 mod generate;
 mod judge;
 mod list;
+mod periods;
 mod play;
 mod query;
 mod reports;

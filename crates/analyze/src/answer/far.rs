@@ -6,7 +6,7 @@
 //! plain arithmetic, and no more than that is worked out here.
 
 use pilebase_rules::Game;
-use pilebase_rules::internal::{Clause, Datum, Expr, Fold, Part, Rule};
+use pilebase_rules::internal::{Clause, Datum, Expr, Fold, Rule};
 
 use crate::Error;
 
@@ -18,6 +18,7 @@ type Visit<'a> = dyn FnMut(&Rule, &[i64], &[i64]) -> bool + 'a;
 
 pub(super) struct Far {
     numbers: Vec<i64>,
+    heaps: Vec<i64>,
     low: i64,
     /// Of a range that is longer than twice this, so many items at each end are walked.
     window: u64,
@@ -29,7 +30,7 @@ impl Far {
     /// Visits moves while `visit` returns `true`, and says whether any were passed over.
     pub fn walk(game: &Game, heap: i64, window: u64, visit: &mut Visit) -> Result<bool, Error> {
         let numbers = vec![heap; game.program().slots.max(1)];
-        let mut far = Far { numbers, low: game.axes()[0].low(), window, steps: 0, cut: false };
+        let mut far = Far { numbers, heaps: Vec::new(), low: game.axes()[0].low(), window, steps: 0, cut: false };
         for rule in &game.program().moves {
             far.steps = 0;
             let go_on = far.clauses(rule, &rule.clauses, visit).ok_or_else(|| {
@@ -49,12 +50,15 @@ impl Far {
     /// Whether to go on; `None` if the arithmetic fails or is not plain.
     fn clauses(&mut self, rule: &Rule, clauses: &[Clause], visit: &mut Visit) -> Option<bool> {
         let Some((clause, rest)) = clauses.split_first() else {
-            let heap = |part: &Part| match self.list(&part.position)?[..] {
-                [heap] if part.clauses.is_empty() => Some(heap),
-                _ => None,
-            };
-            let heaps = rule.parts.iter().map(heap).collect::<Option<Vec<_>>>()?;
-            return Some(heaps.iter().any(|&heap| heap < self.low) || visit(rule, &self.numbers, &heaps));
+            self.heaps.clear();
+            for part in &rule.parts {
+                let heap = match &part.position {
+                    Expr::List(items) if items.len() == 1 => self.number(&items[0]),
+                    other => self.list(other)?.pop(),
+                };
+                self.heaps.push(heap.filter(|_| part.clauses.is_empty())?);
+            }
+            return Some(self.heaps.iter().any(|&heap| heap < self.low) || visit(rule, &self.numbers, &self.heaps));
         };
         let (slot, items): (_, Box<dyn Iterator<Item = i64>>) = match clause {
             Clause::If(condition) if self.number(condition)? == 0 => return Some(true),
