@@ -18,8 +18,13 @@ fn a_proved_period_answers_any_heap() {
 
 #[test]
 fn moves_past_the_table_are_those_of_a_table_that_holds_the_heap() {
-    for game in ["kayles", "octal:0.137", "octal:0.07"] {
-        let moves = |size| feed(&format!("query {game} --set size={size} --moves"), "601\n777 + 12\n800 + 799").ok();
+    let desk = Desk::new();
+    let heap = "param size = 9\nvalue grundy\nstate n in 0..=size\nmove take for k in";
+    desk.write("few.game", format!("{heap} squares(min(n, 10)) -> [n - k]"));
+    desk.write("bound.game", format!("{heap} 1..=min(n, 3) -> [n - k]"));
+    for game in ["kayles", "octal:0.137", "octal:0.07", "few.game", "bound.game"] {
+        let moves =
+            |size| desk.feed(&format!("query {game} --set size={size} --moves"), "601\n777 + 12\n800 + 799").ok();
         assert_eq!(moves(400), moves(800), "{game}");
     }
 }

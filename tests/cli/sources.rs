@@ -81,3 +81,16 @@ fn a_table_of_a_game_in_rust_answers_but_has_no_moves() {
         desk.run(line).fails(1, "carries no rules");
     }
 }
+
+#[test]
+fn rules_that_do_nothing_get_a_warning_wherever_they_are_solved() {
+    let desk = Desk::new();
+    desk.write("idle.game", format!("{RULES}lose if n < 0\n"));
+    for line in ["generate idle.game -o idle.ptb", "list idle.game"] {
+        let run = desk.run(line);
+        assert!(
+            run.status == Some(0) && run.err.starts_with("warning:") && run.err.contains("idle.game:5:1"),
+            "{run:?}"
+        );
+    }
+}

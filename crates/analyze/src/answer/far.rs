@@ -2,8 +2,8 @@
 //!
 //! Such a heap may split in 2^62 ways, which the rules' own interpreter refuses to walk. Once
 //! both parts are periodic the values repeat, so the two ends of each long range show every
-//! value that a move can leave, and the middle is passed over. Rules with a proved period are
-//! plain arithmetic, and no more than that is worked out here.
+//! value that a move can leave, and the middle is passed over. Only arithmetic and written lists are
+//! worked out here, which is all that such moves usually hold.
 
 use pilebase_rules::Game;
 use pilebase_rules::internal::{Clause, Datum, Expr, Fold, Rule};
@@ -27,6 +27,12 @@ pub(super) struct Far {
 }
 
 impl Far {
+    /// Whether a move loops over a range. Without one, the interpreter serves a heap of any size.
+    pub fn is_needed(game: &Game) -> bool {
+        let mut clauses = game.program().moves.iter().flat_map(|rule| &rule.clauses);
+        clauses.any(|clause| matches!(clause, Clause::For(_, Expr::Range { .. })))
+    }
+
     /// Visits moves while `visit` returns `true`, and says whether any were passed over.
     pub fn walk(game: &Game, heap: i64, window: u64, visit: &mut Visit) -> Result<bool, Error> {
         let numbers = vec![heap; game.program().slots.max(1)];

@@ -106,7 +106,9 @@ impl Adviser<'_> {
         };
         let cut = match (part, solution.period(), solution.table().axes()) {
             (Part { form: Form::Piles, numbers }, ..) => walker.plays(numbers, offer_move).map(|()| false)?,
-            (Part { numbers: &[heap], .. }, Some(period), [axis]) if heap > axis.high() => {
+            (Part { numbers: &[heap], .. }, Some(period), [axis])
+                if heap > axis.high() && Far::is_needed(walker.game()) =>
+            {
                 let repeats = period.preperiod().abs_diff(axis.low().min(0)) + period.length() + 1;
                 let short = heap.abs_diff(axis.low()) <= WHOLE / walk.position.parts().len() as u64;
                 Far::walk(walker.game(), heap, if short { WHOLE } else { repeats }, &mut |rule, numbers, heaps| {
