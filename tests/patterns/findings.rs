@@ -1,6 +1,6 @@
 //! Known patterns are found. `support::findings` runs every claim through the interpreter.
 
-use pilebase::{Outcome, ValueKind};
+use pilebase::{Outcome, Theorem, ValueKind};
 use pilebase_analyze::Solution;
 use pilebase_analyze::pattern::Subject::{self, Draws, Grundy, Losses, Openings};
 use pilebase_generate::{CustomGame, Game, Generator, Layout, Settings};
@@ -113,6 +113,8 @@ fn periods_come_with_their_preperiod() {
 #[test]
 fn only_a_theorem_proves() {
     let theorem = |solution, subject| best(&solution, subject).theorem;
+    assert_eq!(theorem(solve("kayles", &sized(400)), Grundy), Some(Theorem::GuySmith));
+    assert_eq!(theorem(solve("subtraction", &sized(30)), Losses), Some(Theorem::Window));
     assert_eq!(theorem(solve("digits", &sized(5000)), Losses), None);
     assert_eq!(theorem(painted(&[500], |at| at[0] % 7 == 0), Losses), None);
     // Takes of 2, 4 and 7 give 0 0 1 1 2 2 0 3, then 1 0 2 for ever. The zeros settle sooner.
