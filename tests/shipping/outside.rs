@@ -32,7 +32,7 @@ fn the_project_in_the_manual() {
             ("toml" | "rust" | "game", Some(("#" | "//", name))) => {
                 fs::write(project.join(name), code.replace("../pilebase", &ROOT.replace('\\', "/"))).unwrap();
             }
-            _ => assert_eq!(language, "console"),
+            _ => assert_eq!(language, "text"),
         }
     }
     cargo(project, "build");
@@ -41,7 +41,7 @@ fn the_project_in_the_manual() {
 
     // The programs carry their tables, and need none of the project's files.
     fs::remove_file(project.join("merge.ptb")).unwrap();
-    let sessions: Vec<_> = blocks.iter().filter(|(language, _)| language == "console").collect();
+    let sessions: Vec<_> = blocks.iter().filter(|(language, _)| language == "text").collect();
     assert_eq!(sessions.len(), 3);
     for (_, session) in sessions {
         let (name, printed) = session.strip_prefix("$ cargo run --bin ").unwrap().split_once('\n').unwrap();

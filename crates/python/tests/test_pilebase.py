@@ -171,6 +171,11 @@ def test_bad_rules_and_options(tmp_path):
             pilebase.generate(game("kayles"), **options)
 
 
+def test_rules_that_do_nothing_are_warned_of():
+    with pytest.warns(pilebase.RulesWarning, match="never legal"):
+        pilebase.generate("state n in 0..=3\nmove m -> [n - 9]")
+
+
 def test_files_that_are_no_tables(tmp_path):
     for contents, words in [(b"", "empty"), (b"rules", "not a pilebase table"), (b"\x89PTB", "truncated")]:
         (tmp_path / "t.ptb").write_bytes(contents)
@@ -199,7 +204,7 @@ def test_damage_is_never_answered_from(tmp_path):
 
 
 def test_ctrl_c_stops_generating_and_leaves_no_file(tmp_path):
-    rules = "state n in 0..=3_000_000\nmove m for k in 1..=n if gcd(k * k + n, n + 7) == n + 9 -> [n - k]"
+    rules = "state n in 0..=3_000_000\nmove m for k in 1..=n if (k * k + n) % 1_000_003 == 5 -> [n - k]"
     script = f"""
 import os, signal, threading, time, pilebase
 def interrupt():
