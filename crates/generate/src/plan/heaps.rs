@@ -1,11 +1,14 @@
 //! Recognising a game on one heap that shrinks by fixed amounts or splits in two.
 
+use std::ops::RangeInclusive;
+
 use pilebase::format::grid::Grid;
 
 use super::cases::{Analysis, Case};
 use super::linear::Linear;
 use super::path::Set;
 use super::regions::{self, essential};
+use super::shapes;
 use crate::splitting::{Heaps, Single, Split};
 
 /// The most different amounts that one case may take.
@@ -27,20 +30,14 @@ pub(super) fn recognise(analysis: &Analysis, grid: &Grid, top: i64) -> Option<He
     for reading in &analysis.moves {
         for case in reading.safe()? {
             match case.parts() {
-                [target] => {
-                    let slope = target[0].coefficient(0);
-                    for (first, last, rest) in each(case, &target[0].without(0))? {
-                        // A fixed target is a fixed amount only from a single heap.
-                        let take = match slope {
-                            1 => rest.checked_neg()?,
-                            0 if first == last => first.checked_sub(rest)?,
-                            _ => return None,
-                        };
-                        heaps.singles.push(Single {
-                            from: range(first, last),
-                            take: usize::try_from(take).ok().filter(|&take| take > 0)?,
-                        });
-                    }
+                [_] => {
+                    let spelt = |case: Case| {
+                        each(&case, &case.parts()[0][0].without(0)).zip(Some(case.parts()[0][0].coefficient(0)))
+                    };
+                    let takes = |(found, slope): (Vec<_>, i128)| {
+                        found.into_iter().map(|own| single(own, slope, range)).collect::<Option<Vec<_>>>()
+                    };
+                    heaps.singles.extend(shapes::spellings(case).find_map(|case| takes(spelt(case)?))?);
                 }
                 [_, _] => heaps.splits.extend(Some(split(case, top)?).filter(|split| !heaps.splits.contains(split))),
                 _ => return None,
@@ -48,6 +45,21 @@ pub(super) fn recognise(analysis: &Analysis, grid: &Grid, top: i64) -> Option<He
         }
     }
     Some(heaps)
+}
+
+/// The move from heaps `first` to `last` to the heap `slope * n + rest`.
+fn single(
+    (first, last, rest): (i64, i64, i64),
+    slope: i128,
+    range: impl Fn(i64, i64) -> RangeInclusive<usize>,
+) -> Option<Single> {
+    // A fixed target is a fixed amount only from a single heap.
+    let take = match slope {
+        1 => rest.checked_neg()?,
+        0 if first == last => first.checked_sub(rest)?,
+        _ => return None,
+    };
+    Some(Single { from: range(first, last), take: usize::try_from(take).ok().filter(|&take| take > 0)? })
 }
 
 fn split(case: &Case, top: i64) -> Option<Split> {

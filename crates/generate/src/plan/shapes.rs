@@ -94,7 +94,7 @@ pub(super) fn recognise(case: &Case, frame: &Frame) -> Result<Vec<Shape>, Reason
 }
 
 /// The case, then the same with its loop counting how far back it goes along each axis.
-fn spellings(case: &Case) -> impl Iterator<Item = Case> {
+pub(super) fn spellings(case: &Case) -> impl Iterator<Item = Case> {
     let counted = match (&case.path.loops()[..], case.parts()) {
         (&[(k, Set::Integers)], [target]) => {
             retreats(target).iter().filter_map(|back| case.count_by(k, back)).collect()

@@ -72,11 +72,22 @@ impl<'a> Across<'a> {
         Ok(Across { sweeps, slides, misere, ends_count: true, fills, shifts, moved, open: 0..0, loops })
     }
 
-    /// Forgets the lines that end because the axis at this place in the order has moved on; with `None`, all.
+    /// Moves on to the row at `values`, where the axis at this place in the order has just gone up.
+    /// With `None` it is the first row.
     #[inline(always)]
-    pub fn leave(&mut self, place: Option<usize>) {
-        for slide in self.slides.iter_mut().filter(|slide| place < Some(slide.lines.place)) {
-            slide.seen.fill(0);
+    pub fn enter(&mut self, place: Option<usize>, values: &[i64]) {
+        for slide in &mut self.slides {
+            match slide.lines.next_row {
+                Some((innermost, bits)) if place == Some(innermost) => {
+                    slide.first_bit = slide.first_bit.wrapping_add_signed(bits)
+                }
+                _ => {
+                    slide.first_bit = slide.lines.first_bit(values);
+                    if place < Some(slide.lines.place) {
+                        slide.seen.fill(0);
+                    }
+                }
+            }
         }
     }
 
@@ -87,7 +98,7 @@ impl<'a> Across<'a> {
         self.shifts.clear();
         self.moved.clear();
         for slide in &mut self.slides {
-            (slide.cells, slide.first_bit) = (cells(slide.region, values, kept), slide.lines.first_bit(values));
+            slide.cells = cells(slide.region, values, kept);
             if self.misere {
                 self.moved.push(cells(slide.legal, values, kept));
             }
@@ -183,7 +194,10 @@ impl<'a> Across<'a> {
             }
         }
         for slide in &self.slides {
-            if let Some(cells) = local(&slide.cells) {
+            // Wins in cells that are not kept do no harm.
+            if slide.region.is_everywhere() {
+                bits::or_shifted_blocks(won, chunk.len(), &slide.seen, slide.first_bit + chunk.start);
+            } else if let Some(cells) = local(&slide.cells) {
                 bits::or_shifted(won, cells, &slide.seen, (slide.first_bit + chunk.start) as isize);
             }
         }

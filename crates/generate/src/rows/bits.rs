@@ -71,16 +71,50 @@ pub(super) fn or_shifted(target: &mut [u64], range: Range<usize>, source: &[u64]
     }
 }
 
+/// As [`or_shifted`] for the first `cells` bits, but it may also change the rest of their last block.
+#[inline(always)]
+pub(super) fn or_shifted_blocks(target: &mut [u64], cells: usize, source: &[u64], from: usize) {
+    let count = cells.div_ceil(BLOCK);
+    let source = &source[from / 64..][..=8 * count];
+    let (lows, highs) = (source.as_chunks::<8>().0, source[1..].as_chunks::<8>().0);
+    for ((own, low), high) in target.as_chunks_mut::<8>().0[..count].iter_mut().zip(lows).zip(highs) {
+        *own = or_funnel(*own, *low, *high, from % 64);
+        // Keeps the compiler from vectorising across blocks, with gathers, in place of within them.
+        std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
+    }
+}
+
+#[inline(always)]
+fn or_funnel(mut own: [u64; 8], low: [u64; 8], high: [u64; 8], shift: usize) -> [u64; 8] {
+    for at in 0..8 {
+        own[at] |= funnel(low[at], high[at], shift);
+    }
+    own
+}
+
 #[inline(always)]
 fn or_block(target: &mut [u64], source: &[u64], shift: usize, range: Range<usize>) {
     let (mut block, source) = ([0; 8], &source[..9]);
+    let (from_start, from_end) = (&FROM_BIT[range.start], &FROM_BIT[range.end.min(BLOCK)]);
     for at in 0..8 {
-        block[at] = funnel(source[at], source[at + 1], shift) & mask(at, &range);
+        block[at] = funnel(source[at], source[at + 1], shift) & from_start[at] & !from_end[at];
     }
     for (own, word) in target[..8].iter_mut().zip(block) {
         *own |= word;
     }
 }
+
+/// For each bit of a block, the block with that bit and all later ones set.
+static FROM_BIT: [[u64; 8]; BLOCK + 1] = {
+    let mut blocks = [[0; 8]; BLOCK + 1];
+    let mut bit = BLOCK;
+    while bit > 0 {
+        bit -= 1;
+        blocks[bit] = blocks[bit + 1];
+        blocks[bit][bit / 64] |= 1 << (bit % 64);
+    }
+    blocks
+};
 
 #[inline(always)]
 fn is_all(block: &[u64; 8], blank: u64) -> bool {

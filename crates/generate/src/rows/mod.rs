@@ -99,7 +99,6 @@ impl Rows<'_> {
             }
             layers.value += 1;
             (across.ends_count, along.ends_count) = (false, false);
-            across.leave(None);
             along.restart();
             self.monitor.report(layers.done)?;
         }
@@ -110,6 +109,7 @@ impl Rows<'_> {
         let (length, values) = (frame.row_length(), &mut vec![0; program.vars][..]);
         let (ChunkBits(won), ChunkBits(moved)) = (&mut ChunkBits([0; _]), &mut ChunkBits([0; _]));
         let mut unreported = 0;
+        across.enter(None, values);
         self.simd.run(
             #[inline(always)]
             || {
@@ -171,7 +171,7 @@ impl Rows<'_> {
                         layers.unfinished |= !kept.is_empty() && !layers.is_complete(row, &kept);
                     }
                     store.finish_row(row)?;
-                    across.leave(Some(frame.advance(values)));
+                    across.enter(Some(frame.advance(values)), values);
                 }
                 Ok(())
             },

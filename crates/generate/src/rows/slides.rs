@@ -25,6 +25,8 @@ pub(crate) struct Lines {
     per_step: i64,
     offset: i64,
     pub(super) words: u64,
+    /// The place of the innermost outer axis, and how far a count on it moves the bit, if that is always the same.
+    pub(super) next_row: Option<(usize, isize)>,
 }
 
 impl Lines {
@@ -50,7 +52,22 @@ impl Lines {
             offset += if axis == lead { 0 } else { most_steps as i128 * back.max(0) * i128::from(weight) };
         }
         let words = (bits.div_ceil(64) + 2 * MARGIN as u128) as u64;
-        Some(Lines { lead, place, step: step as i64, weights, per_step: per_step as i64, offset: offset as i64, words })
+        let (innermost, (step, per_step, offset)) =
+            (frame.outer().len() - 1, (step as i64, per_step as i64, offset as i64));
+        let next_row = match weights[0] {
+            (axis, weight) if axis == lead => (step == 1).then_some(weight.wrapping_add(per_step)),
+            (_, weight) => Some(weight),
+        };
+        Some(Lines {
+            lead,
+            place,
+            step,
+            weights,
+            per_step,
+            offset,
+            words,
+            next_row: next_row.map(|bits| (innermost, bits as isize)),
+        })
     }
 
     #[inline(always)]

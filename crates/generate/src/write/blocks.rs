@@ -16,27 +16,29 @@ use crate::{Error, memory};
 pub(super) const BASE_SHIFT: u8 = 9;
 
 /// While the stream runs, blocks are paired until the whole table is at most this many.
-const TOP_ENTRIES: u64 = 1 << 20;
+const TOP_ENTRIES: u64 = 1 << 19;
+
+const GUESS_BITS: u32 = 12;
 
 #[derive(Default)]
 struct Level {
     pairs: Vec<[u32; 2]>,
-    ids: HashTable<u32>,
+    ids: HashTable<([u32; 2], u32)>,
     /// A block of the level below that waits for its right neighbour.
     waiting: Option<u32>,
 }
 
 impl Level {
+    #[inline]
     fn intern(&mut self, pair: [u32; 2]) -> u32 {
         let hash = |[left, right]: [u32; 2]| FixedState::default().hash_one(u64::from(left) << 32 | u64::from(right));
-        let pairs = &mut self.pairs;
-        let entry = self.ids.entry(hash(pair), |&id| pairs[id as usize] == pair, |&id| hash(pairs[id as usize]));
-        *entry
-            .or_insert_with(|| {
-                pairs.push(pair);
-                pairs.len() as u32 - 1
-            })
-            .get()
+        if let Some(&(_, id)) = self.ids.find(hash(pair), |&(own, _)| own == pair) {
+            return id;
+        }
+        let id = self.pairs.len() as u32;
+        self.pairs.push(pair);
+        self.ids.insert_unique(hash(pair), (pair, id), |&(pair, _)| hash(pair));
+        id
     }
 }
 
@@ -45,6 +47,7 @@ pub(super) struct Blocks {
     unit: usize,
     base: Vec<u64>,
     ids: HashTable<u32>,
+    guesses: Box<[u32; 1 << GUESS_BITS]>,
     /// `levels[k]` is level k + 1.
     levels: Vec<Level>,
     /// The stream so far, as blocks of the highest level.
@@ -70,6 +73,7 @@ impl Blocks {
             unit: Blocks::unit(width),
             base: Vec::new(),
             ids: HashTable::new(),
+            guesses: Box::new([0; _]),
             levels,
             top: Vec::new(),
             length,
@@ -88,7 +92,7 @@ impl Blocks {
     }
 
     pub fn memory(&self) -> u64 {
-        self.least_bytes() + self.levels.iter().map(|level| 16 * level.pairs.len() as u64).sum::<u64>()
+        self.least_bytes() + self.levels.iter().map(|level| 32 * level.pairs.len() as u64).sum::<u64>()
     }
 
     /// Appends whole blocks.
@@ -121,6 +125,17 @@ impl Blocks {
 
     #[inline(always)]
     fn intern(&mut self, block: &[u64]) -> u32 {
+        // A guess from a cheap digest spares most blocks of a regular table the real hash.
+        let digest = block.iter().zip((0..).step_by(7)).fold(0, |digest, (word, turn)| digest ^ word.rotate_left(turn));
+        let slot = (digest.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - GUESS_BITS)) as usize;
+        let start = self.guesses[slot] as usize * block.len();
+        if !self.base.get(start..start + block.len()).is_some_and(|guess| equal(guess, block)) {
+            self.guesses[slot] = self.look_up(block);
+        }
+        self.guesses[slot]
+    }
+
+    fn look_up(&mut self, block: &[u64]) -> u32 {
         let hash = |block: &[u64]| FixedState::default().hash_one(block);
         let (base, unit, key) = (&mut self.base, block.len(), hash(block));
         if let Some(&id) = self.ids.find(key, |&id| equal(&base[id as usize * unit..][..unit], block)) {
@@ -133,7 +148,19 @@ impl Blocks {
     }
 
     /// Appends `count` copies of a block of this level.
-    fn append(&mut self, level: usize, id: u32, mut count: u64) {
+    #[inline]
+    fn append(&mut self, mut level: usize, mut id: u32, count: u64) {
+        if count > 1 {
+            return self.append_run(level, id, count);
+        }
+        while let Some(above) = self.levels.get_mut(level) {
+            let Some(left) = above.waiting.take() else { return above.waiting = Some(id) };
+            (level, id) = (level + 1, above.intern([left, id]));
+        }
+        self.top.push(id);
+    }
+
+    fn append_run(&mut self, level: usize, id: u32, mut count: u64) {
         let Some(above) = self.levels.get_mut(level) else { return self.top.extend((0..count).map(|_| id)) };
         let joined = above.waiting.take().map(|left| above.intern([left, id]));
         count -= u64::from(joined.is_some());

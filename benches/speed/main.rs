@@ -1,0 +1,46 @@
+//! The benchmark: `cargo bench`, or `cargo bench -- WORD...` for the sections whose names hold a word.
+//!
+//! It times whole processes in turn, checks their answers against the baseline's, and prints
+//! Markdown tables. docs/benchmarks.md has the method and the figures.
+
+#[cfg(unix)]
+mod bench;
+#[cfg(unix)]
+mod layouts;
+#[cfg(unix)]
+mod reading;
+#[cfg(unix)]
+mod solving;
+#[cfg(unix)]
+mod values;
+
+#[cfg(unix)]
+fn main() {
+    type Section = fn(&bench::Bench);
+    // A child's peak memory counts this process's too, so the section that loads tables comes last.
+    let sections: [(&str, Section); 10] = [
+        ("outcomes", solving::outcomes),
+        ("spellings", solving::spellings),
+        ("growth", solving::growth),
+        ("grundy", values::grundy),
+        ("octal", values::octal),
+        ("graphs", values::graphs),
+        ("compact", layouts::compact),
+        ("trillion", layouts::trillion),
+        ("commands", reading::commands),
+        ("lookups", reading::lookups),
+    ];
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let bench = bench::Bench::new();
+    for (name, run) in sections {
+        if words.is_empty() || words.iter().any(|word| name.contains(word.as_str())) {
+            println!("\n## {name}");
+            run(&bench);
+        }
+    }
+}
+
+#[cfg(not(unix))]
+fn main() {
+    eprintln!("the benchmark needs a Unix system");
+}
