@@ -11,7 +11,7 @@ use crate::graph::{Graph, RuleMoves};
 use crate::memory::Buffer;
 use crate::plan::{self, Plan};
 use crate::progress::Monitor;
-use crate::rows::Rows;
+use crate::rows::{self, Rows};
 use crate::write::{self, Description, Options, Output};
 use crate::{Error, Generator, Report, period, reference, splitting};
 
@@ -45,14 +45,18 @@ fn run_rules(generator: &Generator, game: &Game, options: Options, output: &mut 
     let heaps = plan::endless_heaps(game);
     let mut codes = match (plan::plan(game, engine), space.grid()) {
         (Plan::Rows(plan), Some(grid)) => {
-            let rows = Rows { program: &plan.program, game, grid, engine, simd, monitor };
+            let rows = Rows::new(&plan.program, game, grid, engine, simd);
             match (kind, &heaps) {
-                (ValueKind::Grundy, _) => rows.grundy_values()?,
-                (_, None) => return write::write(&table, options, output, |sink| rows.outcomes(sink)),
+                (ValueKind::Grundy, _) => rows.grundy_values(monitor)?,
+                (_, None) => {
+                    let workers = rows::workers(&plan.program, options.threads, engine);
+                    let options = Options { threads: options.threads - workers + 1, ..options };
+                    return write::write(&table, options, output, |sink| rows.outcomes(workers, monitor, sink));
+                }
                 // The period goes before the cells in the file, so the one row waits in memory.
                 (_, Some(heaps)) => {
                     let (mut words, mut used) = (Buffer::<u64>::zeroed(cells.div_ceil(64))?, 0);
-                    rows.outcomes(&mut |own, count| {
+                    rows.outcomes(1, monitor, &mut |own, count| {
                         words[used..][..count.div_ceil(64)].copy_from_slice(&own[..count.div_ceil(64)]);
                         used += count.div_ceil(64);
                         Ok(())

@@ -80,14 +80,15 @@ impl Period {
         core::array::from_fn(|at| words[at / 8].to_le_bytes()[at % 8])
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Period> {
+    /// `None` if the section is malformed, and `Some(None)` if it rests on a theorem of a later release.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Option<Period>> {
         let ([preperiod, length, theorem], []) = bytes.as_chunks::<8>() else { return None };
         let theorem = match u64::from_le_bytes(*theorem) {
             0 => Theorem::Window,
             1 => Theorem::GuySmith,
-            _ => return None,
+            _ => return Some(None),
         };
         let length = u64::from_le_bytes(*length);
-        (length > 0).then(|| Period::new(i64::from_le_bytes(*preperiod), length, theorem))
+        (length > 0).then(|| Some(Period::new(i64::from_le_bytes(*preperiod), length, theorem)))
     }
 }

@@ -135,7 +135,8 @@ impl<B: AsRef<[u8]>> Table<B> {
             return Ok(None);
         }
         match (Period::from_bytes(self.section(&self.head.period)?), self.axes()) {
-            (Some(period), [axis])
+            (Some(None), _) => Ok(None),
+            (Some(Some(period)), [axis])
                 if (axis.low()..=axis.high()).contains(&period.preperiod())
                     && period.length() - 1 <= axis.high().abs_diff(period.preperiod()) =>
             {

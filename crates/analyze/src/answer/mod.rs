@@ -14,7 +14,6 @@
 
 mod adviser;
 mod best;
-mod far;
 mod larger;
 mod moves;
 mod play;

@@ -3,14 +3,15 @@
 use std::fmt;
 
 use pilebase::{Value, ValueKind};
-use pilebase_rules::internal::{Datum, Expr, Move, Rule};
+use pilebase_rules::internal::{Datum, Move};
 
-use super::far::Far;
 use super::{Adviser, Form, Part, Position};
 use crate::Error;
 
 /// A heap past the table has all of its moves walked if the whole position has about this many.
 const WHOLE: u64 = 1 << 20;
+/// Loop steps for one such heap, which only long ranges inside one another reach.
+const FAR_STEPS: u64 = 1 << 26;
 
 /// A legal move. It displays as `take k=3 -> 17 6`, and in a sum as `part 2 (20 19): take k=3 -> 17 6`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,15 +82,15 @@ impl Adviser<'_> {
         let own = self.reached(part)?.and_then(Value::grundy);
         let others = walk.value.grundy().zip(own).map(|(all, own)| all ^ own);
         let (mut target, mut failure) = (Position::default(), None);
-        let mut offer = |rule: &Rule, parts: &mut dyn Iterator<Item = &[i64]>, bindings: &dyn Fn() -> _| {
+        let mut offer_move = |play: &Move| {
             target.clear();
-            parts.for_each(|numbers| target.push(part.form, numbers));
+            play.parts().for_each(|numbers| target.push(part.form, numbers));
             match self.value_after(&target, others) {
                 Ok(value) if (walk.wanted)(value) => visit(Choice {
                     part: walk.part,
                     from: in_sum.then(|| [part].into_iter().collect()),
-                    name: rule.name.clone(),
-                    bindings: bindings(),
+                    name: play.rule.name.clone(),
+                    bindings: play.bindings().into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
                     target: target.clone(),
                     value,
                 }),
@@ -100,24 +101,19 @@ impl Adviser<'_> {
                 }
             }
         };
-        let mut offer_move = |play: &Move| {
-            let bindings = || play.bindings().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-            offer(play.rule, &mut play.parts(), &bindings)
-        };
         let cut = match (part, solution.period(), solution.table().axes()) {
             (Part { form: Form::Piles, numbers }, ..) => walker.plays(numbers, offer_move).map(|()| false)?,
-            (Part { numbers: &[heap], .. }, Some(period), [axis])
-                if heap > axis.high() && Far::is_needed(walker.game()) =>
-            {
+            // Such a heap may split in 2^62 ways. Once both parts are periodic the values repeat,
+            // so the two ends of each long range show every value that a move can leave.
+            (Part { numbers: &[heap], .. }, Some(period), [axis]) if heap > axis.high() => {
                 let repeats = period.preperiod().abs_diff(axis.low().min(0)) + period.length() + 1;
                 let short = heap.abs_diff(axis.low()) <= WHOLE / walk.position.parts().len() as u64;
-                Far::walk(walker.game(), heap, if short { WHOLE } else { repeats }, &mut |rule, numbers, heaps| {
-                    let read = |(name, variable): &(String, Expr)| match variable {
-                        Expr::Variable(slot) => Some((name.clone(), Datum::Number(numbers[*slot]))),
-                        _ => None,
-                    };
-                    offer(rule, &mut heaps.chunks(1), &|| rule.shown.iter().filter_map(read).collect())
-                })?
+                walker.abridge_ranges(if short { WHOLE } else { repeats });
+                walker.limit_work(FAR_STEPS);
+                match walker.moves(part.numbers, &mut offer_move) {
+                    Err(_) if walker.is_exhausted() => true,
+                    walked => walked.map(|()| walker.is_abridged())?,
+                }
             }
             _ => walker.moves(part.numbers, &mut offer_move).map(|()| false)?,
         };

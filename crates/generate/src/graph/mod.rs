@@ -3,6 +3,7 @@
 mod retrograde;
 mod rules;
 mod search;
+mod sources;
 
 pub(crate) use rules::RuleMoves;
 

@@ -2,16 +2,23 @@
 //!
 //! Cells are settled in the order of their remoteness. A loss makes a win of each cell that
 //! moves to it; a cell is lost when the last of its moves turns out to reach a win.
+//!
+//! Nearly every step is a jump in memory. They are taken a batch at a time, in short loops
+//! without branches, so that the processor waits for many at once.
 
 use pilebase::format::code;
 use pilebase::{Outcome, Value, ValueKind};
 
+use super::sources::{Census, Sources};
 use super::{Expand, Graph, Status};
 use crate::memory::{self, Buffer};
+use crate::progress::Monitor;
 use crate::{Error, RulesError};
 
-/// A cell that is not settled, or is drawn.
+/// The code of a cell that is not settled, or is drawn; and of one that `where` leaves out.
 const OPEN: u32 = 0;
+const LEFT_OUT: u32 = u32::MAX;
+const BATCH: usize = 256;
 
 fn settled(outcome: Outcome, moves: u32) -> u32 {
     code::encode(ValueKind::Remoteness, Value::from_remoteness(outcome, moves))
@@ -20,83 +27,86 @@ fn settled(outcome: Outcome, moves: u32) -> u32 {
 /// The outcome or remoteness code of every cell.
 pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Buffer<u32>, Error> {
     let (cells, monitor) = (graph.cells as usize, graph.monitor);
-    memory::require(20 * graph.cells)?;
-    let (mut code_buffer, mut open_buffer) = (Buffer::<u32>::zeroed(graph.cells)?, Buffer::<u32>::zeroed(graph.cells)?);
-    let mut start_buffer = Buffer::<u64>::zeroed(graph.cells + 1)?;
+    memory::require(16 * graph.cells)?;
+    let (mut codes, mut open) = (Buffer::<u32>::zeroed(graph.cells)?, Buffer::<u32>::zeroed(graph.cells)?);
+    let mut census = Census::new(graph.cells)?;
     // `open` counts a cell's moves that are not yet known to reach a win; it is 0 once the cell is settled.
-    let (codes, open, starts) = (&mut code_buffer[..], &mut open_buffer[..], &mut start_buffer[..]);
-    let mut left_out = Vec::new();
-
-    for cell in 0..cells {
-        monitor.tick(cell as u64, || cell as u64 / 3)?;
-        match moves.expand(cell as u64)? {
-            Status::LeftOut => {
-                left_out.resize(cells, false);
-                left_out[cell] = true;
-            }
-            Status::Ended(outcome) => codes[cell] = settled(outcome, 0),
-            Status::Open([]) => codes[cell] = settled(if graph.misere { Outcome::Win } else { Outcome::Lose }, 0),
+    for (cell, (code, open)) in (0..).zip(codes.iter_mut().zip(open.iter_mut())) {
+        monitor.tick(cell, || cell / 3)?;
+        *code = match moves.expand(cell)? {
+            Status::LeftOut => LEFT_OUT,
+            Status::Ended(outcome) => settled(outcome, 0),
+            Status::Open([]) => settled(if graph.misere { Outcome::Win } else { Outcome::Lose }, 0),
             Status::Open(edges) if edges.iter().any(|edge| edge.target() == Err(Outcome::Lose)) => {
-                codes[cell] = settled(Outcome::Win, 1);
+                settled(Outcome::Win, 1)
             }
             Status::Open(edges) => {
-                edges.iter().filter_map(|edge| edge.target().ok()).for_each(|target| starts[target] += 1);
+                edges.iter().filter_map(|edge| edge.target().ok()).for_each(|target| census.count(target));
                 let count = edges.iter().filter(|edge| edge.target() != Err(Outcome::Win)).count();
-                open[cell] = count.try_into().map_err(|_| RulesError::new("a position has more than 2^32 moves"))?;
-                codes[cell] = if count == 0 { settled(Outcome::Lose, 1) } else { OPEN };
+                *open = count.try_into().map_err(|_| RulesError::new("a position has more than 2^32 moves"))?;
+                if count == 0 { settled(Outcome::Lose, 1) } else { OPEN }
             }
-        }
+        };
     }
 
-    // Each cell's sources are filled from the back, which leaves `starts` at their fronts.
-    let mut total = 0;
-    for start in starts.iter_mut() {
-        total += *start;
-        *start = total;
-    }
-    let mut source_buffer = Buffer::<u32>::zeroed(total)?;
-    let sources = &mut source_buffer[..];
+    let (mut sources, mut batch) = (Sources::new(census)?, Vec::new());
     for cell in (0..cells).filter(|&cell| open[cell] > 0) {
         monitor.tick(cell as u64, || (cells + cell) as u64 / 3)?;
         let Status::Open(edges) = moves.expand(cell as u64)? else { return Err(inconstant()) };
-        for target in edges.iter().filter_map(|edge| edge.target().ok()) {
-            starts[target] = starts[target].wrapping_sub(1);
-            *sources.get_mut(starts[target] as usize).ok_or_else(inconstant)? = cell as u32;
+        batch.extend(edges.iter().filter_map(|edge| Some((cell as u32, edge.target().ok()? as u32))));
+        if batch.len() >= 16 * BATCH {
+            sources.add(&batch).ok_or_else(inconstant)?;
+            batch.clear();
         }
     }
+    sources.add(&batch).and_then(|()| sources.sort()).ok_or_else(inconstant)?;
 
-    let mut queue: Vec<u32> = Vec::new();
-    memory::reserve(&mut queue, cells)?;
-    for distance in 0..=1 {
-        let is_seed =
-            |cell: &u32| code::decode(ValueKind::Remoteness, codes[*cell as usize]).remoteness() == Some(distance);
-        queue.extend((0..cells as u32).filter(is_seed));
+    work_back(&sources, &mut codes, &mut open, monitor)?;
+    for code in codes.iter_mut() {
+        *code =
+            if *code == LEFT_OUT { 0 } else { code::encode(graph.kind, code::decode(ValueKind::Remoteness, *code)) };
     }
-    let mut next = 0;
-    while let Some(cell) = queue.get(next).map(|&cell| cell as usize) {
-        next += 1;
-        monitor.tick(next as u64, || (2 * cells + next) as u64 / 3)?;
-        let value = code::decode(ValueKind::Remoteness, codes[cell]);
-        let lost = value.outcome() == Outcome::Lose;
-        let code = settled(if lost { Outcome::Win } else { Outcome::Lose }, value.remoteness().unwrap_or(0) + 1);
-        for &source in sources.get(starts[cell] as usize..starts[cell + 1] as usize).ok_or_else(inconstant)? {
-            let count = &mut open[source as usize];
-            if *count == 1 || (lost && *count > 0) {
-                *count = 0;
-                codes[source as usize] = code;
-                queue.push(source);
-            } else {
-                *count = count.saturating_sub(1);
+    Ok(codes)
+}
+
+fn work_back(sources: &Sources, codes: &mut [u32], open: &mut [u32], monitor: &Monitor) -> Result<(), Error> {
+    let seeds = |code: u32| {
+        (0..).zip(&*codes).filter(move |&(_, &own)| own == code).map(|(cell, _)| cell).collect::<Vec<u32>>()
+    };
+    let [mut wins, mut losses] = [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 0)));
+    let [mut next_wins, mut next_losses] = [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 1)));
+    let (mut distance, mut done, mut ranges, mut found) = (1, 2 * codes.len() as u64, Vec::new(), Vec::new());
+    while [&wins, &losses, &next_wins, &next_losses].iter().any(|cells| !cells.is_empty()) {
+        for (cells, lost, next) in [(&mut losses, true, &mut next_wins), (&mut wins, false, &mut next_losses)] {
+            let code = settled(if lost { Outcome::Win } else { Outcome::Lose }, distance);
+            // In order, their lists are read from one end of memory to the other.
+            cells.sort_unstable();
+            for cells in cells.chunks(BATCH) {
+                ranges.clear();
+                ranges.extend(cells.iter().map(|&cell| sources.range(cell as usize)));
+                found.clear();
+                ranges.iter().for_each(|range| found.extend_from_slice(&sources.entries()[range.clone()]));
+                let mut settled = 0;
+                for at in 0..found.len() {
+                    let source = found[at];
+                    let before = open[source as usize];
+                    let after = if lost { 0 } else { before.saturating_sub(1) };
+                    (open[source as usize], found[settled]) = (after, source);
+                    settled += usize::from(before != 0) & usize::from(after == 0);
+                }
+                found[..settled].iter().for_each(|&cell| codes[cell as usize] = code);
+                memory::reserve(next, settled)?;
+                next.extend_from_slice(&found[..settled]);
+                done += cells.len() as u64;
+                monitor.report(done / 3)?;
             }
+            cells.clear();
         }
+        std::mem::swap(&mut wins, &mut next_wins);
+        std::mem::swap(&mut losses, &mut next_losses);
+        distance += 1;
     }
-
-    for (cell, code) in codes.iter_mut().enumerate() {
-        if left_out.get(cell) != Some(&true) {
-            *code = code::encode(graph.kind, code::decode(ValueKind::Remoteness, *code));
-        }
-    }
-    Ok(code_buffer)
+    Ok(())
 }
 
 /// Only a game defined in Rust can do this.

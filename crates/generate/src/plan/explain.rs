@@ -9,7 +9,7 @@ use super::rows::{RowPlan, Treatment};
 use super::{Plan, plan};
 use crate::Generator;
 use crate::compiled::Expander;
-use crate::rows::{Shape, Source, StepSet};
+use crate::rows::{Shape, Source, StepSet, workers};
 
 /// What the planner chooses for a game, and what keeps it from something faster, in lines.
 pub fn explain(generator: &Generator, game: &Game) -> String {
@@ -33,7 +33,14 @@ pub fn explain(generator: &Generator, game: &Game) -> String {
                 format!("not faster, because {because}"),
             ]
         }
-        Plan::Rows(plan) => rows(game, &plan, simd, || runner(&game.with_moves(&plan.program.scalar_lines()))),
+        Plan::Rows(plan) => {
+            let mut lines = rows(game, &plan, simd, || runner(&game.with_moves(&plan.program.scalar_lines())));
+            let count = workers(&plan.program, generator.thread_count(), generator.engine);
+            if count > 1 && game.value_kind() == ValueKind::Outcome {
+                lines.push(format!("threads: {count} solve successive rows, each a little behind the one before"));
+            }
+            lines
+        }
     };
     lines.join("\n")
 }

@@ -17,6 +17,7 @@ mod prover;
 mod regions;
 mod rows;
 mod shapes;
+mod slides;
 mod symbolic;
 mod warnings;
 
@@ -42,6 +43,8 @@ pub enum Engine {
     Uncompiled,
     /// Search and retrograde analysis, even where there is an axis order.
     Graph,
+    /// As `Auto`, and threads share the rows wherever they can, not only where that pays.
+    Wavefront,
 }
 
 pub(crate) enum Plan {

@@ -7,7 +7,7 @@ use super::cases::{Analysis, Case, Goal, Reading};
 use super::linear::Linear;
 use super::regions::region;
 use super::symbolic::Doubt;
-use super::{order, shapes};
+use super::{order, shapes, slides};
 use crate::rows::{Frame, Program, Region, Shape, Source, StepSet};
 
 /// The most groups of steps in a game; a row's active ones are a bit mask.
@@ -60,19 +60,18 @@ fn assemble(analysis: &Analysis, frame: Frame, grid: &Grid) -> Option<RowPlan> {
         analysis.ends.safe().and(reframed(&analysis.ends)).and_then(|cases| cases.iter().map(ending).collect());
 
     let (mut all, mut treatments, mut doubtful, mut irregular) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let (mut scalar_reach, mut vars) = (0, frame.order.len());
+    let (mut scalar_reach, mut lead, mut vars) = (0, 0, frame.order.len());
     for (line, reading) in analysis.moves.iter().enumerate() {
         let cases = reframed(reading)?;
         // Rewriting a guard adds at most one variable.
         vars = cases.iter().map(|case| case.path.vars.len() + case.path.guards.len()).fold(vars, usize::max);
+        lead = cases.iter().map(|case| shapes::lead(case, &frame)).fold(lead, u64::max);
         let recognised = || {
-            let own: Vec<Shape> = cases
-                .iter()
-                .map(|case| shapes::recognise(case, &frame))
-                .collect::<Result<Vec<_>, _>>()?
-                .into_iter()
-                .flatten()
-                .collect();
+            let mut cases = cases.clone();
+            let mut own = slides::take_whole(&mut cases, &frame);
+            for case in &cases {
+                own.extend(shapes::recognise(case, &frame)?);
+            }
             let groups =
                 all.iter().chain(&own).filter(|shape| matches!(shape, Shape::Steps { .. })).map(|shape| shape.region());
             let guarded = groups.filter(|region| !region.is_everywhere()).count();
@@ -102,7 +101,7 @@ fn assemble(analysis: &Analysis, frame: Frame, grid: &Grid) -> Option<RowPlan> {
         .map(|case| case.path.vars.len() + case.path.guards.len())
         .fold(vars, usize::max);
     let program =
-        Program { kept: kept(&frame, grid)?, frame, vars, shapes: all, ends, doubtful, irregular, scalar_reach };
+        Program { kept: kept(&frame, grid)?, frame, vars, shapes: all, ends, doubtful, irregular, scalar_reach, lead };
     Some(RowPlan { program, treatments })
 }
 

@@ -9,7 +9,8 @@ use super::linear::{Linear, Var};
 use super::path::{Kind, Set};
 use super::prover;
 use super::regions::{self, essential, form, region};
-use crate::rows::{Frame, Lines, Loop, Region, Shape, Source, StepSet};
+use super::slides::slide;
+use crate::rows::{Frame, Loop, Region, Shape, Source, StepSet};
 
 /// The most groups of steps with different guards in one case.
 const MAX_GROUPS: usize = 8;
@@ -51,8 +52,14 @@ pub(super) fn reach(case: &Case, frame: &Frame) -> u64 {
     back.map_or(u64::MAX, |back| case.path.range(&back).1.clamp(0, u64::MAX.into()) as u64)
 }
 
+/// At least how far ahead along the row a reframed case can lead.
+pub(super) fn lead(case: &Case, frame: &Frame) -> u64 {
+    let ahead = |target: &Vec<Linear>| case.path.value_range(&-&retreats(target)[frame.row_axis()]).1.max(0) as u64;
+    case.parts().first().map_or(0, ahead)
+}
+
 /// How far back along each axis a target lies.
-fn retreats(target: &[Linear]) -> Vec<Linear> {
+pub(super) fn retreats(target: &[Linear]) -> Vec<Linear> {
     target.iter().enumerate().map(|(axis, to)| &Linear::var(axis) - to).collect()
 }
 
@@ -102,37 +109,6 @@ pub(super) fn spellings(case: &Case) -> impl Iterator<Item = Case> {
         _ => Vec::new(),
     };
     std::iter::once(case.clone()).chain(counted)
-}
-
-/// A move by any multiple of one vector, as far as the table goes.
-fn slide(case: &Case, frame: &Frame) -> Option<Shape> {
-    spellings(case).find_map(|case| {
-        let (path, x) = (&case.path, frame.row_axis());
-        let [(k, Set::Integers)] = path.loops()[..] else { return None };
-        let (own, others): (Vec<Linear>, Vec<Linear>) =
-            path.guards.iter().cloned().partition(|guard| path.depends(guard, &|var| var == k));
-        let first = own.iter().filter(|guard| guard.terms == [(k, 1)]).map(|guard| -guard.constant).max()?;
-        let mut direction = Vec::new();
-        for back in retreats(&case.parts()[0]) {
-            let (each, start) = (back.coefficient(k), back.without(k).as_constant()?);
-            (each.checked_mul(first)? + start == each).then_some(())?;
-            direction.push(i64::try_from(each).ok()?);
-        }
-        let given: Vec<Linear> =
-            path.domain.iter().chain(&case.inside).chain(&others).cloned().chain([Linear::var(k) - first]).collect();
-        own.iter().all(|guard| prover::implies(given.clone(), guard)).then_some(())?;
-
-        let guards = essential(path, &others, &[]);
-        if frame.outer().iter().all(|step| direction[step.axis] == 0) {
-            return (direction[x] == 1)
-                .then_some(Shape::Steps { region: region(path, &guards, x, &[])?, steps: StepSet::All });
-        }
-        // The table is convex, so a slide has a move if its shortest is one.
-        let shortest: Option<Vec<Linear>> =
-            case.inside.iter().map(|bound| bound.substitute(k, &Linear::constant(first))).collect();
-        let legal = region(path, &essential(path, &[guards.clone(), shortest?].concat(), &[]), x, &[])?;
-        Some(Shape::Slide { region: region(path, &guards, x, &[])?, legal, lines: Lines::new(frame, &direction)? })
-    })
 }
 
 /// A move to another row, or out of the table, for each value of its loop.

@@ -175,25 +175,21 @@ pub(super) fn step_of_one(won: &[u64], lost: &mut [u64]) {
     }
 }
 
-/// Turns 64 rows of 64 bits into their columns, by swapping ever smaller quarters.
+/// The tiles that are transposed side by side, one to a lane of a vector.
+pub(super) const TILES: usize = 8;
+
+/// Turns each tile's 64 rows of 64 bits into its columns, by swapping ever smaller quarters.
 #[inline(always)]
-pub(super) fn transpose(rows: &mut [u64; 64]) {
-    #[inline(always)]
-    fn swap<const SIZE: usize>(rows: &mut [u64; 64]) {
-        let low_halves = u64::MAX / ((1 << SIZE) + 1);
-        for pair in rows.chunks_exact_mut(2 * SIZE) {
-            let (upper, lower) = pair.split_at_mut(SIZE);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let change = (*upper >> SIZE ^ *lower) & low_halves;
-                *upper ^= change << SIZE;
+pub(super) fn transpose(rows: &mut [[u64; TILES]; 64]) {
+    for size in [32, 16, 8, 4, 2, 1] {
+        let low_halves = u64::MAX / ((1 << size) + 1);
+        for pair in rows.chunks_exact_mut(2 * size) {
+            let (upper, lower) = pair.split_at_mut(size);
+            for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+                let change = (*upper >> size ^ *lower) & low_halves;
+                *upper ^= change << size;
                 *lower ^= change;
             }
         }
     }
-    swap::<32>(rows);
-    swap::<16>(rows);
-    swap::<8>(rows);
-    swap::<4>(rows);
-    swap::<2>(rows);
-    swap::<1>(rows);
 }

@@ -51,10 +51,10 @@ impl<'a> Layers<'a> {
         self.counts[row as usize] == kept.len() as u64
     }
 
-    /// The cells that are struck out, in some words of a row.
+    /// The cells of a row that are struck out.
     #[inline(always)]
-    pub fn taken(&self, row: u64, words: Range<usize>) -> &[u64] {
-        &self.taken[row as usize * self.stride..][words]
+    pub fn taken(&self, row: u64) -> &[u64] {
+        &self.taken[row as usize * self.stride..]
     }
 
     /// Gives the value to the cells in `lost`, which starts at word `first` of the row at `values`.

@@ -14,45 +14,42 @@ mod program;
 mod reorder;
 mod scalar;
 mod slides;
+mod solver;
 mod steps;
 mod store;
+mod wavefront;
 
 pub(crate) use frame::{Frame, Step};
 pub(crate) use program::{Form, Loop, Operation, Program, Region, Shape, Source, StepSet};
 pub(crate) use scalar::Known;
 pub(crate) use slides::Lines;
 pub(crate) use store::Ring;
+pub(crate) use wavefront::workers;
 
 use pilebase::format::grid::Grid;
 use pilebase_rules::Game;
 
 use crate::Error;
-use crate::compiled::Scanner;
 use crate::memory::Buffer;
 use crate::plan::Engine;
 use crate::progress::Monitor;
 use crate::simd::Simd;
 use crate::write::Sink;
-use across::Across;
-use along::Along;
 use layers::Layers;
-use piece::Chunk;
-use scalar::Scalar;
+use solver::Solver;
 use store::Store;
 
 /// Long rows are solved this many cells at a time, so that their wins stay in the nearest cache.
 const CHUNK: usize = 1 << 16;
 
-#[repr(align(64))]
-struct ChunkBits([u64; CHUNK / 64]);
-
 pub(crate) struct Rows<'a> {
-    pub program: &'a Program,
-    pub game: &'a Game,
-    pub grid: &'a Grid,
-    pub engine: Engine,
-    pub simd: Simd,
-    pub monitor: &'a Monitor<'a>,
+    program: &'a Program,
+    game: &'a Game,
+    /// The game with only the moves that are run cell by cell, if there is such work.
+    scalar_game: Option<Game>,
+    grid: &'a Grid,
+    engine: Engine,
+    simd: Simd,
 }
 
 /// What becomes of solved rows.
@@ -62,116 +59,85 @@ enum Use<'a, 'b> {
     Layer(&'a mut Layers<'b>),
 }
 
-impl Rows<'_> {
-    /// Gives the sink a bit for each cell, set if it is lost.
-    pub fn outcomes(&self, sink: &mut Sink) -> Result<(), Error> {
-        let (program, misere) = (self.program, self.game.is_misere());
-        let streams = program.frame.is_declared_order();
-        let mut store = Store::new(program, !streams)?;
-        let own = program.has_scalar().then(|| self.game.with_moves(&program.scalar_lines()));
-        let scalar = own.as_ref().map(|own| {
-            Scalar::new(
-                program,
-                self.game,
-                own,
-                Scanner::new(own, program, &store.ring, self.engine).ok(),
-                self.monitor,
-            )
-        });
-        let (mut across, mut along) = (Across::new(program, misere)?, Along::new(program, self.simd, misere, scalar)?);
-        if streams {
-            return self.run(&mut store, &mut across, &mut along, Use::Stream(sink));
+impl<'a> Rows<'a> {
+    pub fn new(program: &'a Program, game: &'a Game, grid: &'a Grid, engine: Engine, simd: Simd) -> Rows<'a> {
+        let scalar_game = program.has_scalar().then(|| game.with_moves(&program.scalar_lines()));
+        Rows { program, game, scalar_game, grid, engine, simd }
+    }
+
+    /// Gives the sink a bit for each cell, set if it is lost. `workers` comes from [`workers`].
+    pub fn outcomes(&self, workers: usize, monitor: &Monitor, sink: &mut Sink) -> Result<(), Error> {
+        let (program, frame) = (self.program, &self.program.frame);
+        if workers > 1 {
+            return wavefront::run(self, workers, monitor, sink);
         }
-        self.run(&mut store, &mut across, &mut along, Use::Keep)?;
-        reorder::emit(&store, &program.frame, self.grid, self.simd, sink)
+        if frame.is_declared_order() {
+            return self.run(
+                &mut Solver::new(self, Store::new(program, program.reach())?, monitor)?,
+                monitor,
+                Use::Stream(sink),
+            );
+        }
+        let mut solver = Solver::new(self, Store::new(program, frame.rows())?, monitor)?;
+        self.run(&mut solver, monitor, Use::Keep)?;
+        reorder::emit(&solver.store, frame, self.grid, self.simd, sink)
     }
 
     /// The Grundy value of every cell. The program must have only regular moves.
-    pub fn grundy_values(&self) -> Result<Buffer<u32>, Error> {
+    pub fn grundy_values(&self, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
         let mut layers = Layers::new(&self.program.frame, self.grid)?;
-        let mut store = Store::new(self.program, false)?;
-        let (mut across, mut along) =
-            (Across::new(self.program, false)?, Along::new(self.program, self.simd, false, None)?);
+        let mut solver = Solver::new(self, Store::new(self.program, self.program.reach())?, monitor)?;
         loop {
-            self.run(&mut store, &mut across, &mut along, Use::Layer(&mut layers))?;
+            self.run(&mut solver, monitor, Use::Layer(&mut layers))?;
             if !std::mem::take(&mut layers.unfinished) {
                 return Ok(layers.codes);
             }
             layers.value += 1;
-            (across.ends_count, along.ends_count) = (false, false);
-            along.restart();
-            self.monitor.report(layers.done)?;
+            (solver.across.ends_count, solver.along.ends_count) = (false, false);
+            solver.along.restart();
+            monitor.report(layers.done)?;
         }
     }
 
-    fn run(&self, store: &mut Store, across: &mut Across, along: &mut Along, mut output: Use) -> Result<(), Error> {
-        let (program, frame, misere) = (self.program, &self.program.frame, self.game.is_misere());
-        let (length, values) = (frame.row_length(), &mut vec![0; program.vars][..]);
-        let (ChunkBits(won), ChunkBits(moved)) = (&mut ChunkBits([0; _]), &mut ChunkBits([0; _]));
+    fn run(&self, solver: &mut Solver, monitor: &Monitor, mut output: Use) -> Result<(), Error> {
+        let (frame, length) = (&self.program.frame, self.program.frame.row_length());
         let mut unreported = 0;
-        across.enter(None, values);
+        solver.across.enter(None, &solver.values);
         self.simd.run(
             #[inline(always)]
             || {
                 for row in 0..frame.rows() {
-                    store.ring.clear(row);
-                    let mut kept = across::cells(&program.kept, values, &(0..length));
+                    let mut kept = solver.begin(row);
                     if matches!(&output, Use::Layer(layers) if layers.is_complete(row, &kept)) {
                         kept = 0..0;
                     }
-                    if !kept.is_empty() {
-                        across.prepare(store, values, &kept);
-                        along.prepare(values, &kept);
-                    }
+                    solver.look_back(&kept);
                     for base in (0..length).step_by(CHUNK) {
                         let chunk = base..length.min(base + CHUNK);
-                        let (cells, words) = (bits::overlap(&chunk, &kept), chunk.len().div_ceil(64));
-                        let mut lost = 0..0;
-                        if !cells.is_empty() {
-                            match &output {
-                                Use::Layer(layers) => {
-                                    won[..words].copy_from_slice(layers.taken(row, base / 64..base / 64 + words))
-                                }
-                                _ if words <= 32 => won[..32].fill(0),
-                                _ => won[..words].fill(0),
-                            }
-                            across.apply(store, &chunk, won);
-                            if misere {
-                                moved[..words].fill(0);
-                                for own in across
-                                    .moved
-                                    .iter()
-                                    .map(|own| bits::overlap(own, &chunk))
-                                    .filter(|own| !own.is_empty())
-                                {
-                                    bits::fill(moved, own.start - base..own.end - base);
-                                }
-                            }
-                            lost = along.solve(&mut store.ring, &mut Chunk { row, base, won, moved }, cells)?;
-                            if !lost.is_empty() {
-                                across.record(&store.ring, row, lost.clone());
-                            }
-                        }
-                        let mut done = row * length as u64 + chunk.end as u64;
+                        let taken = if let Use::Layer(layers) = &output { Some(layers.taken(row)) } else { None };
+                        let lost = solver.chunk(row, &chunk, &kept, taken)?;
+                        let (words, mut done) = (solver.store.ring.from(row), row * length as u64 + chunk.end as u64);
                         match &mut output {
-                            Use::Stream(sink) => sink(&store.ring.from(row)[base / 64..], chunk.len())?,
+                            Use::Stream(sink) => sink(&words[base / 64..], chunk.len())?,
                             Use::Keep => {}
                             Use::Layer(layers) => {
-                                layers.assign(row, values, lost.start, &store.ring.from(row)[lost]);
+                                layers.assign(row, &solver.values, lost.start, &words[lost]);
                                 done = layers.done;
                             }
                         }
-                        unreported += words + 8;
-                        if unreported > CHUNK / 64 {
+                        // Regular chunks take a microsecond, and irregular ones may take a second.
+                        unreported += (chunk.len() + 512) << if self.scalar_game.is_some() { 8 } else { 0 };
+                        if unreported > 16 * CHUNK {
                             unreported = 0;
-                            self.monitor.report(done)?;
+                            monitor.report(done)?;
                         }
                     }
                     if let Use::Layer(layers) = &mut output {
                         layers.unfinished |= !kept.is_empty() && !layers.is_complete(row, &kept);
                     }
-                    store.finish_row(row)?;
-                    across.enter(Some(frame.advance(values)), values);
+                    solver.store.finish_row(row)?;
+                    let place = frame.advance(&mut solver.values);
+                    solver.across.enter(Some(place), &solver.values);
                 }
                 Ok(())
             },

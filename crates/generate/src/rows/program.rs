@@ -154,9 +154,17 @@ pub(crate) struct Program {
     pub irregular: Vec<usize>,
     /// How many rows back those can lead.
     pub scalar_reach: u64,
+    /// How many cells ahead along the row any move can lead.
+    pub lead: u64,
 }
 
 impl Program {
+    /// How many rows back a move other than a slide can lead.
+    pub fn reach(&self) -> u64 {
+        let sweeps = self.shapes.iter().map(|shape| if let Shape::Sweep { reach, .. } = shape { *reach } else { 0 });
+        sweeps.fold(self.scalar_reach, u64::max)
+    }
+
     pub fn scalar_lines(&self) -> Vec<usize> {
         [&self.doubtful[..], &self.irregular].concat()
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pilebase::format::grid::Grid;
 
-use super::bits::{self, funnel};
+use super::bits::{self, TILES, funnel};
 use super::frame::Frame;
 use super::store::{Row, Store};
 use crate::Error;
@@ -22,7 +22,7 @@ pub(super) fn emit(store: &Store, frame: &Frame, grid: &Grid, simd: Simd, sink: 
     let (mut position, mut rows) = (vec![0; grid.axes().len()], Vec::new());
     memory::reserve(&mut rows, across)?;
     let line_words = across.div_ceil(64);
-    let mut lines = Buffer::<u64>::zeroed((64 * line_words).max(RUN) as u64)?;
+    let mut lines = Buffer::<u64>::zeroed((64 * TILES * line_words).max(RUN) as u64)?;
     // The first of the frame's cells that are cells `64 * word` and on of the declared axis.
     let first_cell =
         |word: usize| if descending { length as isize - 64 * (word as isize + 1) } else { 64 * word as isize };
@@ -44,21 +44,40 @@ pub(super) fn emit(store: &Store, frame: &Frame, grid: &Grid, simd: Simd, sink: 
             continue;
         }
         let hulls: Vec<Range<usize>> = rows.chunks(64).map(hull).collect();
-        for word in 0..length.div_ceil(64) {
-            let (x, lines) = (first_cell(word), &mut lines[..]);
+        for start in (0..length.div_ceil(64)).step_by(TILES) {
+            let (cells, lines): ([isize; TILES], _) =
+                (std::array::from_fn(|at| first_cell(start + at)), &mut lines[..]);
             simd.run(
                 #[inline(always)]
                 || {
-                    lines[..64 * line_words].fill(0);
-                    for (group, rows) in rows.chunks(64).enumerate().filter(|&(group, _)| touches(&hulls[group], x)) {
-                        let mut tile = [0; 64];
-                        tile.iter_mut().zip(rows).for_each(|(own, row)| *own = read(words, row, x, descending));
-                        bits::transpose(&mut tile);
-                        tile.into_iter().enumerate().for_each(|(line, own)| lines[line * line_words + group] = own);
+                    lines[..64 * TILES * line_words].fill(0);
+                    for (group, rows) in rows
+                        .chunks(64)
+                        .enumerate()
+                        .filter(|&(group, _)| cells.iter().any(|&x| touches(&hulls[group], x)))
+                    {
+                        let mut tiles = [[0; TILES]; 64];
+                        for (own, row) in tiles.iter_mut().zip(rows) {
+                            let is_within = !descending
+                                && row.span.start as isize <= cells[0]
+                                && cells[TILES - 1] < row.span.end as isize;
+                            match is_within {
+                                true => own.copy_from_slice(&words[(row.origin + cells[0]) as usize / 64..][..TILES]),
+                                false if !row.span.is_empty() => *own = cells.map(|x| read(words, row, x, descending)),
+                                false => {}
+                            }
+                        }
+                        bits::transpose(&mut tiles);
+                        for (line, own) in tiles.iter().enumerate() {
+                            own.iter()
+                                .enumerate()
+                                .for_each(|(tile, &word)| lines[(64 * tile + line) * line_words + group] = word);
+                        }
                     }
                 },
             );
-            lines.chunks(line_words).take((length - 64 * word).min(64)).try_for_each(|line| sink(line, across))?;
+            let count = (length - 64 * start).min(64 * TILES);
+            lines.chunks(line_words).take(count).try_for_each(|line| sink(line, across))?;
         }
     }
     Ok(())

@@ -15,7 +15,7 @@ use crate::simd::Simd;
 
 /// A block, which stays in registers while it pulls.
 const WORDS: usize = 32;
-const CELLS: usize = 64 * WORDS;
+pub(super) const CELLS: usize = 64 * WORDS;
 /// Steps this long never land in the chunk that they start from, so a whole chunk pulls them
 /// a few at a time, while their sources are in the nearest cache.
 const FAR: usize = super::CHUNK;

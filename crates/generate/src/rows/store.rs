@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::bits::{self, MARGIN};
-use super::program::{Program, Shape};
+use super::program::Program;
 use crate::Error;
 use crate::memory::{self, Buffer};
 
@@ -87,29 +87,30 @@ pub(super) struct Store {
     archive: Option<Archive>,
 }
 
+fn slots(reach: u64, rows: u64) -> u64 {
+    (reach.min(rows) + 1).next_power_of_two()
+}
+
 impl Store {
-    /// With `keep_all`, every row can be read at the end.
-    pub fn new(program: &Program, keep_all: bool) -> Result<Store, Error> {
-        let (rows, words) = (program.frame.rows(), program.frame.row_length().div_ceil(64));
-        let sweeps = program.shapes.iter().map(|shape| if let Shape::Sweep { reach, .. } = shape { *reach } else { 0 });
-        let far = if keep_all { rows } else { sweeps.max().unwrap_or(0) };
-        let slots_for = |reach: u64| (reach.min(rows) + 1).next_power_of_two();
-        let is_archived = slots_for(program.scalar_reach) < rows && slots_for(far) >= rows && far > 4;
-        let slots = slots_for(if is_archived { program.scalar_reach } else { far.max(program.scalar_reach) });
-        let stride = words.next_multiple_of(words.next_power_of_two().min(8));
-        let ring = Ring {
-            words: Buffer::zeroed(slots.min(rows) * stride as u64 + 2 * MARGIN as u64)?,
-            stride,
-            mask: slots - 1,
-            spans: Buffer::zeroed(slots.min(rows))?,
-        };
-        let mut archive = None;
-        if is_archived {
-            let own =
-                archive.insert(Archive { words: Buffer::zeroed(4 * MARGIN as u64)?, used: MARGIN, rows: Vec::new() });
-            memory::reserve(&mut own.rows, rows as usize)?;
+    /// A store in which so many rows before the one in hand can be read.
+    pub fn new(program: &Program, reach: u64) -> Result<Store, Error> {
+        let rows = program.frame.rows();
+        if slots(program.scalar_reach, rows) >= rows || slots(reach, rows) < rows || reach <= 4 {
+            return Store::without_archive(program, reach);
         }
-        Ok(Store { ring, archive })
+        let mut archive = Archive { words: Buffer::zeroed(4 * MARGIN as u64)?, used: MARGIN, rows: Vec::new() };
+        memory::reserve(&mut archive.rows, rows as usize)?;
+        Ok(Store { archive: Some(archive), ..Store::without_archive(program, program.scalar_reach)? })
+    }
+
+    pub fn without_archive(program: &Program, reach: u64) -> Result<Store, Error> {
+        let (rows, words) = (program.frame.rows(), program.frame.row_length().div_ceil(64));
+        let (slots, stride) = (slots(reach, rows), words.next_multiple_of(words.next_power_of_two().min(8)));
+        let words = Buffer::zeroed(slots.min(rows) * stride as u64 + 2 * MARGIN as u64)?;
+        Ok(Store {
+            ring: Ring { words, stride, mask: slots - 1, spans: Buffer::zeroed(slots.min(rows))? },
+            archive: None,
+        })
     }
 
     /// The words that a finished [`Row`] points into.

@@ -62,7 +62,7 @@ pub(crate) struct Options {
 }
 
 /// Takes the next so many bits of the table, from the start of some words.
-pub(crate) type Sink<'a> = dyn FnMut(&[u64], usize) -> Result<(), Error> + 'a;
+pub(crate) type Sink<'a> = dyn FnMut(&[u64], usize) -> Result<(), Error> + Send + 'a;
 
 /// Writes the table whose bits `produce` gives to its sink.
 pub(crate) fn write(
@@ -84,10 +84,9 @@ pub(crate) fn write(
             full.iter().try_for_each(|words| writer.batch(&words).map(|()| drop(send_spare.send(words))))
         });
         // The other thread hangs up only when it fails, and then its error is the one to report.
-        let packed = pack(table, options, produce, &mut |words| {
+        let packed = pack(table, options, produce, &mut move |words| {
             send_full.send(words).map(|()| spare.try_recv().unwrap_or_default()).map_err(|_| Error::Cancelled)
         });
-        drop(send_full);
         (packed, consumer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     written.and(packed)?;

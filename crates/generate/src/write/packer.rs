@@ -7,8 +7,8 @@ use crate::simd::Simd;
 const BATCH: usize = 1 << 15;
 
 /// Takes a full batch, and gives back a vector to fill next.
-pub(super) trait Flush: FnMut(Vec<u64>) -> Result<Vec<u64>, Error> {}
-impl<F: FnMut(Vec<u64>) -> Result<Vec<u64>, Error>> Flush for F {}
+pub(super) trait Flush: Send + FnMut(Vec<u64>) -> Result<Vec<u64>, Error> {}
+impl<F: Send + FnMut(Vec<u64>) -> Result<Vec<u64>, Error>> Flush for F {}
 
 pub(super) struct Packer {
     words: Vec<u64>,

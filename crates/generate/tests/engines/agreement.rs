@@ -33,13 +33,15 @@ pub fn compare(rules: &str) -> String {
     expected.map_or_else(|error| format!("error: {error}"), |_| explain(&Generator::new(), &game))
 }
 
+/// `PILEBASE_SEEDS=n` runs n times as many random games.
+fn seeds() -> u64 {
+    std::env::var("PILEBASE_SEEDS").map_or(1, |factor| factor.parse().unwrap())
+}
+
 /// Compares `count` random games, and checks that each of `wanted` was in some plan or error.
-///
-/// `PILEBASE_SEEDS=n` runs n times as many.
 fn compare_many(count: u64, make: fn(&mut Source) -> String, wanted: &[&str]) {
-    let factor = std::env::var("PILEBASE_SEEDS").map_or(1, |factor| factor.parse().unwrap());
     let mut seen: BTreeMap<&str, u32> = wanted.iter().map(|&words| (words, 0)).collect();
-    for seed in 0..count * factor {
+    for seed in 0..count * seeds() {
         let plan = compare(&format!("# seed {seed}\n{}", make(&mut Source::new(seed))));
         seen.iter_mut().for_each(|(words, count)| *count += u32::from(plan.contains(words)));
     }
@@ -77,6 +79,22 @@ fn random_games() {
 #[test]
 fn random_games_with_long_rows() {
     compare_many(12, Source::long_rows, &["step set", "shift"]);
+}
+
+#[test]
+fn threads_that_share_the_rows_change_nothing() {
+    let mut shared = 0;
+    for seed in 0..40 * seeds() {
+        let rules = Source::new(seed).wide();
+        let game = Game::new(&rules, &Settings::new()).unwrap();
+        let expected = bytes(Generator::new().engine(Engine::Graph), &game);
+        for threads in [1, 2, 3, 5] {
+            let generator = Generator::new().engine(Engine::Wavefront).threads(threads);
+            shared += usize::from(explain(&generator, &game).contains("successive rows"));
+            assert!(bytes(generator, &game) == expected, "{threads} threads on\n{rules}");
+        }
+    }
+    assert!(shared > 50, "{shared}");
 }
 
 #[test]

@@ -80,6 +80,7 @@ impl Source {
             3..6 => self.pick(&[
                 "for k in 1..=ROOM", "for k in 1..=ROOM", "for k in 1..=700", "for k in 1..=min(ROOM, {y})", "for k in 1..=ROOM / {n}",
                 "for t in 0..ROOM, k = ROOM - t", "for j in 0..ROOM, k = j + 1", "for k in 1..=900 if k <= ROOM", "for k in {n}..=ROOM",
+                "for k in 1..=max(ROOM, {y})",
             ]),
             _ => self.pick(&[
                 "for k in 1..={n}", "for k in 1..={m}", "for k in [{n}, {m} + 1, 64, 65]", "for k in squares(ROOM)", "for k in primes(ROOM)",
@@ -98,8 +99,7 @@ impl Source {
             clauses += &format!(" if k <= {room}");
         }
         let mut target = Vec::new();
-        for axis in 0..self.axes.len() {
-            let (own, (low, high, sign)) = (NAMES[axis], self.axes[axis]);
+        for (axis, (own, (low, high, sign))) in NAMES.into_iter().zip(self.axes.clone()).enumerate() {
             let free = self.pick(&["OWN + {n}", "OWN + k", "2 * k", "{n}", "k", "{e}", "OWN - {y}", "min(OWN, k)"]).replace("OWN", own);
             target.push(match self.rng.u32(..20) {
                 _ if axis == lead => format!("{own} {sign} k"),
@@ -191,6 +191,24 @@ impl Source {
             rules += &format!("move m {clauses} -> [{row}a - k]\n");
         }
         rules + &self.pick(&["", "", "misere\n", "lose if 65500 <= a <= 65500 + {m}\n", "value grundy\n"])
+    }
+
+    /// A game whose rows have several stripes, and whose moves may lead ahead along them.
+    #[rustfmt::skip]
+    pub fn wide(&mut self) -> String {
+        let (rows, size) = (self.rng.i64(1..12), self.rng.i64(2000..9000));
+        self.axes = vec![(0, rows, "-"), (0, size, "-")];
+        let mut rules = format!("state a in 0..={rows}\nstate b in 0..={size}\n");
+        for _ in 0..self.rng.u32(2..=4) {
+            rules += &self.pick(&[
+                "move m -> [a - {n}, b]\n", "move m -> [a, b - {n}]\n", "move m -> [a - 1, min(SIZE, b + {m})]\n",
+                "move m for k in [1, 2048, 3000] -> [a - {n}, b - k]\n", "move m if b > 100 * {m} -> [a - 1, SIZE]\n",
+                "move m for k in 1..=a -> [a - k, (b + k * k) % 2500]\n", "move m for k in powers(2, b) -> [a, b - k]\n",
+                "move m -> [a - {n}, b / 2]\n", "move m -> [a - 1, min(SIZE, b + 2100)]\n", "lose if b == 97 * a\n", "misere\n",
+                "move m for k = 1 + 0 / (b + 1500 * a - 7000 - {m}) -> [a - k, b]\n", "where b + {m} * a <= SIZE\n",
+            ]);
+        }
+        rules.replace("SIZE", &size.to_string())
     }
 
     /// A game whose moves make sums.

@@ -34,6 +34,9 @@ pub(crate) struct Machine {
     /// Loop steps left.
     pub fuel: u64,
     pub fault: String,
+    /// Of a range that is longer than twice this, only so many items at each end are walked.
+    pub window: i64,
+    pub abridged: bool,
 }
 
 impl Machine {
@@ -46,6 +49,8 @@ impl Machine {
             primes: Primes::default(),
             fuel: u64::MAX,
             fault: String::new(),
+            window: i64::MAX,
+            abridged: false,
         };
         machine.grow(slots);
         machine
@@ -183,6 +188,11 @@ impl Machine {
         let mut step = |machine: &mut Machine, item| machine.spend(1).and_then(|()| visit(machine, item));
         match list {
             Expr::Range { low, high, inclusive } => match self.range(low, high, *inclusive)? {
+                Some((first, last)) if self.window < i64::MAX && last.abs_diff(first) / 2 >= self.window as u64 => {
+                    self.abridged = true;
+                    let ends = (first..first + self.window).chain(last - self.window + 1..=last);
+                    ends.map(Datum::Number).try_for_each(|item| step(self, item))
+                }
                 Some((first, last)) if last.abs_diff(first) >= MAX_RANGE as u64 => {
                     self.fail(|| format!("the range {first}..={last} has more than {MAX_RANGE} items"))
                 }

@@ -47,6 +47,15 @@ impl<'g> Walker<'g> {
         (self.machine.fuel, self.second.fuel) = (steps, steps);
     }
 
+    /// Makes moves walk only `window` items at each end of a long range. After one, `is_abridged` holds.
+    pub fn abridge_ranges(&mut self, window: u64) {
+        self.machine.window = window.try_into().unwrap_or(i64::MAX);
+    }
+
+    pub fn is_abridged(&self) -> bool {
+        self.machine.abridged
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.machine.fuel == 0 || self.second.fuel == 0
     }

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
-use pilebase_rules::internal::{Clause, Expr, MAX_RANGE, Sequence, Unary};
+use pilebase_rules::internal::{Clause, Datum, Expr, MAX_RANGE, Sequence, Unary};
 
 use super::emitter::{Emit, Emitter};
 use super::runtime::{self, Function};
@@ -49,6 +49,15 @@ impl<'a> Emitter<'a> {
                     let square = this.builder.ins().imul(root, root);
                     body(this, square)
                 })
+            }
+            // These have few items in 64 bits, so all of them are laid out beforehand.
+            Expr::Sequence(sequence @ (Sequence::Powers | Sequence::Fibonacci), base, n)
+                if let Expr::Constant(Datum::Number(base)) = **base
+                    && let Ok(items) = sequence.items(base, i64::MAX, &mut Default::default()) =>
+            {
+                let (all, n) =
+                    (self.value(&Expr::Constant(Datum::List(items.map(Datum::Number).collect())))?, self.value(n)?);
+                self.stored(all, Some(n), body)
             }
             Expr::Sequence(sequence, base, n) if runtime::is_prefix(*sequence) => {
                 let (base, n) = (self.value(base)?, self.value(n)?);
