@@ -128,6 +128,11 @@ impl<'a> Generator<'a> {
         NonZero::new(self.threads).or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
     }
 
+    /// A dense file keeps one thread waiting for the disk.
+    pub(crate) fn solving_threads(&self) -> usize {
+        self.thread_count() - usize::from(self.layout == Some(Layout::Dense) && self.engine != Engine::Wavefront)
+    }
+
     pub(crate) fn simd_level(&self) -> Simd {
         self.simd.unwrap_or_else(Simd::best)
     }

@@ -16,6 +16,7 @@
 //! game in Rust. The feature `compiled` makes irregular rules several times faster and takes
 //! minutes to build; tables are the same without it.
 
+mod channel;
 mod compiled;
 mod custom;
 mod error;

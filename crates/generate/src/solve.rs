@@ -49,7 +49,7 @@ fn run_rules(generator: &Generator, game: &Game, options: Options, output: &mut 
             match (kind, &heaps) {
                 (ValueKind::Grundy, _) => rows.grundy_values(monitor)?,
                 (_, None) => {
-                    let workers = rows::workers(&plan.program, options.threads, engine);
+                    let workers = rows::workers(&plan.program, generator.solving_threads(), engine);
                     let options = Options { threads: options.threads - workers + 1, ..options };
                     return write::write(&table, options, output, |sink| rows.outcomes(workers, monitor, sink));
                 }

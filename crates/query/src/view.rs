@@ -7,7 +7,7 @@ use crate::format::cells::{self, Cells};
 use crate::format::code;
 use crate::format::grid::{self, Constraint, Grid};
 use crate::format::head::Head;
-use crate::{Error, Layout, Outcome, Value, ValueKind};
+use crate::{Axis, Error, Layout, Outcome, Value, ValueKind};
 
 /// A table of `N` axes, prepared so that a lookup is a range check, a load and a shift.
 ///
@@ -27,6 +27,9 @@ pub struct View<'a, const N: usize> {
     coefficients: [i64; N],
     bound: i64,
     further: &'a [Constraint],
+    /// For [`Path::SlopedBit`]: the length of the first row, and what a step on each axis adds to it.
+    first_length: u64,
+    slopes: [u64; N],
     path: Path,
     kind: ValueKind,
     cells: Cells<'a>,
@@ -38,8 +41,8 @@ pub struct View<'a, const N: usize> {
 enum Path {
     /// A dense bit for each position, with no `where` term.
     Bit,
-    /// The same with one.
-    BoundedBit,
+    /// The same with one term that only shortens rows, so that it can replace the last axis's check.
+    SlopedBit,
     /// A compact bit for each position, with at most one term.
     CompactBit,
     General,
@@ -55,12 +58,14 @@ impl<'a, const N: usize> View<'a, N> {
         }
         let kind = head.header.kind;
         let (first, further) = grid.constraints().split_first().map_or((None, &[][..]), |(a, b)| (Some(a), b));
+        let first_length = first.and_then(|term| first_row_length(axes, term));
         let path = match cells.geometry.layout {
             _ if kind != ValueKind::Outcome || cells.geometry.width != 1 || !further.is_empty() => Path::General,
             Layout::Compact => Path::CompactBit,
-            Layout::Dense if (cells.data.len() as u64) < grid.cells().div_ceil(8) => Path::General,
-            Layout::Dense if first.is_some() => Path::BoundedBit,
-            Layout::Dense => Path::Bit,
+            Layout::Dense if (cells.data.len() as u64 / 8) < grid.cells().div_ceil(64) => Path::General,
+            Layout::Dense if first.is_none() => Path::Bit,
+            Layout::Dense if first_length.is_some() => Path::SlopedBit,
+            Layout::Dense => Path::General,
         };
         Ok(View {
             low: array::from_fn(|at| axes[at].low()),
@@ -68,6 +73,8 @@ impl<'a, const N: usize> View<'a, N> {
             coefficients: array::from_fn(|at| first.map_or(0, |term| term.coefficients[at])),
             bound: first.map_or(0, |term| term.bound),
             further,
+            first_length: first_length.unwrap_or(0),
+            slopes: array::from_fn(|at| first.map_or(0, |term| term.coefficients[at].wrapping_neg() as u64)),
             path,
             kind,
             cells,
@@ -78,20 +85,22 @@ impl<'a, const N: usize> View<'a, N> {
     /// As [`Table::outcome`](crate::Table::outcome).
     #[inline(always)]
     pub fn outcome(&self, position: [i64; N]) -> Result<Outcome, Error> {
-        let bit = |byte: u8, at: u64| if byte >> (at % 8) & 1 == 1 { Outcome::Lose } else { Outcome::Win };
+        let bit = |word: &[u8; 8], at: u64| {
+            if u64::from_le_bytes(*word) >> (at % 64) & 1 == 1 { Outcome::Lose } else { Outcome::Win }
+        };
+        let words = self.cells.data.as_chunks::<8>().0;
         match self.path {
-            Path::Bit | Path::BoundedBit => {
-                let cell = self.locate(position, self.path == Path::BoundedBit)?;
-                // SAFETY: `locate` checked every axis, and a dense table's rows are not padded,
-                // so `cell` is below `grid.cells()`. `new` checked that `data` has that many bits.
+            Path::Bit | Path::SlopedBit => {
+                let cell = self.locate(position, self.path)?;
+                // SAFETY: `locate` kept every coordinate within its axis, and a dense table's rows are
+                // not padded, so `cell` is below `grid.cells()`. `new` checked that there are that many bits.
                 #[allow(unsafe_code)]
-                let byte = unsafe { *self.cells.data.get_unchecked((cell / 8) as usize) };
-                Ok(bit(byte, cell))
+                Ok(bit(unsafe { words.get_unchecked((cell / 64) as usize) }, cell))
             }
             Path::CompactBit => {
-                let place = self.cells.place(self.locate(position, true)?, &cells::trust)?;
-                match usize::try_from(place / 8).ok().and_then(|at| self.cells.data.get(at)) {
-                    Some(&byte) => Ok(bit(byte, place)),
+                let place = self.cells.place(self.locate(position, self.path)?, &cells::trust)?;
+                match usize::try_from(place / 64).ok().and_then(|at| words.get(at)) {
+                    Some(word) => Ok(bit(word, place)),
                     None => Err(Error::Damaged { part: "index" }),
                 }
             }
@@ -102,7 +111,7 @@ impl<'a, const N: usize> View<'a, N> {
     /// As [`Table::value`](crate::Table::value).
     #[inline(always)]
     pub fn value(&self, position: [i64; N]) -> Result<Value, Error> {
-        let cell = self.locate(position, true)?;
+        let cell = self.locate(position, Path::General)?;
         if !self.further.iter().all(|term| term.holds(&position)) {
             return Err(Error::LeftOut);
         }
@@ -110,22 +119,39 @@ impl<'a, const N: usize> View<'a, N> {
     }
 
     #[inline(always)]
-    fn locate(&self, position: [i64; N], bounded: bool) -> Result<u64, Error> {
-        let mut cell = 0;
+    fn locate(&self, position: [i64; N], path: Path) -> Result<u64, Error> {
+        let (mut cell, mut length) = (0, self.first_length);
         for (at, value) in position.into_iter().enumerate() {
-            let offset = value.wrapping_sub(self.low[at]) as u64;
-            if offset >= self.size[at] {
+            let (offset, is_last) = (value.wrapping_sub(self.low[at]) as u64, at + 1 == N);
+            if offset >= if is_last && path == Path::SlopedBit { length } else { self.size[at] } {
                 core::hint::cold_path();
-                return Err(self.grid.axes()[at].outside(value));
+                // Worked out afresh, so that a caller's loop need not keep the coordinate in a register.
+                let value = self.low[at].wrapping_add_unsigned(core::hint::black_box(offset));
+                return Err(if offset < self.size[at] { Error::LeftOut } else { self.grid.axes()[at].outside(value) });
             }
-            cell = cell * if at + 1 == N { self.cells.geometry.row_stride } else { self.size[at] } + offset;
+            cell = cell * if is_last { self.cells.geometry.row_stride } else { self.size[at] } + offset;
+            length = length.wrapping_add(offset.wrapping_mul(self.slopes[at]));
         }
-        if bounded && grid::weigh(&self.coefficients, &position) > self.bound {
+        if matches!(path, Path::CompactBit | Path::General) && grid::weigh(&self.coefficients, &position) > self.bound {
             core::hint::cold_path();
             return Err(Error::LeftOut);
         }
         Ok(cell)
     }
+}
+
+/// The cells that a term keeps of the first row, if it cuts every row short at a point within the last axis.
+fn first_row_length(axes: &[Axis], term: &Constraint) -> Option<u64> {
+    let ((last, outer), 1) = (axes.split_last()?, *term.coefficients.last()?) else { return None };
+    let weighted = || outer.iter().zip(term.coefficients.iter().map(|&c| i128::from(c)));
+    let first = i128::from(term.bound) - i128::from(last.low()) + 1
+        - weighted().map(|(axis, c)| c * i128::from(axis.low())).sum::<i128>();
+    let changes = || weighted().map(|(axis, c)| -c * i128::from(axis.size() - 1));
+    let (least, most) = (
+        first + changes().filter(|&change| change < 0).sum::<i128>(),
+        first + changes().filter(|&change| change > 0).sum::<i128>(),
+    );
+    (least >= 0 && most <= last.size().into()).then_some(first as u64)
 }
 
 impl<const N: usize> fmt::Debug for View<'_, N> {

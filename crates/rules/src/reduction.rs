@@ -61,7 +61,7 @@ pub fn check_reduction<E: From<Error>>(
                 if bag.iter().sum::<i64>() == stones as i64 {
                     solver.walker.reduce(&bag, &mut position)?;
                     if let Some(cell) = game.space().index(&position) {
-                        claims.push((solver.id(&bag), cell, game.describe(&position)));
+                        claims.push((solver.id(&bag), cell));
                     }
                 }
                 Ok(())
@@ -70,7 +70,7 @@ pub fn check_reduction<E: From<Error>>(
         if solver.walker.is_exhausted() || !solved? {
             break;
         }
-        for (id, cell, position) in claims {
+        for (id, cell) in claims {
             let (played, claimed) = (solver.values[id], look_up(cell)?);
             let agree = if game.value_kind() == ValueKind::Outcome {
                 played.outcome() == claimed.outcome()
@@ -78,7 +78,8 @@ pub fn check_reduction<E: From<Error>>(
                 played == claimed
             };
             if !agree {
-                let bag = describe_bag(&solver.bags[id]);
+                game.space().position(cell, &mut position);
+                let (bag, position) = (describe_bag(&solver.bags[id]), game.describe(&position));
                 let message =
                     format!("`reduce` is wrong for {bag}: the plays give `{played}`, and {position} is `{claimed}`");
                 let help =

@@ -35,7 +35,7 @@ pub fn explain(generator: &Generator, game: &Game) -> String {
         }
         Plan::Rows(plan) => {
             let mut lines = rows(game, &plan, simd, || runner(&game.with_moves(&plan.program.scalar_lines())));
-            let count = workers(&plan.program, generator.thread_count(), generator.engine);
+            let count = workers(&plan.program, generator.solving_threads(), generator.engine);
             if count > 1 && game.value_kind() == ValueKind::Outcome {
                 lines.push(format!("threads: {count} solve successive rows, each a little behind the one before"));
             }

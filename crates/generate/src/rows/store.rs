@@ -105,7 +105,9 @@ impl Store {
 
     pub fn without_archive(program: &Program, reach: u64) -> Result<Store, Error> {
         let (rows, words) = (program.frame.rows(), program.frame.row_length().div_ceil(64));
-        let (slots, stride) = (slots(reach, rows), words.next_multiple_of(words.next_power_of_two().min(8)));
+        // An odd number of cache lines keeps a column from falling into a few sets of the cache.
+        let stride = if words <= 16 { words.next_power_of_two() } else { 8 * (words.div_ceil(8) | 1) };
+        let slots = slots(reach, rows);
         let words = Buffer::zeroed(slots.min(rows) * stride as u64 + 2 * MARGIN as u64)?;
         Ok(Store {
             ring: Ring { words, stride, mask: slots - 1, spans: Buffer::zeroed(slots.min(rows))? },

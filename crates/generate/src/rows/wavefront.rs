@@ -6,26 +6,26 @@
 //! circle, so rows reach it in order.
 
 use std::ops::Range;
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::program::{Program, Shape};
 use super::solver::Solver;
 use super::store::Store;
 use super::{CHUNK, Rows, bits, steps};
-use crate::Error;
 use crate::plan::Engine;
 use crate::progress::Monitor;
 use crate::write::Sink;
+use crate::{Error, channel};
 
 /// Stripes in a row for each thread, which leaves the threads some slack.
-const STRIPES: usize = 4;
+const STRIPES: usize = 8;
+/// A stripe stays in the cache while it is passed on.
+const LONGEST_STRIPE: usize = 1 << 19;
 /// Shorter rows take less time than passing them on: if all moves are regular, and if some are not.
 const LEAST_REGULAR: usize = 1 << 19;
 const LEAST_IRREGULAR: usize = 1 << 12;
 /// The bytes that the threads' further copies of the rows may take.
 const MAX_COPIES: u64 = 256 << 20;
-/// Looks for a message before sleeping, because waking takes longer than a stripe.
-const SPINS: usize = 2000;
 
 /// How many threads can share this program's rows; 1 if that is impossible or would not pay.
 pub(crate) fn workers(program: &Program, threads: usize, engine: Engine) -> usize {
@@ -61,13 +61,24 @@ struct Worker<'a, 'b> {
     row: u64,
     ready: usize,
     sink: Option<&'a mut Sink<'b>>,
+    /// The vectors of messages that ended here, for this thread's own.
+    spare: Vec<Vec<u64>>,
 }
 
 pub(super) fn run(rows: &Rows, count: usize, monitor: &Monitor, sink: &mut Sink) -> Result<(), Error> {
     let (mut senders, inboxes): (Vec<_>, Vec<_>) = (0..count).map(|_| mpsc::channel()).unzip();
     let _ = senders[0].send(Message::Turn(sink));
     senders.rotate_left(1);
-    let worker = |(number, (inbox, next))| Worker { number, count, inbox, next, row: 0, ready: 0, sink: None };
+    let worker = |(number, (inbox, next))| Worker {
+        number,
+        count,
+        inbox,
+        next,
+        row: 0,
+        ready: 0,
+        sink: None,
+        spare: Vec::new(),
+    };
     let mut workers: Vec<Worker> = inboxes.into_iter().zip(senders).enumerate().map(worker).collect();
     std::thread::scope(|scope| {
         let others: Vec<_> =
@@ -81,7 +92,7 @@ pub(super) fn run(rows: &Rows, count: usize, monitor: &Monitor, sink: &mut Sink)
     })
 }
 
-impl Worker<'_, '_> {
+impl<'a, 'b> Worker<'a, 'b> {
     fn run(mut self, rows: &Rows, monitor: &Monitor) -> Result<(), (u64, Error)> {
         self.row = self.number as u64;
         self.solve(rows, monitor).map_err(|error| (self.row, error))
@@ -91,7 +102,11 @@ impl Worker<'_, '_> {
         let (program, frame, length) = (rows.program, &rows.program.frame, rows.program.frame.row_length());
         let mut solver =
             Solver::new(rows, Store::without_archive(program, program.reach().max(self.count as u64))?, monitor)?;
-        let stripe = length.div_ceil(STRIPES * self.count).next_multiple_of(steps::CELLS);
+        let has_steps = program.shapes.iter().any(|shape| matches!(shape, Shape::Steps { .. }));
+        let stripe = length
+            .div_ceil(STRIPES * self.count)
+            .next_multiple_of(if has_steps { steps::CELLS } else { 512 })
+            .min(LONGEST_STRIPE);
         let mut skip = self.number;
         while self.row < frame.rows() {
             (0..std::mem::replace(&mut skip, self.count)).for_each(|_| _ = frame.advance(&mut solver.values));
@@ -106,7 +121,8 @@ impl Worker<'_, '_> {
                     #[inline(always)]
                     || solve_stripe(&mut solver, row, start..end, &kept),
                 )?;
-                let (first, words) = (lost.start, solver.store.ring.from(row)[lost].to_vec());
+                let (first, mut words) = (lost.start, self.spare.pop().unwrap_or_default());
+                solver.store.ring.from(row)[lost].clone_into(&mut words);
                 self.pass(Message::Stripe { row, start, end, first, words });
             }
             let sink = loop {
@@ -122,21 +138,10 @@ impl Worker<'_, '_> {
         }
         Ok(())
     }
-}
 
-impl<'a, 'b> Worker<'a, 'b> {
     fn receive(&mut self, store: &mut Store) -> Result<(), Error> {
-        let mut polls = (0..SPINS).map(|spin| {
-            if spin % 64 == 63 {
-                std::thread::yield_now()
-            } else {
-                std::hint::spin_loop()
-            }
-            self.inbox.try_recv()
-        });
-        let polled = polls.find(|poll| !matches!(poll, Err(TryRecvError::Empty))).and_then(Result::ok);
         // The thread before hangs up early only if it fails, and then its error is the one to report.
-        match polled.or_else(|| self.inbox.recv().ok()).ok_or(Error::Cancelled)? {
+        match channel::receive(&self.inbox).ok_or(Error::Cancelled)? {
             Message::Turn(sink) => self.sink = Some(sink),
             Message::Stripe { row, start, end, first, words } => {
                 if start == 0 {
@@ -151,6 +156,8 @@ impl<'a, 'b> Worker<'a, 'b> {
                 }
                 if row + self.count as u64 != self.row + 1 {
                     self.pass(Message::Stripe { row, start, end, first, words });
+                } else {
+                    self.spare.push(words);
                 }
             }
         }

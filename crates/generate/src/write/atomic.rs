@@ -10,6 +10,7 @@ use pilebase::format::head::MAGIC;
 use tempfile::NamedTempFile;
 
 use super::Output;
+use super::direct::Direct;
 use crate::Error;
 
 /// The temporary files of this process.
@@ -36,6 +37,7 @@ pub struct AtomicFile {
     /// The path as the user gave it, and where it leads.
     path: PathBuf,
     destination: PathBuf,
+    direct: Option<Direct>,
     _entry: Entry,
 }
 
@@ -77,7 +79,7 @@ impl AtomicFile {
             // Best effort: some file systems have no permissions.
             let _ = file.as_file().set_permissions(old.permissions());
         }
-        Ok(AtomicFile { file, path: path.into(), destination, _entry: entry })
+        Ok(AtomicFile { file, path: path.into(), destination, direct: None, _entry: entry })
     }
 
     /// As `create`, but a slip of the keys must not replace a user's rules with a table.
@@ -100,7 +102,7 @@ impl AtomicFile {
 
     /// Puts the file on the disk, then in its place.
     pub fn commit(self) -> Result<(), Error> {
-        let AtomicFile { file, path, destination, _entry } = self;
+        let AtomicFile { file, path, destination, _entry, .. } = self;
         let fail = |source| Error::Io { path: path.clone(), source };
         file.as_file().sync_all().map_err(fail)?;
         let paths = unfinished();
@@ -138,11 +140,22 @@ impl Output for AtomicFile {
     fn reserve(&mut self, needed: u64) -> Result<(), Error> {
         match fs4::available_space(self.file.path()) {
             Ok(available) if needed > available => Err(Error::Disk { path: self.path.clone(), needed, available }),
-            _ => Ok(()),
+            _ => {
+                self.direct = Direct::start(self.file.as_file(), needed);
+                Ok(())
+            }
         }
     }
 
     fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.write_all(bytes).map_err(|error| self.fail(error))
+        let written = match &mut self.direct {
+            Some(direct) => direct.write(self.file.as_file(), bytes),
+            None => self.write_all(bytes),
+        };
+        written.map_err(|error| self.fail(error))
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        self.direct.take().map_or(Ok(()), |direct| direct.finish(self.file.as_file())).map_err(|error| self.fail(error))
     }
 }

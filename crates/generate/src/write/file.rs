@@ -83,6 +83,7 @@ impl<'a> FileWriter<'a> {
         if !self.written.is_multiple_of(BLOCK as u64) {
             self.end_block();
         }
-        self.output.append(&self.checksums)
+        self.output.append(&self.checksums)?;
+        self.output.finish()
     }
 }

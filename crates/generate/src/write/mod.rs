@@ -5,6 +5,7 @@
 
 pub(crate) mod atomic;
 mod blocks;
+mod direct;
 mod file;
 mod layout;
 mod packer;
@@ -15,7 +16,7 @@ use pilebase::format::space::Space;
 use pilebase::{Layout, Period, ValueKind};
 
 use crate::simd::Simd;
-use crate::{Error, memory};
+use crate::{Error, channel, memory};
 use blocks::Blocks;
 use layout::LayoutWriter;
 use packer::{Flush, Packer};
@@ -23,13 +24,17 @@ use packer::{Flush, Packer};
 /// Below this many bits, a second thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 1 << 25;
 /// Batches that may wait for the second thread.
-const QUEUE: usize = 8;
+const QUEUE: usize = 24;
 
 /// Where a file's bytes go.
 pub(crate) trait Output: Send {
     /// Refuses a file of this length if there is no room for it.
     fn reserve(&mut self, length: u64) -> Result<(), Error>;
     fn append(&mut self, bytes: &[u8]) -> Result<(), Error>;
+    /// Follows the last bytes.
+    fn finish(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 impl Output for Vec<u8> {
@@ -81,7 +86,8 @@ pub(crate) fn write(
     let (packed, written) = std::thread::scope(|scope| {
         let writer = &mut writer;
         let consumer = scope.spawn(move || {
-            full.iter().try_for_each(|words| writer.batch(&words).map(|()| drop(send_spare.send(words))))
+            std::iter::from_fn(|| channel::receive(&full))
+                .try_for_each(|words| writer.batch(&words).map(|()| drop(send_spare.send(words))))
         });
         // The other thread hangs up only when it fails, and then its error is the one to report.
         let packed = pack(table, options, produce, &mut move |words| {

@@ -2,3 +2,5 @@
 
 mod agreement;
 mod random;
+mod warnings;
+mod writing;
