@@ -16,7 +16,6 @@
 //! game in Rust. The feature `compiled` makes irregular rules several times faster and takes
 //! minutes to build; tables are the same without it.
 
-mod channel;
 mod compiled;
 mod custom;
 mod error;
@@ -31,6 +30,7 @@ mod rows;
 mod simd;
 mod solve;
 mod splitting;
+mod threads;
 mod write;
 
 pub use custom::{CustomGame, Moves};

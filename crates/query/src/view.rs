@@ -39,12 +39,12 @@ pub struct View<'a, const N: usize> {
 /// The least work that answers. A loop takes the same path every time, so the choice is free.
 #[derive(Clone, Copy, PartialEq)]
 enum Path {
-    /// A dense bit for each position, with no `where` term.
+    /// A dense bit for each position, with no `where` term, and all axes but the last from 0.
     Bit,
-    /// The same with one term that only shortens rows, so that it can replace the last axis's check.
+    /// The same with one term that only shortens rows, which replaces the last axis's check.
     SlopedBit,
-    /// A compact bit for each position, with at most one term.
-    CompactBit,
+    /// A bit for each position in either layout, with at most one term.
+    AnyBit,
     General,
 }
 
@@ -61,11 +61,12 @@ impl<'a, const N: usize> View<'a, N> {
         let first_length = first.and_then(|term| first_row_length(axes, term));
         let path = match cells.geometry.layout {
             _ if kind != ValueKind::Outcome || cells.geometry.width != 1 || !further.is_empty() => Path::General,
-            Layout::Compact => Path::CompactBit,
-            Layout::Dense if (cells.data.len() as u64 / 8) < grid.cells().div_ceil(64) => Path::General,
+            Layout::Compact => Path::AnyBit,
+            Layout::Dense if (cells.data.len() as u64 / 8) < grid.cells().div_ceil(64) => Path::AnyBit,
+            Layout::Dense if axes[..N - 1].iter().any(|axis| axis.low() != 0) => Path::AnyBit,
             Layout::Dense if first.is_none() => Path::Bit,
             Layout::Dense if first_length.is_some() => Path::SlopedBit,
-            Layout::Dense => Path::General,
+            Layout::Dense => Path::AnyBit,
         };
         Ok(View {
             low: array::from_fn(|at| axes[at].low()),
@@ -89,16 +90,15 @@ impl<'a, const N: usize> View<'a, N> {
             if u64::from_le_bytes(*word) >> (at % 64) & 1 == 1 { Outcome::Lose } else { Outcome::Win }
         };
         let words = self.cells.data.as_chunks::<8>().0;
+        // SAFETY: `locate` keeps every coordinate within its axis, and a dense table's rows are
+        // not padded, so `cell` is below `grid.cells()`. `new` checked that there are that many bits.
+        #[allow(unsafe_code)]
+        let dense = |cell: u64| bit(unsafe { words.get_unchecked((cell / 64) as usize) }, cell);
         match self.path {
-            Path::Bit | Path::SlopedBit => {
-                let cell = self.locate(position, self.path)?;
-                // SAFETY: `locate` kept every coordinate within its axis, and a dense table's rows are
-                // not padded, so `cell` is below `grid.cells()`. `new` checked that there are that many bits.
-                #[allow(unsafe_code)]
-                Ok(bit(unsafe { words.get_unchecked((cell / 64) as usize) }, cell))
-            }
-            Path::CompactBit => {
-                let place = self.cells.place(self.locate(position, self.path)?, &cells::trust)?;
+            Path::Bit => Ok(dense(self.locate(position, Path::Bit)?)),
+            Path::SlopedBit => Ok(dense(self.locate(position, Path::SlopedBit)?)),
+            Path::AnyBit => {
+                let place = self.cells.place(self.locate(position, Path::AnyBit)?, &cells::trust)?;
                 match usize::try_from(place / 64).ok().and_then(|at| words.get(at)) {
                     Some(word) => Ok(bit(word, place)),
                     None => Err(Error::Damaged { part: "index" }),
@@ -120,9 +120,10 @@ impl<'a, const N: usize> View<'a, N> {
 
     #[inline(always)]
     fn locate(&self, position: [i64; N], path: Path) -> Result<u64, Error> {
-        let (mut cell, mut length) = (0, self.first_length);
+        let (mut cell, mut length, is_plain) = (0, self.first_length, matches!(path, Path::Bit | Path::SlopedBit));
         for (at, value) in position.into_iter().enumerate() {
-            let (offset, is_last) = (value.wrapping_sub(self.low[at]) as u64, at + 1 == N);
+            let is_last = at + 1 == N;
+            let offset = if is_plain && !is_last { value } else { value.wrapping_sub(self.low[at]) } as u64;
             if offset >= if is_last && path == Path::SlopedBit { length } else { self.size[at] } {
                 core::hint::cold_path();
                 // Worked out afresh, so that a caller's loop need not keep the coordinate in a register.
@@ -132,7 +133,7 @@ impl<'a, const N: usize> View<'a, N> {
             cell = cell * if is_last { self.cells.geometry.row_stride } else { self.size[at] } + offset;
             length = length.wrapping_add(offset.wrapping_mul(self.slopes[at]));
         }
-        if matches!(path, Path::CompactBit | Path::General) && grid::weigh(&self.coefficients, &position) > self.bound {
+        if !is_plain && grid::weigh(&self.coefficients, &position) > self.bound {
             core::hint::cold_path();
             return Err(Error::LeftOut);
         }

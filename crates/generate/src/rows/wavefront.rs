@@ -15,7 +15,7 @@ use super::{CHUNK, Rows, bits, steps};
 use crate::plan::Engine;
 use crate::progress::Monitor;
 use crate::write::Sink;
-use crate::{Error, channel};
+use crate::{Error, threads};
 
 /// Stripes in a row for each thread, which leaves the threads some slack.
 const STRIPES: usize = 8;
@@ -81,12 +81,12 @@ pub(super) fn run(rows: &Rows, count: usize, monitor: &Monitor, sink: &mut Sink)
     };
     let mut workers: Vec<Worker> = inboxes.into_iter().zip(senders).enumerate().map(worker).collect();
     std::thread::scope(|scope| {
-        let others: Vec<_> =
-            workers.drain(1..).map(|worker| scope.spawn(|| worker.run(rows, &Monitor::new(None, 0)))).collect();
+        let others: Vec<_> = workers
+            .drain(1..)
+            .map(|worker| threads::spawn(scope, || worker.run(rows, &Monitor::new(None, 0))))
+            .collect();
         let mut results: Vec<_> = workers.drain(..).map(|worker| worker.run(rows, monitor)).collect();
-        results.extend(
-            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        );
+        results.extend(others.into_iter().map(threads::join));
         // A failure stops the later rows only, so the earliest row's is the cause of the others.
         results.into_iter().filter_map(Result::err).min_by_key(|&(row, _)| row).map_or(Ok(()), |(_, error)| Err(error))
     })
@@ -141,7 +141,7 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     fn receive(&mut self, store: &mut Store) -> Result<(), Error> {
         // The thread before hangs up early only if it fails, and then its error is the one to report.
-        match channel::receive(&self.inbox).ok_or(Error::Cancelled)? {
+        match threads::receive(&self.inbox).ok_or(Error::Cancelled)? {
             Message::Turn(sink) => self.sink = Some(sink),
             Message::Stripe { row, start, end, first, words } => {
                 if start == 0 {

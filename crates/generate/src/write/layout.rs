@@ -9,7 +9,7 @@ use pilebase::format::header::Geometry;
 
 use super::blocks::{BASE_SHIFT, Blocks};
 use super::file::FileWriter;
-use super::packer::Packer;
+use super::packer::{FAR_BATCH, Packer};
 use super::{Description, Options, Output};
 use crate::Error;
 
@@ -47,7 +47,7 @@ impl<'a> LayoutWriter<'a> {
     ) -> Result<LayoutWriter<'a>, Error> {
         let (stride, width) = (row_stride(table, options.layout), u64::from(table.width));
         let unpadder = Unpadder {
-            packer: Packer::new(1, options.simd),
+            packer: Packer::new(FAR_BATCH, 1, options.simd),
             row: table.space.row_length() * width,
             stride: stride * width,
             column: 0,

@@ -16,10 +16,10 @@ use pilebase::format::space::Space;
 use pilebase::{Layout, Period, ValueKind};
 
 use crate::simd::Simd;
-use crate::{Error, channel, memory};
+use crate::{Error, memory, threads};
 use blocks::Blocks;
 use layout::LayoutWriter;
-use packer::{Flush, Packer};
+use packer::{FAR_BATCH, Flush, NEAR_BATCH, Packer};
 
 /// Below this many bits, a second thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 1 << 25;
@@ -78,22 +78,22 @@ pub(crate) fn write(
 ) -> Result<(), Error> {
     let mut writer = LayoutWriter::new(table, options, output)?;
     if options.threads < 2 || table.space.cells() * u64::from(table.width) < WORTH_A_THREAD {
-        pack(table, options, produce, &mut |words| writer.batch(&words).map(|()| words))?;
+        pack(table, options, NEAR_BATCH, produce, &mut |words| writer.batch(&words).map(|()| words))?;
         return writer.finish();
     }
     let (send_full, full) = mpsc::sync_channel::<Vec<u64>>(QUEUE);
     let (send_spare, spare) = mpsc::channel();
     let (packed, written) = std::thread::scope(|scope| {
         let writer = &mut writer;
-        let consumer = scope.spawn(move || {
-            std::iter::from_fn(|| channel::receive(&full))
+        let consumer = threads::spawn(scope, move || {
+            std::iter::from_fn(|| threads::receive(&full))
                 .try_for_each(|words| writer.batch(&words).map(|()| drop(send_spare.send(words))))
         });
         // The other thread hangs up only when it fails, and then its error is the one to report.
-        let packed = pack(table, options, produce, &mut move |words| {
+        let packed = pack(table, options, FAR_BATCH, produce, &mut move |words| {
             send_full.send(words).map(|()| spare.try_recv().unwrap_or_default()).map_err(|_| Error::Cancelled)
         });
-        (packed, consumer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        (packed, threads::join(consumer))
     });
     written.and(packed)?;
     writer.finish()
@@ -103,6 +103,7 @@ pub(crate) fn write(
 fn pack(
     table: &Description,
     options: Options,
+    batch: usize,
     produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
     flush: &mut impl Flush,
 ) -> Result<(), Error> {
@@ -110,7 +111,7 @@ fn pack(
     let row = table.space.row_length() * width;
     let padding = layout::row_stride(table, options.layout) * width - row;
     let unit = if options.layout == Some(Layout::Dense) { 1 } else { Blocks::unit(table.width) };
-    let (mut packer, mut left) = (Packer::new(unit, options.simd), row);
+    let (mut packer, mut left) = (Packer::new(batch, unit, options.simd), row);
     produce(&mut |words, count| {
         if padding == 0 {
             return packer.copy(words, 0, count, flush);

@@ -3,8 +3,10 @@
 use crate::Error;
 use crate::simd::Simd;
 
-/// The words in a full batch: few enough to stay in the cache until they are used.
-const BATCH: usize = 1 << 15;
+/// The words in a full batch: few enough to stay in the nearest cache until they are used, or
+/// enough to be worth handing to another thread.
+pub(super) const NEAR_BATCH: usize = 1 << 11;
+pub(super) const FAR_BATCH: usize = 1 << 15;
 
 /// Takes a full batch, and gives back a vector to fill next.
 pub(super) trait Flush: Send + FnMut(Vec<u64>) -> Result<Vec<u64>, Error> {}
@@ -20,9 +22,9 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    /// Full batches are a multiple of `unit` words.
-    pub fn new(unit: usize, simd: Simd) -> Packer {
-        Packer { words: Vec::new(), capacity: BATCH / unit * unit, used: 0, simd }
+    /// Full batches are about `batch` words, and a multiple of `unit`.
+    pub fn new(batch: usize, unit: usize, simd: Simd) -> Packer {
+        Packer { words: Vec::new(), capacity: batch / unit * unit, used: 0, simd }
     }
 
     /// Appends `count` bits of `source`, from bit `from` on.

@@ -54,9 +54,9 @@ fn the_view_agrees_with_the_table_on_every_kind_of_where() {
         "where 2 * b <= a",
         "where 1 <= b - a <= 9",
     ];
-    for term in terms {
+    for (term, low) in terms.into_iter().flat_map(|term| [(term, 0), (term, -3)]) {
         let game = game(&format!(
-            "state a in -3..=30\nstate b in -3..=90\n{term}\nlose if (a * a + 3 * b) % 7 == 0\nwin if 1"
+            "state a in {low}..=30\nstate b in -3..=90\n{term}\nlose if (a * a + 3 * b) % 7 == 0\nwin if 1"
         ));
         for table in layouts(&game).unwrap() {
             let view = table.view::<2>().unwrap();
