@@ -86,9 +86,9 @@ fn bfiles_match_the_oeis() {
 }
 
 #[test]
-fn the_sessions_in_the_manual() {
-    for (_, session) in blocks("export.md").into_iter().filter(|(language, _)| language == "console") {
-        let (command, printed) = session.strip_prefix("$ pilebase ").unwrap().split_once('\n').unwrap();
+fn the_transcripts_in_the_manual() {
+    for (_, transcript) in blocks("export.md").into_iter().filter(|(language, _)| language == "console") {
+        let (command, printed) = transcript.strip_prefix("$ pilebase ").unwrap().split_once('\n').unwrap();
         assert_eq!(text(pilebase(Path::new(ROOT), command)), printed);
     }
 }

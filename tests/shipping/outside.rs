@@ -41,10 +41,10 @@ fn the_project_in_the_manual() {
 
     // The programs carry their tables, and need none of the project's files.
     fs::remove_file(project.join("merge.ptb")).unwrap();
-    let sessions: Vec<_> = blocks.iter().filter(|(language, _)| language == "text").collect();
-    assert_eq!(sessions.len(), 3);
-    for (_, session) in sessions {
-        let (name, printed) = session.strip_prefix("$ cargo run --bin ").unwrap().split_once('\n').unwrap();
+    let transcripts: Vec<_> = blocks.iter().filter(|(language, _)| language == "text").collect();
+    assert_eq!(transcripts.len(), 3);
+    for (_, transcript) in transcripts {
+        let (name, printed) = transcript.strip_prefix("$ cargo run --bin ").unwrap().split_once('\n').unwrap();
         let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside/debug").join(name);
         assert_eq!(text(Command::new(program).output().unwrap()), printed);
     }

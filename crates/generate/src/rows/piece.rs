@@ -145,7 +145,7 @@ pub(super) fn with_scalar(
     let mut decide = |ring: &mut Ring, x: usize, won: bool| {
         let known =
             Known { won: &[u64::from(won) << (x % 64)], moved: &[chunk.moved[(x - base) / 64]], base: x / 64 * 64 };
-        scalar.scan(ring, row, known, x..x + 1).map(|()| bits::get(ring.from(row), x))
+        scalar.settle(ring, row, known, x..x + 1).map(|()| bits::get(ring.from(row), x))
     };
     match stepper {
         Stepper::Listed(steps) => {

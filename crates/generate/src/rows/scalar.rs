@@ -13,6 +13,9 @@ use crate::compiled::Scanner;
 use crate::progress::Monitor;
 use crate::{Error, RulesError, reference};
 
+/// Cells between two looks at the clock. One cell may have millions of moves.
+const BETWEEN_REPORTS: usize = 1 << 11;
+
 /// What the regular moves found, in words that start at cell `base`.
 #[derive(Clone, Copy)]
 pub(crate) struct Known<'a> {
@@ -44,8 +47,19 @@ impl<'a> Scalar<'a> {
     }
 
     /// Sets the bit of each lost cell among `cells` of the row at `position`.
+    pub fn scan(&mut self, ring: &mut Ring, row: u64, known: Known, cells: Range<usize>) -> Result<(), Error> {
+        for start in cells.clone().step_by(BETWEEN_REPORTS) {
+            self.settle(ring, row, known, start..cells.end.min(start + BETWEEN_REPORTS))?;
+            if cells.end - start > BETWEEN_REPORTS {
+                self.monitor.report(row * self.program.frame.row_length() as u64 + start as u64)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// As `scan`, for a few cells.
     #[inline]
-    pub fn scan(&mut self, ring: &mut Ring, row: u64, known: Known, mut cells: Range<usize>) -> Result<(), Error> {
+    pub fn settle(&mut self, ring: &mut Ring, row: u64, known: Known, mut cells: Range<usize>) -> Result<(), Error> {
         loop {
             // Compiled code stops at any cell that it cannot finish, so errors come from the interpreter alone.
             if let Some(compiled) = &mut self.compiled {

@@ -54,6 +54,9 @@ pub(super) struct Blocks {
     top: Vec<u32>,
     /// The length of the whole stream, in blocks of level 0.
     length: u64,
+    /// The blocks so far, and the runs of equal ones that they make.
+    pushed: u64,
+    runs: u64,
     simd: Simd,
 }
 
@@ -77,6 +80,8 @@ impl Blocks {
             levels,
             top: Vec::new(),
             length,
+            pushed: 0,
+            runs: 0,
             simd,
         }
     }
@@ -95,9 +100,14 @@ impl Blocks {
         self.least_bytes() + self.levels.iter().map(|level| 32 * level.pairs.len() as u64).sum::<u64>()
     }
 
+    pub fn is_varied(&self) -> bool {
+        self.pushed >= 1 << 12 && 4 * self.runs > self.pushed
+    }
+
     /// Appends whole blocks.
     pub fn push(&mut self, words: &[u64]) -> Result<(), Error> {
         memory::reserve(&mut self.base, words.len())?;
+        self.pushed += (words.len() / self.unit) as u64;
         self.simd.run(
             #[inline(always)]
             || if self.unit == 8 { self.push_runs(words, 8) } else { self.push_runs(words, self.unit) },
@@ -116,7 +126,7 @@ impl Blocks {
             } else {
                 let id = self.intern(current);
                 self.append(0, id, run);
-                (current, run) = (block, 1);
+                (current, run, self.runs) = (block, 1, self.runs + 1);
             }
         }
         let id = self.intern(current);

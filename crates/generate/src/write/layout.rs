@@ -70,6 +70,11 @@ impl<'a> LayoutWriter<'a> {
         (self.dense_length() / if self.options.layout.is_none() { GAIN } else { 1 }).saturating_sub(INDEX_OVERHEAD)
     }
 
+    /// Whether batches cost more here than moving them to another core does. Long runs of equal blocks do not.
+    pub fn is_busy(&self) -> bool {
+        self.blocks.as_ref().is_none_or(Blocks::is_varied)
+    }
+
     pub fn batch(&mut self, words: &[u64]) -> Result<(), Error> {
         let budget = self.budget();
         match &mut self.blocks {
@@ -122,7 +127,7 @@ impl<'a> LayoutWriter<'a> {
             Some(_) => self.start_plain()?,
             None => {}
         }
-        self.unpadder.packer.finish(1, &mut |words| self.file.words(&words).map(|()| words))?;
+        self.unpadder.packer.finish(&mut |words| self.file.words(&words).map(|()| words))?;
         self.file.finish()
     }
 }

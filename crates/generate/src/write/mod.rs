@@ -1,7 +1,7 @@
 //! The one writer that serves every engine, so that equal rules give equal bytes.
 //!
 //! An engine pushes the table's bits in order. They are packed into batches, which are laid
-//! out, checksummed and written, on a second thread if there is one.
+//! out, checksummed and written, on a second thread once that is work enough.
 
 pub(crate) mod atomic;
 mod blocks;
@@ -77,23 +77,34 @@ pub(crate) fn write(
     produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut writer = LayoutWriter::new(table, options, output)?;
-    if options.threads < 2 || table.space.cells() * u64::from(table.width) < WORTH_A_THREAD {
-        pack(table, options, NEAR_BATCH, produce, &mut |words| writer.batch(&words).map(|()| words))?;
-        return writer.finish();
-    }
-    let (send_full, full) = mpsc::sync_channel::<Vec<u64>>(QUEUE);
-    let (send_spare, spare) = mpsc::channel();
+    let may_share = options.threads > 1 && table.space.cells() * u64::from(table.width) >= WORTH_A_THREAD;
     let (packed, written) = std::thread::scope(|scope| {
-        let writer = &mut writer;
-        let consumer = threads::spawn(scope, move || {
-            std::iter::from_fn(|| threads::receive(&full))
-                .try_for_each(|words| writer.batch(&words).map(|()| drop(send_spare.send(words))))
+        let (send_spare, spare) = mpsc::channel();
+        let (mut here, mut there) = (Some((&mut writer, send_spare)), None);
+        let (here, handover) = (&mut here, &mut there);
+        let packed = pack(table, options, produce, &mut move |words| {
+            if let Some((writer, send_spare)) = here.take_if(|(writer, _)| may_share && writer.is_busy()) {
+                let (send_full, full) = mpsc::sync_channel::<Vec<u64>>(QUEUE);
+                let consume = move || {
+                    std::iter::from_fn(|| threads::receive(&full))
+                        .try_for_each(|words| writer.batch(&words).map(|()| drop(send_spare.send(words))))
+                };
+                *handover = Some((send_full, threads::spawn(scope, consume)));
+            }
+            match (&mut *here, &*handover) {
+                (Some((writer, _)), _) => writer.batch(&words).map(|()| words),
+                // The other thread hangs up only when it fails, and then its error is the one to report.
+                (None, there) => {
+                    there.as_ref().and_then(|(send_full, _)| send_full.send(words).ok()).ok_or(Error::Cancelled)?;
+                    Ok(spare
+                        .try_recv()
+                        .ok()
+                        .filter(|words| words.len() > NEAR_BATCH)
+                        .unwrap_or_else(|| vec![0; FAR_BATCH]))
+                }
+            }
         });
-        // The other thread hangs up only when it fails, and then its error is the one to report.
-        let packed = pack(table, options, FAR_BATCH, produce, &mut move |words| {
-            send_full.send(words).map(|()| spare.try_recv().unwrap_or_default()).map_err(|_| Error::Cancelled)
-        });
-        (packed, threads::join(consumer))
+        (packed, there.map(|(_, consumer)| consumer).map_or(Ok(()), threads::join))
     });
     written.and(packed)?;
     writer.finish()
@@ -103,7 +114,6 @@ pub(crate) fn write(
 fn pack(
     table: &Description,
     options: Options,
-    batch: usize,
     produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
     flush: &mut impl Flush,
 ) -> Result<(), Error> {
@@ -111,7 +121,7 @@ fn pack(
     let row = table.space.row_length() * width;
     let padding = layout::row_stride(table, options.layout) * width - row;
     let unit = if options.layout == Some(Layout::Dense) { 1 } else { Blocks::unit(table.width) };
-    let (mut packer, mut left) = (Packer::new(batch, unit, options.simd), row);
+    let (mut packer, mut left) = (Packer::new(NEAR_BATCH, unit, options.simd), row);
     produce(&mut |words, count| {
         if padding == 0 {
             return packer.copy(words, 0, count, flush);
@@ -128,7 +138,7 @@ fn pack(
         }
         Ok(())
     })?;
-    packer.finish(unit, flush)
+    packer.finish(flush)
 }
 
 /// Gives a sink these codes, `width` bits each.

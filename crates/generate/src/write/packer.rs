@@ -8,7 +8,7 @@ use crate::simd::Simd;
 pub(super) const NEAR_BATCH: usize = 1 << 11;
 pub(super) const FAR_BATCH: usize = 1 << 15;
 
-/// Takes a full batch, and gives back a vector to fill next.
+/// Takes a full batch, and gives back a vector to fill next. A longer one makes the batches longer.
 pub(super) trait Flush: Send + FnMut(Vec<u64>) -> Result<Vec<u64>, Error> {}
 impl<F: Send + FnMut(Vec<u64>) -> Result<Vec<u64>, Error>> Flush for F {}
 
@@ -16,6 +16,7 @@ pub(super) struct Packer {
     words: Vec<u64>,
     /// A full batch, in words.
     capacity: usize,
+    unit: usize,
     /// The bits in use. The rest of the word in which they end is zero.
     used: usize,
     simd: Simd,
@@ -24,7 +25,7 @@ pub(super) struct Packer {
 impl Packer {
     /// Full batches are about `batch` words, and a multiple of `unit`.
     pub fn new(batch: usize, unit: usize, simd: Simd) -> Packer {
-        Packer { words: Vec::new(), capacity: batch / unit * unit, used: 0, simd }
+        Packer { words: Vec::new(), capacity: batch / unit * unit, unit, used: 0, simd }
     }
 
     /// Appends `count` bits of `source`, from bit `from` on.
@@ -61,16 +62,18 @@ impl Packer {
             count -= piece as u64;
             if self.used == 64 * self.capacity {
                 self.words = flush(std::mem::take(&mut self.words))?;
+                self.capacity = self.capacity.max(self.words.len() / self.unit * self.unit);
+                self.words.truncate(self.capacity);
                 self.used = 0;
             }
         }
         Ok(())
     }
 
-    /// Hands over what is left, filled with zeros to a multiple of `unit` words.
-    pub fn finish(&mut self, unit: usize, flush: &mut impl Flush) -> Result<(), Error> {
+    /// Hands over what is left, filled with zeros to a multiple of the unit.
+    pub fn finish(&mut self, flush: &mut impl Flush) -> Result<(), Error> {
         self.words.truncate(self.used.div_ceil(64));
-        self.words.resize(self.words.len().next_multiple_of(unit), 0);
+        self.words.resize(self.words.len().next_multiple_of(self.unit), 0);
         flush(std::mem::take(&mut self.words)).map(drop)
     }
 }

@@ -94,9 +94,14 @@ impl Bags {
             return None;
         }
         let (mut rank, mut at, mut room) = (0, self.start(), self.bounds.total);
-        for &pile in piles {
+        for (before, &pile) in piles.iter().enumerate() {
             if pile < 1 || pile as u64 > self.bounds.size.min(room) {
                 return None;
+            }
+            // Only the bag that stops here goes on with less than one stone, so each pile of one adds 1.
+            if pile == 1 {
+                let ones = (piles.len() - before) as u64;
+                return (ones <= room && piles.last() == Some(&1)).then_some(rank + ones);
             }
             rank += self.counts[at + pile as usize - 1];
             at -= pile as usize * self.total_step + self.count_step;
