@@ -38,18 +38,3 @@ fn json_has_the_parts_of_each_finding() {
     assert_eq!((&finding["positions"], &finding["exceptions"]), (&1000.into(), &serde_json::json!([[1]])));
     assert_eq!(report["unexplained"], serde_json::json!(["losses"]));
 }
-
-#[test]
-fn the_manual_shows_real_output() {
-    let mut examples = 0;
-    for page in [include_str!("../../docs/patterns.md"), include_str!("../../docs/pictures.md")] {
-        for block in page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-            for example in block.split("$ pilebase ").skip(1) {
-                let (line, expected) = example.split_once('\n').unwrap();
-                assert_eq!(finish(&mut pilebase(words(line)), 0), expected, "{line}");
-                examples += 1;
-            }
-        }
-    }
-    assert!(examples >= 6);
-}

@@ -8,7 +8,7 @@ use pilebase_analyze::answer::{Form, Part};
 use pilebase_analyze::verify::{self, Counterexample, Crew, Verdict};
 use serde_json::json;
 
-use crate::failure::{Failure, remark};
+use crate::failure::Failure;
 use crate::support::output::{item_json, printing};
 use crate::support::question;
 use crate::support::solving::{self, Bar};
@@ -105,7 +105,9 @@ impl Args {
         let what = if self.openings { "opening" } else { "position" };
         if counterexamples.is_empty() {
             if checked == 0 {
-                remark("warning", format!("no {what} was selected, so the claim says nothing"));
+                return Err(Failure::Failed(format!(
+                    "no {what} was selected, so the claim says nothing\n  help: widen --where, or the table"
+                )));
             }
             let details = json!({ "holds": true, "positions": checked });
             findings.add("claim", &format!("holds on all {checked} {what}s"), details);

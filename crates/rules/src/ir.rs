@@ -150,6 +150,8 @@ pub struct Program {
     pub ends: Vec<End>,
     pub opening: Option<Opening>,
     pub reduce: Option<(Expr, Span)>,
+    /// Where a number is written as `10^6`, which is likely meant as a power.
+    pub xor_powers: Vec<Span>,
     /// The `misere` line, if there is one.
     pub misere: Option<Span>,
     /// Whether a parameter that bounds an axis also appears in a move or an end line, so that

@@ -14,6 +14,9 @@ use crate::Error;
 const MAX_TEXT: usize = 1 << 14;
 const MAX_PARAMETERS: usize = 16;
 
+/// Past this many cells, a suggestion says how many.
+const HUGE: u64 = 1 << 34;
+
 type Parameters = Vec<(String, String)>;
 
 /// The same game, for a table of another kind of value.
@@ -74,10 +77,14 @@ impl Adviser<'_> {
         }
         let trial = Trial::new(game);
         if trial.bounds.is_empty() {
-            return "no parameter bounds the table; widen the bounds in its rules, and run `pilebase generate`".into();
+            return "no number parameter bounds the table; widen the bounds in its rules (`pilebase info TABLE --rules` prints them), and run `pilebase generate`".into();
         }
         if let Some(values) = trial.least(holds) {
-            return format!("generate a larger table with {}", command(&trial.options(&values)));
+            let size = trial.build(&values).map(|larger| larger.space().cells()).filter(|&cells| cells > HUGE);
+            let size = size.map_or(String::new(), |cells| {
+                format!("; at {:.1e} cells, `pilebase pattern` may serve better", cells as f64)
+            });
+            return format!("generate a larger table with {}{size}", command(&trial.options(&values)));
         }
         let sets: String = trial.bounds.iter().map(|(name, _)| format!(" --set {name}=N")).collect();
         let period = if self.axes().len() == 1 { "no period is proved, and " } else { "" };

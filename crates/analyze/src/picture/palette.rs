@@ -22,8 +22,8 @@ const GRUNDY: &[Colour] = &[[253, 246, 190], [190, 225, 165], [95, 190, 190], [4
 const WIN_IN: &[Colour] = &[[255, 242, 205], [250, 190, 90], [215, 110, 20]];
 const LOSE_IN: &[Colour] = &[[70, 155, 225], [28, 85, 165], LOSE];
 const NEVER_ENDS: Colour = [165, 165, 165];
-const DOT: Colour = [0, 114, 178];
-const LOSING_DOT: Colour = [213, 94, 0];
+const DOT: Colour = [215, 110, 20];
+const LOSING_DOT: Colour = LOSE;
 
 /// Grundy values up to this get an entry each in the legend.
 const FEW: u64 = 9;

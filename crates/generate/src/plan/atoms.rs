@@ -50,7 +50,7 @@ impl Executor {
             Atom::Unary(op, a) => self.unary_bounds(path, *op, a, &result, &mut facts),
             Atom::Binary(op, a, b) => self.binary_bounds(path, *op, [a, b], &result, &mut facts),
         };
-        self.require(WIDE.0 <= low && high <= WIDE.1, Doubt::Overflow);
+        self.require(WIDE.0 <= low && high <= WIDE.1, Doubt::Growth);
         path.facts.extend(facts);
         path.add(Kind::Atom(atom), low.min(WIDE.1), high.max(WIDE.0))
     }

@@ -7,6 +7,7 @@ use pilebase_rules::internal::{Expr, Rule};
 
 use super::linear::{Linear, Var};
 use super::path::{Kind, Path, Symbol};
+use super::prover;
 use super::symbolic::{Doubt, Executor, Paths};
 
 /// Steps of symbolic execution for one game, and the share of one attempt at one move.
@@ -88,6 +89,7 @@ pub(super) enum Premise {
 }
 
 pub(super) fn analyse(game: &Game, grid: &Grid, premise: Premise) -> Analysis {
+    prover::allow_for(grid.cells());
     let mut reader = Reader { game, grid, premise, fuel: FUEL };
     let root = reader.root();
     let mut open = Vec::new();

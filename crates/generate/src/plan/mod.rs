@@ -18,6 +18,7 @@ mod regions;
 mod rows;
 mod shapes;
 mod slides;
+mod slips;
 mod symbolic;
 mod warnings;
 

@@ -1,12 +1,30 @@
 //! What linear constraints imply, by Fourier-Motzkin elimination.
 //!
-//! Every answer errs on one side only: a constraint that is too large to handle is dropped,
-//! so "impossible" and "implied" are always true, and a range is never too narrow.
+//! Every answer errs on one side only: a constraint that is too large to handle, or that comes
+//! after the budget is spent, is dropped. So "impossible" and "implied" are always true, and a
+//! range is never too narrow.
+
+use std::cell::Cell;
 
 use super::linear::{Linear, Var};
 
 /// Constraints kept after each elimination.
 const MOST: usize = 256;
+
+thread_local! {
+    /// The constraints that may still be handled. It is counted, not timed, so that plans repeat.
+    static BUDGET: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Starts the planning of a table of so many cells, which bound what it is worth.
+pub(super) fn allow_for(cells: u64) {
+    BUDGET.set((cells / 8).clamp(1 << 21, 1 << 25));
+}
+
+fn spend(work: usize) -> bool {
+    BUDGET.set(BUDGET.get().saturating_sub(work as u64));
+    BUDGET.get() > 0
+}
 
 /// What the constraints say of the variables that `keep` chooses; `None` if they cannot all hold.
 pub(super) fn project(
@@ -19,6 +37,9 @@ pub(super) fn project(
             return None;
         }
         rows.retain(|row| !row.terms.is_empty());
+        if !spend(rows.len()) {
+            return Some(Vec::new());
+        }
         // Of constraints with equal terms, the tightest sorts first.
         rows.sort_unstable();
         rows.dedup_by(|later, earlier| later.terms == earlier.terms);

@@ -87,13 +87,15 @@ pub(super) fn loop_range(path: &Path, k: Var) -> (i64, i64) {
 }
 
 /// The members of a set within bounds; `None` for the integers, or if there are too many.
-pub(super) fn members(set: &Set, (low, high): (i64, i64)) -> Option<Arc<[i64]>> {
+pub(super) fn members(set: &Set, (low, high): (i64, i64), most: usize) -> Option<Arc<[i64]>> {
+    let most = most.min(MAX_VALUES) as i64;
     let within = |item: &i64| (low..=high).contains(item);
     match *set {
         Set::Integers => None,
         Set::Listed(ref items) => Some(items.iter().copied().filter(within).collect()),
-        Set::Endless(Sequence::Primes, _) if high > MAX_PRIME => None,
-        Set::Endless(Sequence::Squares, _) if high.max(0).isqrt() as usize > MAX_VALUES => None,
+        // More than one number in 21 is prime, as far as they are listed.
+        Set::Endless(Sequence::Primes, _) if high > MAX_PRIME.min(21 * most) => None,
+        Set::Endless(Sequence::Squares, _) if high.max(0).isqrt() > most => None,
         Set::Endless(sequence, base) => {
             Some(sequence.items(base, high, &mut Primes::default()).ok()?.filter(within).collect())
         }
@@ -123,7 +125,7 @@ pub(super) fn enumerate(
             (k, Box::new(low..=high))
         }
         [(k, set)] => {
-            let items = members(set, loop_range(path, k)).filter(|items| items.len() <= most)?;
+            let items = members(set, loop_range(path, k), most).filter(|items| items.len() <= most)?;
             (k, Box::new((0..items.len()).map(move |at| items[at])))
         }
         _ => return None,

@@ -153,7 +153,7 @@ fn looping(case: &Case, k: Var, set: &Set, guards: &[Linear], x: Var) -> Option<
         var: k,
         span,
         bounds: region(path, &essential(path, &bounds, &[]), k, &[])?,
-        members: if *set == Set::Integers { None } else { Some(regions::members(set, span)?) },
+        members: if *set == Set::Integers { None } else { Some(regions::members(set, span, usize::MAX)?) },
         descending: way < 0,
         start_rises: shrinks(1, way),
         end_falls: shrinks(-1, way),

@@ -21,6 +21,8 @@ pub(super) type Paths<T> = Option<Vec<(Path, T)>>;
 pub(super) enum Doubt {
     LongRange,
     Overflow,
+    /// An overflow of something that is not linear, which small numbers can cause.
+    Growth,
     Division,
     Domain,
     Outside,
@@ -30,7 +32,7 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Doubt::LongRange => "a range may be too long",
-            Doubt::Overflow => "it may overflow",
+            Doubt::Overflow | Doubt::Growth => "it may overflow",
             Doubt::Division => "it may divide by zero",
             Doubt::Domain => "an argument or an index may be out of range",
             Doubt::Outside => "it may lead outside the table",
@@ -149,6 +151,8 @@ impl Executor {
         let (low, high) = path.value_range(index);
         self.require(low >= 0 && lists.iter().all(|list| high < list.items().len() as i128), Doubt::Domain);
         let (skip, take) = (low.max(0) as usize, usize::try_from(high - low.max(0) + 1).unwrap_or(0));
+        self.fuel =
+            self.fuel.checked_sub(lists.iter().map(|list| list.items().len().min(take)).sum::<usize>() >> 12)?;
         Some(one_of(path, lists.iter().flat_map(|list| list.items().iter().skip(skip).take(take)).cloned().collect()))
     }
 

@@ -12,7 +12,7 @@ const SEARCH: u64 = 1 << 17;
 /// The same for a position that has no move, which takes one move to rule out.
 const MISERE_SEARCH: u64 = 1 << 22;
 
-/// The lines of a game that have no effect, each as an error that points at it.
+/// The lines of a game that have no effect or are likely slips, each as an error that points at it.
 pub fn warnings(game: &Game) -> Vec<RulesError> {
     let program = game.program();
     let rules = if game.axes().is_empty() { &program.plays } else { &program.moves };
@@ -37,7 +37,8 @@ pub fn warnings(game: &Game) -> Vec<RulesError> {
         let help = "misère play changes only positions without a move; swap `win` and `lose` in the end lines";
         found.push(game.error(program.misere, "misère play changes nothing: every game ends by an end line", help));
     }
-    found
+    // A line that does nothing is the plainer account of a slip in it.
+    if found.is_empty() { super::slips::slips(game) } else { found }
 }
 
 /// Marks the lines that some position uses. `None` if the search ran out before that was settled.

@@ -50,8 +50,16 @@ impl Drop for Entry {
 }
 
 impl AtomicFile {
-    /// Starts a file that will replace whatever regular file is at `path`.
+    /// Starts a file that is not a table. A slip of the keys must not replace a table or rules with it.
     pub fn create(path: &Path) -> Result<AtomicFile, Error> {
+        let (file, start) = (AtomicFile::replacing(path)?, first_bytes(path));
+        if start == MAGIC || !start.is_empty() && path.extension().is_some_and(|extension| extension == "game") {
+            return Err(file.refuse("a table or rules"));
+        }
+        Ok(file)
+    }
+
+    fn replacing(path: &Path) -> Result<AtomicFile, Error> {
         let fail = |source| Error::Io { path: path.into(), source };
         // A link is followed, so that it stays a link.
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(fail)?;
@@ -82,16 +90,18 @@ impl AtomicFile {
         Ok(AtomicFile { file, path: path.into(), destination, direct: None, _entry: entry })
     }
 
-    /// As `create`, but a slip of the keys must not replace a user's rules with a table.
+    /// Starts a table, which must not replace anything else.
     pub(crate) fn for_table(path: &Path) -> Result<AtomicFile, Error> {
-        let file = AtomicFile::create(path)?;
-        let mut start = Vec::new();
-        let _ = File::open(path).and_then(|old| old.take(MAGIC.len() as u64).read_to_end(&mut start));
-        if !MAGIC.starts_with(&start) && path.extension().is_none_or(|extension| extension != "ptb") {
-            let why = "it holds something that is not a table; choose another name, or remove it first";
-            return Err(file.fail(io::Error::new(io::ErrorKind::AlreadyExists, why)));
+        let file = AtomicFile::replacing(path)?;
+        if !MAGIC.starts_with(&first_bytes(path)) && path.extension().is_none_or(|extension| extension != "ptb") {
+            return Err(file.refuse("something that is not a table"));
         }
         Ok(file)
+    }
+
+    fn refuse(&self, contents: &str) -> Error {
+        let why = format!("it holds {contents}; choose another name, or remove it first");
+        self.fail(io::Error::new(io::ErrorKind::AlreadyExists, why))
     }
 
     #[allow(unsafe_code)]
@@ -124,6 +134,13 @@ impl AtomicFile {
     fn fail(&self, source: io::Error) -> Error {
         Error::Io { path: self.path.clone(), source }
     }
+}
+
+/// As many bytes as tell a table; none if there is no file.
+fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|old| old.take(MAGIC.len() as u64).read_to_end(&mut start));
+    start
 }
 
 impl Write for AtomicFile {

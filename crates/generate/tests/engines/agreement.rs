@@ -116,3 +116,24 @@ fn tables_that_are_solved_sideways_come_out_in_declared_order() {
     let plan = compare(&format!("state a in 0..200\nstate b in 0..150\n{moves}"));
     assert!(plan.contains("order: b down, then a up"), "{plan}");
 }
+
+#[test]
+fn a_period_is_kept_only_if_the_rules_hold_past_the_table() {
+    let period = |moves: &str| {
+        let game = Game::new(&format!("param size = 50\nstate n in 0..=size\n{moves}"), &Settings::new()).unwrap();
+        Generator::new().solve(&game).unwrap().period().unwrap().map(|period| period.length())
+    };
+    assert_eq!(period("move take for k in [1, 2] -> [n - k]"), Some(3));
+    assert_eq!(period("move take for to in 0..n if n - to <= 3 -> [to]"), Some(4));
+    for moves in [
+        "move take for k in [1, 2] if 2**n > 0 -> [n - k]",
+        "move take for k in 1..=size / 25 -> [n - k]",
+        "move take for k in [1, 2] -> [n - k]\nlose if n == 10**15",
+        "move take for k in primes(min(n, 10**9)) -> [n - k]",
+    ] {
+        assert_eq!(period(moves), None, "{moves}");
+    }
+    let tied =
+        Game::new("param size = 100\nparam most = 2\nstate n in 0..=size", &Settings::new().set("most", "size / 50"));
+    assert!(tied.unwrap_err().message().contains("is not a number"));
+}

@@ -41,3 +41,23 @@ fn a_line_that_does_something_is_left_alone() {
         }
     }
 }
+
+#[test]
+fn a_likely_slip_is_named() {
+    let overshoot = "`hit k=2` from n=1 is not a move, although a `lose if` line holds at n=-1";
+    assert_eq!(messages(100, "lose if n <= 0\nmove hit for k in [2, 5] -> [n - k]"), [overshoot]);
+    assert_eq!(
+        messages(100, "move half -> [n / 2]"),
+        ["`half` leads from n=0 to itself, so that position cannot be lost"]
+    );
+    assert_eq!(messages(100, "move take if n < 2 * 10^5 -> [n - 1]"), ["`^` is XOR, not a power"]);
+    let meant = [
+        "lose if n <= 0\nmove hit for k in [2, 5] -> [max(0, n - k)]",
+        "lose if n == 0\nmove hit for k in [2, 5] -> [n - k]",
+        "state m in 0..=9\nlose if n == 0 or m == 0\nmove hit -> [n - 2, m - 1]",
+        "move take if n ^ 2 -> [n - 1]\nmove pass -> [n]",
+    ];
+    meant.iter().for_each(|rules| assert_eq!(messages(100, rules), [""; 0], "{rules}"));
+    let refusal = Game::new("param size = 1\nstate n in 0..=size", &Settings::new().set("size", "10^6")).unwrap_err();
+    assert_eq!(refusal.help(), Some("write `**` for a power, as in 10**6"));
+}

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use pilebase_generate::internal::AtomicFile;
 use pilebase_generate::{CustomGame, Error, Game, Generator, Layout, Outcome, Settings, Table, ValueKind};
 
 use crate::random::Source;
@@ -112,6 +113,15 @@ fn what_will_not_fit_is_refused_with_its_size() {
     let error = Generator::new().solve(&game("state n in 0..10**15\nmove take -> [n - 1]")).unwrap_err();
     assert!(matches!(error, Error::Memory { .. }) && error.to_string().contains("125.0 TB"), "{error}");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn an_export_replaces_neither_a_table_nor_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let [table, rules, other] = ["table", "a.game", "a.csv"].map(|name| folder.path().join(name));
+    Generator::new().write(&game("state n in 0..9"), &table).unwrap();
+    [&rules, &other].iter().for_each(|path| std::fs::write(path, "text").unwrap());
+    assert_eq!([table, rules, other].map(|path| AtomicFile::create(&path).is_ok()), [false, false, true]);
 }
 
 #[test]

@@ -37,6 +37,8 @@ pub(crate) struct Machine {
     /// Of a range that is longer than twice this, only so many items at each end are walked.
     pub window: i64,
     pub abridged: bool,
+    /// Whether a target below an axis is visited like a move.
+    pub keeps_below: bool,
 }
 
 impl Machine {
@@ -51,6 +53,7 @@ impl Machine {
             fault: String::new(),
             window: i64::MAX,
             abridged: false,
+            keeps_below: false,
         };
         machine.grow(slots);
         machine

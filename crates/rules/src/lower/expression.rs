@@ -3,6 +3,7 @@
 use super::scope::{Scope, Type};
 use crate::Error;
 use crate::error::Span;
+use crate::eval::arithmetic::Op;
 use crate::ir::{Clause, Expr};
 use crate::limits::{MAX_DEPTH, MAX_EXPANSION};
 use crate::syntax::ast::{self, Kind, Node};
@@ -54,7 +55,19 @@ impl Scope {
         let number = match &node.kind {
             Kind::Number(number) => Expr::number(*number),
             Kind::Unary(op, a) => Expr::Unary(*op, self.number(a)?.into()),
-            Kind::Binary(op, a, b) => Expr::binary(*op, self.number(a)?, self.number(b)?),
+            Kind::Binary(op, a, b) => {
+                // In `2 * 10^5` the product binds first.
+                let base = if let Kind::Binary(Op::Multiply, _, last) = &a.kind { last } else { a };
+                let is_tight = a.span.end + 1 == b.span.start;
+                if *op == Op::BitXor
+                    && is_tight
+                    && matches!(base.kind, Kind::Number(2 | 10))
+                    && !self.xor_powers.contains(&node.span)
+                {
+                    self.xor_powers.push(node.span);
+                }
+                Expr::binary(*op, self.number(a)?, self.number(b)?)
+            }
             Kind::And(a, b) => Expr::And(self.number(a)?.into(), self.number(b)?.into()),
             Kind::Or(a, b) => Expr::Or(self.number(a)?.into(), self.number(b)?.into()),
             Kind::Compare(first, links) => self.chain(first, links)?,
@@ -76,7 +89,7 @@ impl Scope {
     }
 
     /// `a < b < c` is `a < b and b < c`.
-    fn chain(&mut self, left: &Node, links: &[(crate::eval::arithmetic::Op, Node)]) -> Result<Expr, Error> {
+    fn chain(&mut self, left: &Node, links: &[(Op, Node)]) -> Result<Expr, Error> {
         let [(op, right), rest @ ..] = links else { return Ok(Expr::number(1)) };
         let link = Expr::binary(*op, self.number(left)?, self.number(right)?);
         if rest.is_empty() {

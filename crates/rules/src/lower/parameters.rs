@@ -45,10 +45,14 @@ impl Scope {
     /// Reads a value of the default's type. A list may have dropped its outer brackets.
     fn setting(&mut self, text: &str, wanted: Type) -> Result<(Datum, Type), Error> {
         let text = text.replace(['\n', '\r'], " ");
+        if text.contains('^') {
+            return Err(Error::new("`^` is XOR, not a power").with_help("write `**` for a power, as in 10**6"));
+        }
         let forms = [text.clone(), format!("[{text}]")];
         for form in &forms[..if wanted.depth == 0 { 1 } else { 2 }] {
-            self.admit(form);
-            let mut trial = self.clone();
+            // A table stores only the result, so a setting that used another parameter could not be repeated.
+            let mut trial = Scope::new(0);
+            trial.admit(form);
             if let Ok((expr, found)) = parse_expression(form).and_then(|node| trial.expression(&node))
                 && let Some(kind) = wanted.unify(found)
             {

@@ -79,6 +79,7 @@ pub(crate) struct Scope {
     pub(super) lowest_read: Option<Slot>,
     /// The parameters read since this was last taken.
     pub(super) parameters_read: BTreeSet<usize>,
+    pub(super) xor_powers: Vec<Span>,
     pub(super) depth: usize,
     /// Terms that may still be lowered.
     pub(super) terms: usize,
@@ -98,6 +99,7 @@ impl Scope {
             slots: axes,
             lowest_read: None,
             parameters_read: BTreeSet::new(),
+            xor_powers: Vec::new(),
             depth: 0,
             terms: MAX_EXPANSION,
             machine: Machine::new(0),

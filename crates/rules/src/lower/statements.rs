@@ -95,6 +95,7 @@ pub(crate) fn lower(text: &str, settings: &Settings) -> Result<Lowered, Error> {
     }
     scope.locals.clear();
     program.slots = scope.slots;
+    program.xor_powers = take(&mut scope.xor_powers);
     program.moves_depend_on_bounds = !in_bounds.is_disjoint(&in_moves);
     let space = match bags {
         Some(bags) => Space::Bags(bags),

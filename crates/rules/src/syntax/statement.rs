@@ -91,7 +91,11 @@ impl Parser<'_> {
         }
         let clauses = self.clauses()?;
         self.expect("->", help)?;
-        Ok(Rule { name, with, clauses, target: self.expression()? })
+        let target = self.expression()?;
+        if matches!(self.peek(), Token::Symbol("if" | "for")) {
+            return Err(self.unexpected("the end of the statement", "put `for` and `if` before `->`"));
+        }
+        Ok(Rule { name, with, clauses, target })
     }
 
     fn value_kind(&mut self) -> Result<ValueKind, Error> {

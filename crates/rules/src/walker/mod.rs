@@ -52,6 +52,11 @@ impl<'g> Walker<'g> {
         self.machine.window = window.try_into().unwrap_or(i64::MAX);
     }
 
+    /// Makes `moves` also visit targets below an axis, which are not moves.
+    pub fn keep_targets_below(&mut self) {
+        self.machine.keeps_below = true;
+    }
+
     pub fn is_abridged(&self) -> bool {
         self.machine.abridged
     }

@@ -83,7 +83,7 @@ pub(super) fn walk(
                 }
             }
             let below = target.iter().zip(axes.iter().cycle()).any(|(&value, axis)| value < axis.low());
-            let go_on = below || visit(&Move { rule, line, target, axes: axes.len(), machine });
+            let go_on = below && !machine.keeps_below || visit(&Move { rule, line, target, axes: axes.len(), machine });
             if go_on { Ok(()) } else { Err(Stop::Enough) }
         });
         match stopped(flow) {
