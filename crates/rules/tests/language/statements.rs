@@ -44,7 +44,7 @@ fn a_setting_has_the_type_of_its_default() {
         ("takes", "1,3,4", "[1,3,4]"),
         ("takes", "[1, 3]", "[1,3]"),
         ("takes", "1..=3", "[1,2,3]"),
-        ("takes", "squares(size)", "[1,4,9]"),
+        ("takes", "squares(10)", "[1,4,9]"),
         ("takes", "", "[]"),
         ("graph", "[[1],[0]]", "[[1],[0]]"),
         ("graph", "[1],[]", "[[1],[]]"),
@@ -53,8 +53,15 @@ fn a_setting_has_the_type_of_its_default() {
         assert!(set(name, value).unwrap().parameters().any(|found| found == (name, expected)), "{name}={value}");
     }
     assert_eq!(set("size", "20").unwrap().axes()[0].high(), 40);
-    let refused =
-        [("size", "1,000"), ("size", "1e6"), ("size", "1.5"), ("size", ""), ("size", "1/0"), ("graph", "1,2")];
+    let refused = [
+        ("size", "1,000"),
+        ("size", "1e6"),
+        ("size", "1.5"),
+        ("size", ""),
+        ("size", "1/0"),
+        ("graph", "1,2"),
+        ("takes", "squares(size)"),
+    ];
     for (name, value) in refused {
         let error = set(name, value).unwrap_err();
         assert!(error.is_in_settings() && error.message().contains(name), "{name}={value}: {error}");
