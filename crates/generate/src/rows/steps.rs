@@ -20,6 +20,8 @@ pub(super) const CELLS: usize = 64 * WORDS;
 /// a few at a time, while their sources are in the nearest cache.
 const FAR: usize = super::CHUNK;
 const TILE: usize = 16;
+/// The same for many chunks at once, so that a row too long for any cache is read less often.
+const FARTHEST: usize = 1 << 20;
 /// With fewer steps than this, pulling by loss cannot gain much.
 const MANY: usize = 256;
 
@@ -36,6 +38,10 @@ pub(super) struct Steps {
     losses: Vec<usize>,
     listed: (u64, usize),
     pulled: Vec<[u64; WORDS]>,
+    /// What the farthest steps win in some blocks ahead: the row, the first of them, and their bits.
+    ahead: ((u64, usize), Vec<[u64; WORDS]>),
+    /// The blocks in a row.
+    blocks: usize,
 }
 
 /// Decides a cell, given whether a move is known to win it, and says whether it is lost.
@@ -74,6 +80,8 @@ impl Steps {
             losses: Vec::new(),
             listed: (u64::MAX, 0),
             pulled: Vec::new(),
+            ahead: ((u64::MAX, 0), Vec::new()),
+            blocks: row_length.div_ceil(CELLS),
         })
     }
 
@@ -88,6 +96,7 @@ impl Steps {
     /// Forgets the row in hand, for an engine that will solve the same row again.
     pub fn restart(&mut self) {
         self.listed.0 = u64::MAX;
+        self.ahead.0 = (u64::MAX, 0);
     }
 
     /// Solves a stretch. `decide` sees the cells that no move has won, or with `all` every cell.
@@ -115,11 +124,19 @@ impl Steps {
         let result = simd.run(
             #[inline(always)]
             || {
-                for tile in
-                    self.steps[near..self.steps.partition_point(|&step| step < cells.end).max(near)].chunks(TILE)
-                {
+                let steps = &self.steps[near..];
+                let (far, farthest) = steps.split_at(steps.partition_point(|&step| step < FARTHEST));
+                pull_tiles(&mut pulled, ring.words(), origin, blocks.start, far);
+                if farthest.first().is_some_and(|&step| step < cells.end) {
                     for (block, words) in blocks.clone().zip(&mut pulled) {
-                        pull_steps(words, ring.words(), origin, block * CELLS, tile);
+                        let (first, (at, ahead)) = (block - block % (FARTHEST / CELLS), &mut self.ahead);
+                        if *at != (row, first) {
+                            ahead.clear();
+                            ahead.resize((self.blocks - first).min(FARTHEST / CELLS), [0; WORDS]);
+                            pull_tiles(ahead, ring.words(), origin, first, farthest);
+                            *at = (row, first);
+                        }
+                        words.iter_mut().zip(ahead[block - first]).for_each(|(own, won)| *own |= won);
                     }
                 }
                 for (block, words) in blocks.zip(&mut pulled).filter(|(_, words)| is_open(words)) {
@@ -208,6 +225,17 @@ fn push(won: &mut [u64], pushes: &[u64; WORDS], count: usize) {
             #[inline(always)]
             |at| own[at] | wins[at],
         );
+    }
+}
+
+/// Pulls ascending steps into successive blocks, from block number `first` on, a few steps at a time.
+#[inline(always)]
+fn pull_tiles(blocks: &mut [[u64; WORDS]], source: &[u64], origin: usize, first: usize, steps: &[usize]) {
+    let end = (first + blocks.len()) * CELLS;
+    for tile in steps[..steps.partition_point(|&step| step < end)].chunks(TILE) {
+        for (block, words) in (first..).zip(&mut *blocks) {
+            pull_steps(words, source, origin, block * CELLS, tile);
+        }
     }
 }
 

@@ -11,6 +11,9 @@ use super::program::Program;
 use crate::Error;
 use crate::memory::{self, Buffer};
 
+/// The most words that an archive starts with.
+const FIRST_ROOM: u64 = 8 << 20;
+
 /// Where a row is: cell x is bit `origin + x` of some words, and only the cells in `span` can be losses.
 #[derive(Clone, Debug)]
 pub(super) struct Row {
@@ -98,7 +101,9 @@ impl Store {
         if slots(program.scalar_reach, rows) >= rows || slots(reach, rows) < rows || reach <= 4 {
             return Store::without_archive(program, reach);
         }
-        let mut archive = Archive { words: Buffer::zeroed(4 * MARGIN as u64)?, used: MARGIN, rows: Vec::new() };
+        // Room that is never touched costs nothing, and growing means copying.
+        let room = (rows * program.frame.row_length().div_ceil(64) as u64).min(FIRST_ROOM);
+        let mut archive = Archive { words: Buffer::zeroed(room + 2 * MARGIN as u64)?, used: MARGIN, rows: Vec::new() };
         memory::reserve(&mut archive.rows, rows as usize)?;
         Ok(Store { archive: Some(archive), ..Store::without_archive(program, program.scalar_reach)? })
     }

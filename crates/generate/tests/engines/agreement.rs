@@ -111,6 +111,16 @@ fn large_step_sets_pull_by_step_and_by_loss() {
 }
 
 #[test]
+fn steps_of_millions_are_pulled_for_many_chunks_at_once() {
+    let moves =
+        "move near for k in [1, 7] -> [n - k]\nmove far for k in [70_001, 1_048_576, 1_048_579, 2_100_002] -> [n - k]";
+    for more in ["", "value grundy", "lose if 1_500_000 <= n <= 1_500_003"] {
+        let game = Game::new(&format!("state n in 0..=2_300_000\n{moves}\n{more}"), &Settings::new()).unwrap();
+        assert!(bytes(Generator::new(), &game) == bytes(Generator::new().engine(Engine::Graph), &game), "{more}");
+    }
+}
+
+#[test]
 fn tables_that_are_solved_sideways_come_out_in_declared_order() {
     let moves = "move down if b < 149 -> [min(a + 1, 199), b + 1]\nmove along -> [a - 1, b]\nmove far -> [a - 70, b]";
     let plan = compare(&format!("state a in 0..200\nstate b in 0..150\n{moves}"));

@@ -62,6 +62,8 @@ impl Scope {
         let example = ["5000, 5_000 or 5*10**3", "1,3,4", "[[1,2],[0]]"][wanted.depth.min(2)];
         let shown: String = text.chars().take(60).collect();
         let message = format!("`{}` is not {}", printable(&shown), wanted.describe());
-        Err(Error::new(message).with_help(format!("write it like {example}; numbers are whole and fit in 64 bits")))
+        Err(Error::new(message).with_help(format!(
+            "write it like {example}; numbers are whole and fit in 64 bits, and no parameter may appear"
+        )))
     }
 }
