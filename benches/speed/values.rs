@@ -42,9 +42,12 @@ pub fn octal(bench: &Bench) {
 
 pub fn graphs(bench: &Bench) {
     header(&["Game", "Time", "Memory"]);
-    for (game, settings) in
-        [("grundy", "size=1000000"), ("ROOT/benches/games/cycles.game", "size=10000000"), ("merge-bags", "total=60")]
-    {
+    for (game, settings) in [
+        ("grundy", "size=1000000"),
+        ("ROOT/benches/games/cycles.game", "size=10000000 pair=100"),
+        ("ROOT/benches/games/cycles.game", "size=10000000 pair=9000000"),
+        ("merge-bags", "total=60"),
+    ] {
         let [ours] = bench.race([&generate(game, settings, "-o a.ptb")]);
         row(&[&format!("{}, {settings}", game.trim_start_matches("ROOT/")), &ours.time(), &ours.memory()]);
     }

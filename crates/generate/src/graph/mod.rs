@@ -94,8 +94,8 @@ impl Graph<'_> {
         }
         match search::solve(self, moves)? {
             Ok(codes) => Ok(codes),
-            Err(cell) if self.kind == ValueKind::Grundy => Err(moves.refuse_cycle(cell)),
-            Err(_) => retrograde::solve(self, moves),
+            Err(cycle) if self.kind == ValueKind::Grundy => Err(moves.refuse_cycle(cycle.cell)),
+            Err(cycle) => retrograde::solve(self, moves, cycle),
         }
     }
 }

@@ -9,6 +9,7 @@
 use pilebase::format::code;
 use pilebase::{Outcome, Value, ValueKind};
 
+use super::search::Cycle;
 use super::sources::{Census, Sources};
 use super::{Expand, Graph, Status};
 use crate::memory::{self, Buffer};
@@ -25,7 +26,7 @@ fn settled(outcome: Outcome, moves: u32) -> u32 {
 }
 
 /// The outcome or remoteness code of every cell.
-pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Buffer<u32>, Error> {
+pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand, search: Cycle) -> Result<Buffer<u32>, Error> {
     let (cells, monitor) = (graph.cells as usize, graph.monitor);
     memory::require(16 * graph.cells)?;
     let (mut codes, mut open) = (Buffer::<u32>::zeroed(graph.cells)?, Buffer::<u32>::zeroed(graph.cells)?);
@@ -33,6 +34,11 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Buffer<u32>
     // `open` counts a cell's moves that are not yet known to reach a win; it is 0 once the cell is settled.
     for (cell, (code, open)) in (0..).zip(codes.iter_mut().zip(open.iter_mut())) {
         monitor.tick(cell, || cell / 3)?;
+        // Where distances do not matter, what the search solved is as good as an ended game.
+        if let Some(solved) = search.solved(cell).filter(|_| graph.kind == ValueKind::Outcome) {
+            *code = settled(code::outcome(graph.kind, solved), 0);
+            continue;
+        }
         *code = match moves.expand(cell)? {
             Status::LeftOut => LEFT_OUT,
             Status::Ended(outcome) => settled(outcome, 0),
@@ -49,6 +55,7 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Buffer<u32>
         };
     }
 
+    drop(search);
     let (mut sources, mut batch) = (Sources::new(census)?, Vec::new());
     for cell in (0..cells).filter(|&cell| open[cell] > 0) {
         monitor.tick(cell as u64, || (cells + cell) as u64 / 3)?;

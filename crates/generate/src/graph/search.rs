@@ -24,8 +24,22 @@ struct Frame {
     kept: Option<usize>,
 }
 
-/// The code of every cell, or else a cell that lies on a cycle.
-pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Result<Buffer<u32>, u64>, Error> {
+/// A search that stopped at a `cell` that lies on a cycle.
+pub(super) struct Cycle {
+    pub cell: u64,
+    codes: Buffer<u32>,
+}
+
+impl Cycle {
+    /// The code of a cell that was solved before that.
+    #[inline]
+    pub fn solved(&self, cell: u64) -> Option<u32> {
+        self.codes[cell as usize].checked_sub(SOLVED)
+    }
+}
+
+/// The code of every cell, unless there is a cycle.
+pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Result<Buffer<u32>, Cycle>, Error> {
     let mut buffer = Buffer::<u32>::zeroed(graph.cells)?;
     let codes = &mut buffer[..];
     let mut evaluator = Evaluator { kind: graph.kind, judge: Judge::new(graph.kind, graph.misere), seen: Vec::new() };
@@ -54,7 +68,7 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Result<Buff
                         continue;
                     };
                     if codes[target] == WAITING {
-                        return Ok(Err(target as u64));
+                        return Ok(Err(Cycle { cell: target as u64, codes: buffer }));
                     }
                     if frame.kept.is_none() && kept.len() + edges.len() <= KEPT_EDGES {
                         let own = edges.to_vec();
