@@ -7,7 +7,9 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     let games = entries("games", "game", "include_str")?;
     let tables = entries("tables", "ptb", "include_bytes")?;
-    let code = format!("static GAMES: &[(&str, &str)] = &[{games}];\nstatic TABLES: &[(&str, &[u8])] = &[{tables}];\n");
+    let code = format!(
+        "static GAMES: &[(&str, &str)] = &[{games}];\nstatic TABLES: &[(&str, &[u8])] = &[{tables}];\n"
+    );
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     Ok(fs::write(out.join("catalogue.rs"), code)?)
 }
@@ -18,7 +20,9 @@ fn entries(folder: &str, extension: &str, include: &str) -> Result<String, Box<d
     let mut names = Vec::new();
     for entry in fs::read_dir(Path::new(folder))? {
         let file = entry?.file_name();
-        let name = file.to_str().and_then(|file| file.strip_suffix(extension)?.strip_suffix('.'));
+        let name = file
+            .to_str()
+            .and_then(|file| file.strip_suffix(extension)?.strip_suffix('.'));
         // Editors keep hidden files beside the ones that they have open.
         names.extend(name.filter(|name| !name.starts_with('.')).map(String::from));
     }

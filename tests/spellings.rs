@@ -9,7 +9,10 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
 fn a_move_is_recognised_by_what_it_means() {
-    let files: Vec<_> = fs::read_dir(format!("{ROOT}/benches/spellings")).unwrap().map(|file| file.unwrap()).collect();
+    let files: Vec<_> = fs::read_dir(format!("{ROOT}/benches/spellings"))
+        .unwrap()
+        .map(|file| file.unwrap())
+        .collect();
     assert!(files.len() >= 14);
     for file in files {
         let name = file.file_name().into_string().unwrap();
@@ -23,13 +26,26 @@ fn a_move_is_recognised_by_what_it_means() {
         let games = [format!("{ROOT}/games/{original}.game").into(), file.path()]
             .map(|path| Game::read(path, &settings).unwrap());
 
-        let [usual, spelt] = games.each_ref().map(|game| explain(&Generator::new(), game));
-        for slow in ["cell by cell", "loop of shifts", "even after a win", "end lines: at every cell", "engine: search"]
-        {
-            assert_eq!(spelt.contains(slow), usual.contains(slow), "{name}:\n{spelt}");
+        let [usual, spelt] = games
+            .each_ref()
+            .map(|game| explain(&Generator::new(), game));
+        for slow in [
+            "cell by cell",
+            "loop of shifts",
+            "even after a win",
+            "end lines: at every cell",
+            "engine: search",
+        ] {
+            assert_eq!(
+                spelt.contains(slow),
+                usual.contains(slow),
+                "{name}:\n{spelt}"
+            );
         }
 
-        let [usual, spelt] = games.each_ref().map(|game| Generator::new().solve(game).unwrap());
+        let [usual, spelt] = games
+            .each_ref()
+            .map(|game| Generator::new().solve(game).unwrap());
         let mut position = Vec::new();
         for cell in 0..games[0].space().cells() {
             games[0].space().position(cell, &mut position);
@@ -39,7 +55,11 @@ fn a_move_is_recognised_by_what_it_means() {
                 "upwards" => position.iter_mut().for_each(|x| *x = 300 - *x),
                 _ => {}
             }
-            assert_eq!(spelt.outcome(&position).ok(), expected, "{name} at {position:?}");
+            assert_eq!(
+                spelt.outcome(&position).ok(),
+                expected,
+                "{name} at {position:?}"
+            );
         }
     }
 }

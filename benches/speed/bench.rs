@@ -31,7 +31,11 @@ pub struct Timing {
 
 impl Timing {
     pub fn time(&self) -> String {
-        if self.seconds < 1.0 { format!("{:.1} ms", 1e3 * self.seconds) } else { format!("{:.2} s", self.seconds) }
+        if self.seconds < 1.0 {
+            format!("{:.1} ms", 1e3 * self.seconds)
+        } else {
+            format!("{:.2} s", self.seconds)
+        }
     }
 
     pub fn memory(&self) -> String {
@@ -41,11 +45,20 @@ impl Timing {
 
 impl Bench {
     pub fn new() -> Bench {
-        let bench = Bench { folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap() };
+        let bench = Bench {
+            folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
+        };
         for name in ["plain", "grundy"] {
             let source = format!("{ROOT}/benches/baseline/{name}.c");
-            let built = Command::new("cc").args(["-O2", "-o"]).arg(bench.path(name)).arg(source).status();
-            assert!(built.is_ok_and(|status| status.success()), "the baseline needs a C compiler, `cc`");
+            let built = Command::new("cc")
+                .args(["-O2", "-o"])
+                .arg(bench.path(name))
+                .arg(source)
+                .status();
+            assert!(
+                built.is_ok_and(|status| status.success()),
+                "the baseline needs a C compiler, `cc`"
+            );
         }
         bench
     }
@@ -62,8 +75,13 @@ impl Bench {
     /// `ROOT` is the project's folder. A file after `-o` is removed first, off the clock.
     #[allow(clippy::zombie_processes, reason = "`wait4` reaps the child")]
     pub fn once(&self, line: &str) -> Timing {
-        let (line, input) = line.split_once(" < ").map_or((line, None), |(line, input)| (line, Some(input)));
-        let words: Vec<String> = line.split_whitespace().map(|word| word.replace("ROOT", ROOT)).collect();
+        let (line, input) = line
+            .split_once(" < ")
+            .map_or((line, None), |(line, input)| (line, Some(input)));
+        let words: Vec<String> = line
+            .split_whitespace()
+            .map(|word| word.replace("ROOT", ROOT))
+            .collect();
         if let Some(pair) = words.windows(2).find(|pair| pair[0] == "-o") {
             let _ = fs::remove_file(self.path(&pair[1]));
             File::open(self.folder.path()).unwrap().sync_all().unwrap();
@@ -74,8 +92,12 @@ impl Bench {
             other => other.into(),
         });
         command.args(&words[1..]).current_dir(self.folder.path());
-        command.stdin(input.map_or(Stdio::null(), |name| File::open(self.path(name)).unwrap().into()));
-        command.stdout(File::create(self.path("stdout")).unwrap()).stderr(File::create(self.path("stderr")).unwrap());
+        command.stdin(input.map_or(Stdio::null(), |name| {
+            File::open(self.path(name)).unwrap().into()
+        }));
+        command
+            .stdout(File::create(self.path("stdout")).unwrap())
+            .stderr(File::create(self.path("stderr")).unwrap());
 
         let start = Instant::now();
         let child = command.spawn().unwrap();
@@ -87,10 +109,23 @@ impl Bench {
             (status, usage)
         };
         let seconds = start.elapsed().as_secs_f64();
-        assert_eq!(status, 0, "{line}: {}", fs::read_to_string(self.path("stderr")).unwrap());
+        assert_eq!(
+            status,
+            0,
+            "{line}: {}",
+            fs::read_to_string(self.path("stderr")).unwrap()
+        );
         let mut output = Vec::new();
-        File::open(self.path("stdout")).unwrap().take(1000).read_to_end(&mut output).unwrap();
-        let unit = if cfg!(target_os = "macos") { 1048576.0 } else { 1024.0 };
+        File::open(self.path("stdout"))
+            .unwrap()
+            .take(1000)
+            .read_to_end(&mut output)
+            .unwrap();
+        let unit = if cfg!(target_os = "macos") {
+            1048576.0
+        } else {
+            1024.0
+        };
         Timing {
             seconds,
             mebibytes: usage.ru_maxrss as f64 / unit,
@@ -124,7 +159,11 @@ impl Bench {
 
     /// Stops the benchmark unless a table has as many losses as the baseline printed.
     pub fn check(&self, table: &str, baseline: &Timing) {
-        assert_eq!(self.once(&format!("pilebase list {table} --count")).output, baseline.output, "{table} is wrong");
+        assert_eq!(
+            self.once(&format!("pilebase list {table} --count")).output,
+            baseline.output,
+            "{table} is wrong"
+        );
     }
 }
 
@@ -133,15 +172,29 @@ pub fn is_installed(program: &str) -> bool {
 }
 
 pub fn header(columns: &[&str]) {
-    println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+    println!(
+        "\n| {} |\n|{}",
+        columns.join(" | "),
+        " --- |".repeat(columns.len())
+    );
 }
 
 pub fn row(cells: &[&dyn std::fmt::Display]) {
-    println!("|{}", cells.iter().map(|cell| format!(" {cell} |")).collect::<String>());
+    println!(
+        "|{}",
+        cells
+            .iter()
+            .map(|cell| format!(" {cell} |"))
+            .collect::<String>()
+    );
 }
 
 pub fn ratio(a: f64, b: f64) -> String {
-    if a < 20.0 * b { format!("{:.2}", a / b) } else { format!("{:.0}", a / b) }
+    if a < 20.0 * b {
+        format!("{:.2}", a / b)
+    } else {
+        format!("{:.0}", a / b)
+    }
 }
 
 pub fn bytes(count: u64) -> String {

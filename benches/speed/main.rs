@@ -30,7 +30,10 @@ fn main() {
         ("commands", reading::commands),
         ("lookups", reading::lookups),
     ];
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     let bench = bench::Bench::new();
     for (name, run) in sections {
         if words.is_empty() || words.iter().any(|word| name.contains(word.as_str())) {

@@ -12,12 +12,27 @@ pub struct Work {
     larger: &'static str,
 }
 
-const fn work(game: &'static str, settings: &'static str, sizes: &'static str, larger: &'static str) -> Work {
-    Work { game, settings, sizes, larger }
+const fn work(
+    game: &'static str,
+    settings: &'static str,
+    sizes: &'static str,
+    larger: &'static str,
+) -> Work {
+    Work {
+        game,
+        settings,
+        sizes,
+        larger,
+    }
 }
 
 pub const WORKS: [Work; 7] = [
-    work("merge", "max_piles=1000 max_stones=1000", "1000 1000", "max_piles=3163 max_stones=1000"),
+    work(
+        "merge",
+        "max_piles=1000 max_stones=1000",
+        "1000 1000",
+        "max_piles=3163 max_stones=1000",
+    ),
     work("fibonacci", "size=32000", "32000", "size=101200"),
     work("wythoff", "size=32000", "32000", "size=101200"),
     work("three-piles", "size=1000", "1000", "size=2156"),
@@ -29,7 +44,10 @@ pub const WORKS: [Work; 7] = [
 pub fn generate(game: &str, settings: &str, rest: &str) -> String {
     format!(
         "pilebase generate {game} {} {rest}",
-        settings.split(' ').map(|set| format!("--set {set} ")).collect::<String>()
+        settings
+            .split(' ')
+            .map(|set| format!("--set {set} "))
+            .collect::<String>()
     )
 }
 
@@ -40,11 +58,27 @@ impl Work {
 }
 
 pub fn outcomes(bench: &Bench) {
-    header(&["Game", "plain.c", "pilebase", "Times as fast", "On one thread", "Memory"]);
+    header(&[
+        "Game",
+        "plain.c",
+        "pilebase",
+        "Times as fast",
+        "On one thread",
+        "Memory",
+    ]);
     for work in &WORKS {
-        let line = |rest| generate(work.game, work.settings, &format!("--layout dense -o a.ptb {rest}"));
-        let [plain, ours, single] =
-            bench.race([&format!("plain {} {}", work.game, work.sizes), &line(""), &line("--threads 1")]);
+        let line = |rest| {
+            generate(
+                work.game,
+                work.settings,
+                &format!("--layout dense -o a.ptb {rest}"),
+            )
+        };
+        let [plain, ours, single] = bench.race([
+            &format!("plain {} {}", work.game, work.sizes),
+            &line(""),
+            &line("--threads 1"),
+        ]);
         bench.check("a.ptb", &plain);
         row(&[
             &work.name(),
@@ -66,10 +100,17 @@ pub fn spellings(bench: &Bench) {
     files.sort();
     header(&["Spelling", "pilebase", "Times as fast as plain.c", "Memory"]);
     for work in &WORKS {
-        let own: Vec<&String> = files.iter().filter(|file| file.split('.').next() == Some(work.game)).collect();
+        let own: Vec<&String> = files
+            .iter()
+            .filter(|file| file.split('.').next() == Some(work.game))
+            .collect();
         let mut lines = vec![format!("plain {} {}", work.game, work.sizes)];
         lines.extend(own.iter().enumerate().map(|(at, file)| {
-            generate(&format!("ROOT/benches/spellings/{file}"), work.settings, &format!("--layout dense -o {at}.ptb"))
+            generate(
+                &format!("ROOT/benches/spellings/{file}"),
+                work.settings,
+                &format!("--layout dense -o {at}.ptb"),
+            )
         }));
         let timings = bench.race_all(&lines.iter().map(String::as_str).collect::<Vec<_>>());
         for (at, (file, ours)) in own.iter().zip(&timings[1..]).enumerate() {
@@ -85,7 +126,14 @@ pub fn spellings(bench: &Bench) {
 }
 
 pub fn growth(bench: &Bench) {
-    header(&["Game", "Time", "Memory", "Ten times the positions", "Time", "Memory"]);
+    header(&[
+        "Game",
+        "Time",
+        "Memory",
+        "Ten times the positions",
+        "Time",
+        "Memory",
+    ]);
     for work in &WORKS {
         let [small, large] = bench.race(
             [work.settings, work.larger]
@@ -93,6 +141,13 @@ pub fn growth(bench: &Bench) {
                 .each_ref()
                 .map(String::as_str),
         );
-        row(&[&work.name(), &small.time(), &small.memory(), &work.larger, &large.time(), &large.memory()]);
+        row(&[
+            &work.name(),
+            &small.time(),
+            &small.memory(),
+            &work.larger,
+            &large.time(),
+            &large.memory(),
+        ]);
     }
 }

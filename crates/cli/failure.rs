@@ -41,13 +41,19 @@ pub fn blame(file: &str) {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
-        if error.kind() == io::ErrorKind::BrokenPipe { Failure::ClosedPipe } else { Failure::Failed(error.to_string()) }
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Failure::ClosedPipe
+        } else {
+            Failure::Failed(error.to_string())
+        }
     }
 }
 
 impl From<pilebase::Error> for Failure {
     fn from(error: pilebase::Error) -> Failure {
-        use pilebase::Error::{Checksum, Damaged, Empty, NewerFormat, NotATable, OtherRules, WrongLength};
+        use pilebase::Error::{
+            Checksum, Damaged, Empty, NewerFormat, NotATable, OtherRules, WrongLength,
+        };
         let of_file = matches!(
             error,
             Empty
@@ -58,13 +64,21 @@ impl From<pilebase::Error> for Failure {
                 | Checksum { .. }
                 | OtherRules { .. }
         );
-        Failure::Failed(FILE.get().filter(|_| of_file).map_or(error.to_string(), |file| format!("{file}: {error}")))
+        Failure::Failed(
+            FILE.get()
+                .filter(|_| of_file)
+                .map_or(error.to_string(), |file| format!("{file}: {error}")),
+        )
     }
 }
 
 impl From<pilebase_rules::Error> for Failure {
     fn from(error: pilebase_rules::Error) -> Failure {
-        if error.is_in_settings() { Failure::Usage(error.to_string()) } else { Failure::Failed(error.to_string()) }
+        if error.is_in_settings() {
+            Failure::Usage(error.to_string())
+        } else {
+            Failure::Failed(error.to_string())
+        }
     }
 }
 

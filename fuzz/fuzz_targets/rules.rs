@@ -16,12 +16,18 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn render<T>(result: Result<T, Error>) {
-    assert!(result.err().is_none_or(|error| !error.to_string().is_empty()));
+    assert!(
+        result
+            .err()
+            .is_none_or(|error| !error.to_string().is_empty())
+    );
 }
 
 fn walk(game: &Game) {
     // A table stores these, and must give the same game back.
-    let settings = game.parameters().fold(Settings::new(), |all, (name, value)| all.set(name, value));
+    let settings = game
+        .parameters()
+        .fold(Settings::new(), |all, (name, value)| all.set(name, value));
     let again = Game::new(game.text(), &settings).expect("a game's own parameters are accepted");
     assert_eq!(again.space(), game.space());
 
@@ -31,7 +37,9 @@ fn walk(game: &Game) {
         walker.limit_work(WORK);
         if game.space().position(cell, &mut position) {
             render(walker.moves(&position, |play| !play.label().is_empty()));
-            render(walker.value::<Error>(&position, |cell| Ok(Value::from_grundy(cell as u32 % 4))));
+            render(
+                walker.value::<Error>(&position, |cell| Ok(Value::from_grundy(cell as u32 % 4))),
+            );
         }
     }
     walker.limit_work(WORK);

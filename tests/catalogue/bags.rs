@@ -11,7 +11,11 @@ fn assert_losing_bags(table: &Table, count: u64, claim: impl Fn(&[i64]) -> bool)
     assert_eq!(space.cells(), count);
     for cell in 0..count {
         space.position(cell, &mut piles);
-        assert_eq!(table.bag_outcome(&piles).unwrap() == Outcome::Lose, claim(&piles), "{piles:?}");
+        assert_eq!(
+            table.bag_outcome(&piles).unwrap() == Outcome::Lose,
+            claim(&piles),
+            "{piles:?}"
+        );
     }
 }
 

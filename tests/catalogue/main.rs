@@ -37,8 +37,12 @@ fn root() -> &'static Path {
 
 /// The files of one folder of the project that have this extension, in order.
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let paths = fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let paths: BTreeSet<_> = paths.filter(|path| path.extension().is_some_and(|other| other == extension)).collect();
+    let paths = fs::read_dir(root().join(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let paths: BTreeSet<_> = paths
+        .filter(|path| path.extension().is_some_and(|other| other == extension))
+        .collect();
     paths.into_iter().collect()
 }
 
@@ -50,11 +54,17 @@ struct Entry {
 
 impl Entry {
     fn named(name: &str) -> Entry {
-        Entry { path: root().join(format!("games/{name}.game")), settings: Settings::new() }
+        Entry {
+            path: root().join(format!("games/{name}.game")),
+            settings: Settings::new(),
+        }
     }
 
     fn with(&self, change: impl FnOnce(Settings) -> Settings) -> Entry {
-        Entry { path: self.path.clone(), settings: change(self.settings.clone()) }
+        Entry {
+            path: self.path.clone(),
+            settings: change(self.settings.clone()),
+        }
     }
 
     fn set(&self, name: &str, value: impl ToString) -> Entry {
@@ -89,7 +99,10 @@ fn values(table: &Table) -> Vec<i64> {
 
 /// The losing positions of a table with one axis, in order.
 fn losses(table: &Table) -> Vec<i64> {
-    positions(table).map(|[n]| n).filter(|&n| loses(table, &[n])).collect()
+    positions(table)
+        .map(|[n]| n)
+        .filter(|&n| loses(table, &[n]))
+        .collect()
 }
 
 /// Every position of a table with `N` axes, in order.
@@ -105,23 +118,44 @@ fn positions<const N: usize>(table: &Table) -> impl Iterator<Item = [i64; N]> {
 /// Asserts that exactly the losing positions satisfy `claim`.
 #[track_caller]
 fn assert_losses<const N: usize>(table: &Table, claim: impl Fn([i64; N]) -> bool) {
-    assert_eq!(positions(table).find(|&position| loses(table, &position) != claim(position)), None);
+    assert_eq!(
+        positions(table).find(|&position| loses(table, &position) != claim(position)),
+        None
+    );
 }
 
 /// Asserts that `claim` gives every Grundy value.
 #[track_caller]
 fn assert_grundy<const N: usize>(table: &Table, claim: impl Fn([i64; N]) -> i64) {
-    assert_eq!(positions(table).find(|&position| grundy(table, &position) != claim(position)), None);
+    assert_eq!(
+        positions(table).find(|&position| grundy(table, &position) != claim(position)),
+        None
+    );
 }
 
 #[test]
 fn every_game_has_a_check_a_description_and_a_row_in_the_manual() {
-    let checked = [bags::CHECKED, one_pile::CHECKED, several_piles::CHECKED, sums::CHECKED].concat();
+    let checked = [
+        bags::CHECKED,
+        one_pile::CHECKED,
+        several_piles::CHECKED,
+        sums::CHECKED,
+    ]
+    .concat();
     let page = fs::read_to_string(root().join("docs/games.md")).unwrap();
     for path in files("games", "game") {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        assert!(checked.contains(&&*name.replace('-', "_")), "{name} has no check in tests/catalogue");
-        assert!(!Entry::named(name).game().description().is_empty(), "{name} has no comment at the top");
-        assert!(page.contains(&format!("\n| `{name}` |")), "{name} has no row in docs/games.md");
+        assert!(
+            checked.contains(&&*name.replace('-', "_")),
+            "{name} has no check in tests/catalogue"
+        );
+        assert!(
+            !Entry::named(name).game().description().is_empty(),
+            "{name} has no comment at the top"
+        );
+        assert!(
+            page.contains(&format!("\n| `{name}` |")),
+            "{name} has no row in docs/games.md"
+        );
     }
 }

@@ -24,12 +24,20 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
     let (mut lines, mut blocks) = ((1..).zip(page.lines()), Vec::new());
     while let Some((_, line)) = lines.next() {
         // A block in a list item is indented as a whole.
-        let Some((margin, info)) = line.split_once("```").filter(|(margin, _)| margin.trim().is_empty()) else {
+        let Some((margin, info)) = line
+            .split_once("```")
+            .filter(|(margin, _)| margin.trim().is_empty())
+        else {
             continue;
         };
         let body = lines.by_ref().take_while(|(_, line)| line.trim() != "```");
-        let lines = body.map(|(number, line)| (number, line.strip_prefix(margin).unwrap_or(line))).collect();
-        blocks.push(Block { info: info.split_whitespace().collect(), lines });
+        let lines = body
+            .map(|(number, line)| (number, line.strip_prefix(margin).unwrap_or(line)))
+            .collect();
+        blocks.push(Block {
+            info: info.split_whitespace().collect(),
+            lines,
+        });
     }
     blocks
 }
@@ -39,18 +47,44 @@ fn matches(expected: &str, actual: &str) -> bool {
     // A wildcard on a line of its own takes the line break with it, so that it may stand for no lines.
     let tidy = |text: &str, wild: bool| -> String {
         let lines = text.trim_end().lines().map(str::trim_end);
-        lines.flat_map(|line| if wild && line.trim() == "..." { ["...", ""] } else { [line, "\n"] }).collect()
+        lines
+            .flat_map(|line| {
+                if wild && line.trim() == "..." {
+                    ["...", ""]
+                } else {
+                    [line, "\n"]
+                }
+            })
+            .collect()
     };
     let (expected, actual) = (tidy(expected, true), tidy(actual, false));
     let pieces: Vec<&str> = expected.split("...").collect();
-    let [first, middle @ .., last] = &pieces[..] else { return expected == actual };
-    let inner = actual.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    inner.and_then(|inner| middle.iter().try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+    let [first, middle @ .., last] = &pieces[..] else {
+        return expected == actual;
+    };
+    let inner = actual
+        .strip_prefix(first)
+        .and_then(|rest| rest.strip_suffix(last));
+    inner
+        .and_then(|inner| {
+            middle
+                .iter()
+                .try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))
+        })
+        .is_some()
 }
 
 fn search_path() -> OsString {
-    let ours = Path::new(env!("CARGO_BIN_EXE_pilebase")).parent().unwrap().to_owned();
-    env::join_paths([ours].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap_or_default()))).unwrap()
+    let ours = Path::new(env!("CARGO_BIN_EXE_pilebase"))
+        .parent()
+        .unwrap()
+        .to_owned();
+    env::join_paths(
+        [ours]
+            .into_iter()
+            .chain(env::split_paths(&env::var_os("PATH").unwrap_or_default())),
+    )
+    .unwrap()
 }
 
 fn run(command: &str, folder: &Path) -> String {
@@ -70,25 +104,41 @@ fn failures(name: &str, page: &str) -> Vec<String> {
     for (copied, extension) in [("games", "game"), ("tables", "ptb")] {
         fs::create_dir(folder.path().join(copied)).unwrap();
         for path in files(copied, extension) {
-            fs::copy(&path, folder.path().join(path.strip_prefix(root()).unwrap())).unwrap();
+            fs::copy(
+                &path,
+                folder.path().join(path.strip_prefix(root()).unwrap()),
+            )
+            .unwrap();
         }
     }
-    let text = |lines: &[(usize, &str)]| -> String { lines.iter().flat_map(|&(_, line)| [line, "\n"]).collect() };
+    let text = |lines: &[(usize, &str)]| -> String {
+        lines.iter().flat_map(|&(_, line)| [line, "\n"]).collect()
+    };
     let mut failures = Vec::new();
     for Block { info, lines } in blocks(page) {
         match info[..] {
             ["game", file] => fs::write(folder.path().join(file), text(&lines)).unwrap(),
             ["console", ..] => {
                 for step in lines.chunk_by(|_, (_, next)| !next.starts_with("$ ")) {
-                    let length =
-                        step.iter().position(|(_, line)| !line.ends_with('\\')).map_or(step.len(), |at| at + 1);
-                    let (number, command, expected) = (step[0].0, text(&step[..length]), text(&step[length..]));
-                    match command.strip_prefix("$ ").map(|command| run(command, folder.path())) {
+                    let length = step
+                        .iter()
+                        .position(|(_, line)| !line.ends_with('\\'))
+                        .map_or(step.len(), |at| at + 1);
+                    let (number, command, expected) =
+                        (step[0].0, text(&step[..length]), text(&step[length..]));
+                    match command
+                        .strip_prefix("$ ")
+                        .map(|command| run(command, folder.path()))
+                    {
                         Some(actual) if matches(&expected, &actual) => {}
                         Some(actual) => {
-                            failures.push(format!("{name}:{number}: {command}expected:\n{expected}found:\n{actual}"));
+                            failures.push(format!(
+                                "{name}:{number}: {command}expected:\n{expected}found:\n{actual}"
+                            ));
                         }
-                        None => failures.push(format!("{name}:{number}: a console block starts with `$ `\n")),
+                        None => failures.push(format!(
+                            "{name}:{number}: a console block starts with `$ `\n"
+                        )),
                     }
                 }
             }
@@ -102,7 +152,10 @@ fn failures(name: &str, page: &str) -> Vec<String> {
 fn every_example_prints_what_its_page_says() {
     let pages = [files("", "md"), files("docs", "md")].concat();
     let of_page = |path: &Path| {
-        failures(&path.strip_prefix(root()).unwrap().to_string_lossy(), &fs::read_to_string(path).unwrap())
+        failures(
+            &path.strip_prefix(root()).unwrap().to_string_lossy(),
+            &fs::read_to_string(path).unwrap(),
+        )
     };
     let failures: Vec<String> = pages.iter().flat_map(|path| of_page(path)).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -111,17 +164,29 @@ fn every_example_prints_what_its_page_says() {
 #[test]
 fn a_wrong_example_is_caught() {
     let page = "```game a.game\none\ntwo\n```\n```sh\nrm a.game\n```\n```console\n$ cat \\\n  a.game\none\n...\n$ echo 1\n2\n```";
-    assert_eq!(failures("page", page), ["page:13: $ echo 1\nexpected:\n2\nfound:\n1\n"]);
+    assert_eq!(
+        failures("page", page),
+        ["page:13: $ echo 1\nexpected:\n2\nfound:\n1\n"]
+    );
 }
 
 #[test]
 fn a_wildcard_stands_for_any_text() {
-    for (expected, actual) in
-        [("a\n...\nb", "a\nb"), ("a\n...\nb", "a\nx\ny\nb\n"), ("1...2...3", "1 2 3"), ("...", "")]
-    {
+    for (expected, actual) in [
+        ("a\n...\nb", "a\nb"),
+        ("a\n...\nb", "a\nx\ny\nb\n"),
+        ("1...2...3", "1 2 3"),
+        ("...", ""),
+    ] {
         assert!(matches(expected, actual), "{expected:?} {actual:?}");
     }
-    for (expected, actual) in [("", "a"), ("a", "a\nb"), ("a...a", "a"), ("1...2...3", "1 3"), ("...\nb", "b\nc")] {
+    for (expected, actual) in [
+        ("", "a"),
+        ("a", "a\nb"),
+        ("a...a", "a"),
+        ("1...2...3", "1 3"),
+        ("...\nb", "b\nc"),
+    ] {
         assert!(!matches(expected, actual), "{expected:?} {actual:?}");
     }
 }

@@ -7,7 +7,11 @@ use pilebase_rules::internal::octal_rules;
 use crate::{assert_grundy, checks, grundy as value, loses, losses, positions, values};
 
 fn octal(code: &str, size: i64) -> Table {
-    let game = Game::new(&octal_rules(code).unwrap(), &Settings::new().set("size", size)).unwrap();
+    let game = Game::new(
+        &octal_rules(code).unwrap(),
+        &Settings::new().set("size", size),
+    )
+    .unwrap();
     Generator::new().solve(&game).unwrap()
 }
 
@@ -76,7 +80,11 @@ fn octal_codes_have_their_known_periods() {
         let table = octal(code, 2 * (preperiod + length) + 10);
         assert_period(&table, preperiod as usize, length as usize);
         let period = table.period().unwrap().expect(code);
-        assert_eq!((period.preperiod(), period.length() as i64), (preperiod, length), "{code}");
+        assert_eq!(
+            (period.preperiod(), period.length() as i64),
+            (preperiod, length),
+            "{code}"
+        );
     }
 }
 
@@ -85,6 +93,10 @@ fn octal_codes_have_their_known_periods() {
 #[ignore = "slow without optimisation: cargo test --release --test catalogue -- --ignored"]
 fn unsolved_octal_codes_at_a_million() {
     for (code, known) in [("0.6", 180), ("0.161", 9)] {
-        assert_eq!(value(&octal(code, 1_000_000), &[1_000_000]), known, "{code}");
+        assert_eq!(
+            value(&octal(code, 1_000_000), &[1_000_000]),
+            known,
+            "{code}"
+        );
     }
 }

@@ -38,8 +38,10 @@ impl Desk {
 
     /// The names in the folder, hidden ones too, in order.
     pub fn files(&self) -> Vec<String> {
-        let mut names: Vec<_> =
-            fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = fs::read_dir(&self.0)
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -54,7 +56,11 @@ impl Desk {
                 command.args(piece.split_whitespace())
             };
         }
-        command.current_dir(&self.0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .current_dir(&self.0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -67,7 +73,11 @@ impl Desk {
             child.wait_with_output().unwrap()
         });
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Run {
+            status: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     pub fn run(&self, line: &str) -> Run {
@@ -77,7 +87,10 @@ impl Desk {
     /// Starts a command to be talked to a line at a time.
     pub fn talk(&self, line: &str) -> Talk {
         let mut child = self.command(line).spawn().unwrap();
-        Talk { out: BufReader::new(child.stdout.take().unwrap()), child }
+        Talk {
+            out: BufReader::new(child.stdout.take().unwrap()),
+            child,
+        }
     }
 }
 
@@ -105,7 +118,10 @@ impl Run {
     /// The output of a run that must have ended with this status and said this.
     #[track_caller]
     pub fn fails(self, status: i32, cause: &str) -> String {
-        assert!(self.status == Some(status) && self.err.contains(cause), "wanted {status} and `{cause}`: {self:?}");
+        assert!(
+            self.status == Some(status) && self.err.contains(cause),
+            "wanted {status} and `{cause}`: {self:?}"
+        );
         self.out
     }
 }
@@ -131,18 +147,32 @@ impl Talk {
 }
 
 pub fn spaced(numbers: &[i64]) -> String {
-    if numbers.is_empty() { "0".into() } else { numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(" ") }
+    if numbers.is_empty() {
+        "0".into()
+    } else {
+        numbers
+            .iter()
+            .map(i64::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
 }
 
 pub fn numbers(text: &str) -> Vec<i64> {
-    text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
+    text.split_whitespace()
+        .filter_map(|word| word.parse().ok())
+        .collect()
 }
 
 /// The output of a batch with `--moves`: each value, and the lines of its moves.
 pub fn answers(out: &str) -> Vec<(&str, Vec<&str>)> {
     let mut answers: Vec<(&str, Vec<&str>)> = Vec::new();
     for line in out.lines() {
-        if line.contains("->") { answers.last_mut().unwrap().1.push(line) } else { answers.push((line, Vec::new())) }
+        if line.contains("->") {
+            answers.last_mut().unwrap().1.push(line)
+        } else {
+            answers.push((line, Vec::new()))
+        }
     }
     answers
 }
@@ -156,8 +186,15 @@ pub fn bag(piles: impl IntoIterator<Item = i64>) -> Vec<i64> {
 
 /// Every bag of at most `total` stones, with no pile above `largest`.
 pub fn bags(total: i64, largest: i64) -> Vec<Vec<i64>> {
-    let starting = |first: i64| bags(total - first, first).into_iter().map(move |rest| [vec![first], rest].concat());
-    [vec![]].into_iter().chain((1..=largest.min(total)).flat_map(starting)).collect()
+    let starting = |first: i64| {
+        bags(total - first, first)
+            .into_iter()
+            .map(move |rest| [vec![first], rest].concat())
+    };
+    [vec![]]
+        .into_iter()
+        .chain((1..=largest.min(total)).flat_map(starting))
+        .collect()
 }
 
 /// A game on bags, solved by trying every move of the whole position.
@@ -201,7 +238,13 @@ pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         windows.into_bytes(),
         text.trim_end().into(),
     ];
-    let swaps = [("\n", "\r"), ("\n", " \n\n"), (" ", "\t"), (" ", "\u{a0}"), (" ", "\u{3000}")];
+    let swaps = [
+        ("\n", "\r"),
+        ("\n", " \n\n"),
+        (" ", "\t"),
+        (" ", "\u{a0}"),
+        (" ", "\u{3000}"),
+    ];
     forms.extend(swaps.map(|(old, new)| text.replace(old, new).into_bytes()));
     forms
 }

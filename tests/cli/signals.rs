@@ -12,8 +12,9 @@ use crate::common::*;
 /// Starts minutes of work over an old file, and waits until the temporary one is there.
 #[allow(unsafe_code)]
 fn long_run(desk: &Desk, on_hang_up: libc::sighandler_t) -> Child {
-    let mut command =
-        desk.write("t.ptb", "old").command("generate squares --set size=9000000 --engine reference -o t.ptb");
+    let mut command = desk
+        .write("t.ptb", "old")
+        .command("generate squares --set size=9000000 --engine reference -o t.ptb");
     // SAFETY: `signal` may be called between fork and exec. Tests may themselves run with these ignored.
     unsafe {
         command.pre_exec(move || {
@@ -31,7 +32,14 @@ fn long_run(desk: &Desk, on_hang_up: libc::sighandler_t) -> Child {
 }
 
 fn send(child: &Child, signal: i32) {
-    assert!(Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{signal} {}", child.id()))
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 #[test]
@@ -60,13 +68,21 @@ fn nohup_is_respected() {
 fn a_write_that_fails_is_an_error_and_leaves_nothing() {
     let desk = Desk::new();
     desk.write("t.ptb", "old");
-    let script = "ulimit -f 8; exec \"$0\" generate merge --set max_stones=200 --layout dense -o t.ptb";
+    let script =
+        "ulimit -f 8; exec \"$0\" generate merge --set max_stones=200 --layout dense -o t.ptb";
     let mut shell = Command::new("sh");
-    let output =
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_pilebase")]).current_dir(desk.path("")).output().unwrap();
+    let output = shell
+        .args(["-c", script, env!("CARGO_BIN_EXE_pilebase")])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap();
     assert!(
-        output.status.code() == Some(1) && output.stderr.starts_with(b"error: cannot write \"t.ptb\""),
+        output.status.code() == Some(1)
+            && output.stderr.starts_with(b"error: cannot write \"t.ptb\""),
         "{output:?}"
     );
-    assert_eq!((desk.files(), desk.read("t.ptb")), (vec!["t.ptb".into()], "old".into()));
+    assert_eq!(
+        (desk.files(), desk.read("t.ptb")),
+        (vec!["t.ptb".into()], "old".into())
+    );
 }

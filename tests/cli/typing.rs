@@ -45,18 +45,39 @@ const PIECES: &[&str] = &[
 fn no_text_panics() {
     let small = Settings::new().set("size", 9);
     let games = [
-        (include_str!("../../games/kayles.game"), small.clone(), "3 4"),
+        (
+            include_str!("../../games/kayles.game"),
+            small.clone(),
+            "3 4",
+        ),
         (include_str!("../../games/fibonacci.game"), small, "7"),
-        ("piles total 9\nplay take with p -> [p - 1]", Settings::new(), "2 1"),
+        (
+            "piles total 9\nplay take with p -> [p - 1]",
+            Settings::new(),
+            "2 1",
+        ),
     ];
     for (rules, settings, start) in games {
-        let solution = Solution::new(Generator::new().solve(&Game::new(rules, &settings).unwrap()).unwrap()).unwrap();
-        let config =
-            Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-        let texts = prop::collection::vec(prop::sample::select(PIECES), 0..7).prop_map(|pieces| pieces.concat());
+        let solution = Solution::new(
+            Generator::new()
+                .solve(&Game::new(rules, &settings).unwrap())
+                .unwrap(),
+        )
+        .unwrap();
+        let config = Config {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let texts = prop::collection::vec(prop::sample::select(PIECES), 0..7)
+            .prop_map(|pieces| pieces.concat());
         let check = |text: String| {
-            let (mut adviser, mut position, mut again) =
-                (Adviser::new(&solution), Position::default(), Position::default());
+            let (mut adviser, mut position, mut again) = (
+                Adviser::new(&solution),
+                Position::default(),
+                Position::default(),
+            );
             if adviser.read(text.as_bytes(), &mut position).is_ok() && position.parts().len() > 0 {
                 let coordinates = position.part(0).form == Form::Coordinates;
                 Adviser::new(&solution)

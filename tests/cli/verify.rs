@@ -8,7 +8,8 @@ use crate::common::*;
 
 /// Generates `t.ptb`, dense, then changes it and makes its checksums right again.
 pub fn forged(desk: &Desk, game: &str, change: impl Fn(&Head, &mut [u8])) {
-    desk.run(&format!("generate {game} --layout dense -o t.ptb")).ok();
+    desk.run(&format!("generate {game} --layout dense -o t.ptb"))
+        .ok();
     desk.run("verify t.ptb --deep").ok();
     let mut bytes = desk.read("t.ptb");
     let head = Table::from_bytes(&bytes).unwrap().head().clone();
@@ -31,23 +32,46 @@ fn flip(cell: usize) -> impl Fn(&Head, &mut [u8]) {
 #[test]
 fn damage_is_found_and_never_answers_wrongly() {
     let desk = Desk::new();
-    let asked: Vec<_> = (0..=50).flat_map(|ones| (0..50).map(move |step| (ones, step * 201))).collect();
-    let input: String = asked.iter().map(|(ones, rest)| format!("{ones} {rest}\n")).collect();
-    let right: String = asked.iter().map(|&(ones, rest)| word(merge_wins(ones, rest)).to_owned() + "\n").collect();
+    let asked: Vec<_> = (0..=50)
+        .flat_map(|ones| (0..50).map(move |step| (ones, step * 201)))
+        .collect();
+    let input: String = asked
+        .iter()
+        .map(|(ones, rest)| format!("{ones} {rest}\n"))
+        .collect();
+    let right: String = asked
+        .iter()
+        .map(|&(ones, rest)| word(merge_wins(ones, rest)).to_owned() + "\n")
+        .collect();
     for layout in ["dense", "compact"] {
-        desk.run(&format!("generate merge --set max_stones=200 --layout {layout} -o good.ptb")).ok();
-        assert_eq!(desk.feed("query good.ptb --coordinates", &input).ok(), right);
+        desk.run(&format!(
+            "generate merge --set max_stones=200 --layout {layout} -o good.ptb"
+        ))
+        .ok();
+        assert_eq!(
+            desk.feed("query good.ptb --coordinates", &input).ok(),
+            right
+        );
         let good = desk.read("good.ptb");
-        for at in (0..good.len()).step_by(good.len() / 11).chain([9, 40, good.len() - 1]) {
+        for at in (0..good.len())
+            .step_by(good.len() / 11)
+            .chain([9, 40, good.len() - 1])
+        {
             let mut bad = good.clone();
             bad[at] ^= 1 << (at % 8);
             for bytes in [&bad[..], &good[..at]] {
-                desk.write("bad.ptb", bytes).run("verify bad.ptb").fails(1, "bad.ptb: ");
-                let out = desk.feed("query bad.ptb --coordinates", &input).fails(1, "bad.ptb: ");
+                desk.write("bad.ptb", bytes)
+                    .run("verify bad.ptb")
+                    .fails(1, "bad.ptb: ");
+                let out = desk
+                    .feed("query bad.ptb --coordinates", &input)
+                    .fails(1, "bad.ptb: ");
                 assert!(right.starts_with(&out), "{layout}, byte {at}");
             }
             assert_eq!(
-                desk.write("bad.ptb", bad).feed("judge hdu4111 --table bad.ptb", "1 1 1").fails(1, "bad.ptb: "),
+                desk.write("bad.ptb", bad)
+                    .feed("judge hdu4111 --table bad.ptb", "1 1 1")
+                    .fails(1, "bad.ptb: "),
                 ""
             );
         }
@@ -58,12 +82,21 @@ fn damage_is_found_and_never_answers_wrongly() {
 fn deep_finds_a_wrong_value_of_any_kind_with_any_threads() {
     let desk = Desk::new();
     for kind in ["outcome", "grundy", "remoteness"] {
-        forged(&desk, &format!("wythoff --set size=99 --value {kind}"), flip(55 * 100 + 89));
+        forged(
+            &desk,
+            &format!("wythoff --set size=99 --value {kind}"),
+            flip(55 * 100 + 89),
+        );
         for threads in [1, 4] {
-            desk.run(&format!("verify t.ptb --deep --threads {threads}")).fails(1, "for a=55 b=89, and its moves give");
+            desk.run(&format!("verify t.ptb --deep --threads {threads}"))
+                .fails(1, "for a=55 b=89, and its moves give");
         }
     }
-    forged(desk.write("bags.game", "piles total 5\nplay take with p -> [p - 1]"), "bags.game", flip(2));
+    forged(
+        desk.write("bags.game", "piles total 5\nplay take with p -> [p - 1]"),
+        "bags.game",
+        flip(2),
+    );
     desk.run("verify t.ptb --deep").fails(1, "for piles 1 1,");
 }
 
@@ -71,7 +104,8 @@ fn deep_finds_a_wrong_value_of_any_kind_with_any_threads() {
 fn deep_finds_a_left_out_cell_that_is_not_zero() {
     let desk = Desk::new();
     forged(&desk, "chomp3 --set size=3", flip(1));
-    desk.run("verify t.ptb --deep").fails(1, "leaves out top=1 middle=0 bottom=1");
+    desk.run("verify t.ptb --deep")
+        .fails(1, "leaves out top=1 middle=0 bottom=1");
 }
 
 #[test]
@@ -79,8 +113,12 @@ fn deep_finds_a_drawn_cycle_that_is_called_won_and_lost() {
     let desk = Desk::new();
     desk.write("loop.game", "state n in 0..=1\nmove swap -> [1 - n]");
     // Two bits a cell: 0 is a win and 1 a loss, which agree with each other's moves.
-    forged(&desk, "loop.game", |head, bytes| bytes[head.data.start] = 0b01_00);
-    let out = desk.run("verify t.ptb --deep").fails(1, "it holds `win` for n=0, and solving again gives `draw`");
+    forged(&desk, "loop.game", |head, bytes| {
+        bytes[head.data.start] = 0b01_00
+    });
+    let out = desk
+        .run("verify t.ptb --deep")
+        .fails(1, "it holds `win` for n=0, and solving again gives `draw`");
     assert!(out.contains("2 positions agree with their moves"));
 }
 
@@ -88,28 +126,44 @@ fn deep_finds_a_drawn_cycle_that_is_called_won_and_lost() {
 fn deep_finds_a_wrong_outcome_among_sums() {
     let desk = Desk::new();
     forged(&desk, "grundy --set size=50 --value outcome", flip(20));
-    desk.run("verify t.ptb --deep").fails(1, "it holds `win` for n=20");
+    desk.run("verify t.ptb --deep")
+        .fails(1, "it holds `win` for n=20");
 }
 
 #[test]
 fn deep_checks_reduce_on_more_bags_than_generate() {
     let desk = Desk::new();
-    let rules =
-        "play take with p if p != 21 -> [p - 1]\nreduce -> [sum(piles)]\nstate n in 0..=30\nmove take -> [n - 1]";
-    desk.write("late.game", rules).run("generate late.game -o t.ptb").ok();
-    desk.run("verify t.ptb --deep").fails(1, "`reduce` is wrong for piles 21");
+    let rules = "play take with p if p != 21 -> [p - 1]\nreduce -> [sum(piles)]\nstate n in 0..=30\nmove take -> [n - 1]";
+    desk.write("late.game", rules)
+        .run("generate late.game -o t.ptb")
+        .ok();
+    desk.run("verify t.ptb --deep")
+        .fails(1, "`reduce` is wrong for piles 21");
 }
 
 #[test]
 fn a_claim_is_confirmed_or_refuted() {
     let (desk, parity) = (Desk::new(), "--claim 'ones % 2 == 0 and rest % 2 == 0'");
     let merge = "verify merge --set max_stones=9";
-    assert!(desk.run(&format!("{merge} {parity} --where 'rest > 2'")).ok().contains("holds on all 22848 positions"));
-    let out = desk.run(&format!("{merge} {parity}")).fails(1, "does not describe");
-    assert!(out.contains("ones=2 rest=0: win, but the claim is true\n  ones=2 rest=1: lose, but the claim is false"));
+    assert!(
+        desk.run(&format!("{merge} {parity} --where 'rest > 2'"))
+            .ok()
+            .contains("holds on all 22848 positions")
+    );
+    let out = desk
+        .run(&format!("{merge} {parity}"))
+        .fails(1, "does not describe");
+    assert!(out.contains(
+        "ones=2 rest=0: win, but the claim is true\n  ones=2 rest=1: lose, but the claim is false"
+    ));
     assert_eq!(out.matches("but the claim").count(), 5);
-    assert!(desk.run(&format!("{merge} --claim 1 --where 0")).err.contains("says nothing"));
-    desk.run(&format!("{merge} --claim 'ones +'")).fails(2, "--claim");
+    assert!(
+        desk.run(&format!("{merge} --claim 1 --where 0"))
+            .err
+            .contains("says nothing")
+    );
+    desk.run(&format!("{merge} --claim 'ones +'"))
+        .fails(2, "--claim");
     desk.run(&format!("{merge} --where 1")).fails(2, "--claim");
     desk.run("verify kayles --claim 'grundy == 0'").ok();
 }
@@ -117,15 +171,27 @@ fn a_claim_is_confirmed_or_refuted() {
 #[test]
 fn a_claim_may_speak_of_openings() {
     run("verify fibonacci --openings --claim 'n > 1 and n == max(fibonacci(n))'").ok();
-    let out = run("verify fibonacci --openings --claim 'n == max(fibonacci(n))' --json").fails(1, "losing openings");
+    let out = run("verify fibonacci --openings --claim 'n == max(fibonacci(n))' --json")
+        .fails(1, "losing openings");
     let report: serde_json::Value = serde_json::from_str(&out).unwrap();
     let only = serde_json::json!([{ "opening": 1, "position": [1, 1], "outcome": "win" }]);
-    assert!(report["ok"] == false && report["claim"]["counterexamples"] == only, "{report}");
+    assert!(
+        report["ok"] == false && report["claim"]["counterexamples"] == only,
+        "{report}"
+    );
 }
 
 #[test]
 fn a_refuted_claim_fails_even_if_nobody_reads_why() {
     let (desk, (reader, writer)) = (Desk::new(), std::io::pipe().unwrap());
     drop(reader);
-    assert_eq!(desk.command("verify merge --claim 0").stdout(writer).output().unwrap().status.code(), Some(1));
+    assert_eq!(
+        desk.command("verify merge --claim 0")
+            .stdout(writer)
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(1)
+    );
 }

@@ -7,34 +7,61 @@ use crate::support::{finish, pilebase, run};
 /// Splits a command line at spaces outside single quotes.
 fn words(line: &str) -> Vec<&str> {
     let parts = line.split('\'').enumerate();
-    parts.flat_map(|(at, part)| if at % 2 == 0 { part.split_whitespace().collect() } else { vec![part] }).collect()
+    parts
+        .flat_map(|(at, part)| {
+            if at % 2 == 0 {
+                part.split_whitespace().collect()
+            } else {
+                vec![part]
+            }
+        })
+        .collect()
 }
 
 #[test]
 fn verify_accepts_the_arguments_that_end_each_line() {
-    for table in
-        ["fibonacci", "wythoff --set size=100", "kayles", "lasker --set size=200", "nim --set size=15 --misere"]
-    {
+    for table in [
+        "fibonacci",
+        "wythoff --set size=100",
+        "kayles",
+        "lasker --set size=200",
+        "nim --set size=15 --misere",
+    ] {
         let report = run(&format!("pattern {table}"), 0);
         assert!(!report.is_empty());
         for line in report.lines() {
-            assert!(line.starts_with("proved: ") || line.starts_with("observed: "), "{line}");
+            assert!(
+                line.starts_with("proved: ") || line.starts_with("observed: "),
+                "{line}"
+            );
             let (_, arguments) = line.rsplit_once("): ").unwrap();
-            finish(&mut pilebase(words(&format!("verify {table} {arguments}"))), 0);
+            finish(
+                &mut pilebase(words(&format!("verify {table} {arguments}"))),
+                0,
+            );
         }
     }
 }
 
 #[test]
 fn finding_nothing_is_an_answer() {
-    assert_eq!(run("pattern squares --set size=24", 0), "no pattern found in the losing positions\n");
+    assert_eq!(
+        run("pattern squares --set size=24", 0),
+        "no pattern found in the losing positions\n"
+    );
 }
 
 #[test]
 fn json_has_the_parts_of_each_finding() {
     let report: Value = serde_json::from_str(&run("pattern fibonacci --json", 0)).unwrap();
     let finding = &report["findings"][0];
-    assert_eq!((&finding["status"], &finding["subject"]), (&"observed".into(), &"openings".into()));
-    assert_eq!((&finding["positions"], &finding["exceptions"]), (&1000.into(), &serde_json::json!([[1]])));
+    assert_eq!(
+        (&finding["status"], &finding["subject"]),
+        (&"observed".into(), &"openings".into())
+    );
+    assert_eq!(
+        (&finding["positions"], &finding["exceptions"]),
+        (&1000.into(), &serde_json::json!([[1]]))
+    );
     assert_eq!(report["unexplained"], serde_json::json!(["losses"]));
 }

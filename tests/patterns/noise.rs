@@ -19,12 +19,18 @@ fn subtract_a_square_has_no_formula_at_any_size() {
 
 #[test]
 fn random_bits_have_no_formula() {
-    let lines = (0..70).chain([100, 300, 1000, 10_000]).map(|size| vec![size]);
-    let boxes = (1..12).chain([30, 100]).flat_map(|side| [vec![side, side], vec![side, 1], vec![side.min(20); 3]]);
+    let lines = (0..70)
+        .chain([100, 300, 1000, 10_000])
+        .map(|size| vec![size]);
+    let boxes = (1..12)
+        .chain([30, 100])
+        .flat_map(|side| [vec![side, side], vec![side, 1], vec![side.min(20); 3]]);
     for sizes in lines.chain(boxes).chain([vec![1; 6], vec![3; 5]]) {
         for (seed, one_in) in (0..).zip([2, 2, 2, 2, 3, 5]) {
             let seed = random(seed, &sizes);
-            let found = findings(&painted(&sizes, |at| random(seed, at).is_multiple_of(one_in)));
+            let found = findings(&painted(&sizes, |at| {
+                random(seed, at).is_multiple_of(one_in)
+            }));
             assert!(found.is_empty(), "{sizes:?}, seed {seed}: {}", found[0]);
         }
     }
@@ -41,7 +47,10 @@ fn claims_about_random_games_are_true() {
         for index in 1..3 + pick(1, 3) {
             let (a, b) = (pick(10 * index, 5), pick(10 * index + 1, 3));
             let reach = if pick(10 * index + 2, 4) == 0 { 99 } else { 1 };
-            rules += &format!("move step for k in 1..={reach} -> [a - k * {}, b - k * {b}]\n", a.max(1 - b));
+            rules += &format!(
+                "move step for k in 1..={reach} -> [a - k * {}, b - k * {b}]\n",
+                a.max(1 - b)
+            );
         }
         let settings = match seed % 4 {
             0 => Settings::new().value(ValueKind::Grundy),
@@ -62,7 +71,8 @@ fn axes_at_the_ends_of_the_integers_do_not_overflow() {
             &format!("state n {axis}\nmove take for k in 1..=n - {low} -> [n - k]\nvalue grundy\n"),
             &Settings::new(),
         ));
-        let plane = format!("state a, b {axis}\nmove left -> [a - 1, b]\nmove down -> [a, b - 1]\n");
+        let plane =
+            format!("state a, b {axis}\nmove left -> [a - 1, b]\nmove down -> [a, b - 1]\n");
         assert!(!findings(&solve(&plane, &Settings::new())).is_empty());
     }
 }

@@ -20,16 +20,26 @@ pub fn grundy(size: i64) -> Settings {
 pub fn solve(rules: &str, settings: &Settings) -> Solution {
     let game = match rules.contains('\n') {
         true => Game::new(rules, settings),
-        false => Game::read(format!("{}/games/{rules}.game", env!("CARGO_MANIFEST_DIR")), settings),
+        false => Game::read(
+            format!("{}/games/{rules}.game", env!("CARGO_MANIFEST_DIR")),
+            settings,
+        ),
     };
     Solution::new(Generator::new().solve(&game.unwrap()).unwrap()).unwrap()
 }
 
 /// A table whose axes run from 0 to `sizes`, and that loses exactly where `loses` says.
 pub fn painted(sizes: &[i64], loses: impl Fn(&[i64]) -> bool) -> Solution {
-    let axes = ["x", "y", "z", "u", "v", "w"].into_iter().zip(sizes).map(|(name, &size)| (name, 0..=size));
+    let axes = ["x", "y", "z", "u", "v", "w"]
+        .into_iter()
+        .zip(sizes)
+        .map(|(name, &size)| (name, 0..=size));
     let game = CustomGame::new(axes, |position, moves| {
-        moves.game_over(if loses(position) { Outcome::Lose } else { Outcome::Win });
+        moves.game_over(if loses(position) {
+            Outcome::Lose
+        } else {
+            Outcome::Win
+        });
     });
     Solution::new(Generator::new().solve(&game).unwrap()).unwrap()
 }
@@ -44,24 +54,47 @@ pub fn findings(solution: &Solution) -> Vec<Finding> {
 /// The simplest finding about a subject.
 pub fn best(solution: &Solution, subject: Subject) -> Finding {
     let all = findings(solution);
-    all.iter().find(|finding| finding.subject == subject).unwrap_or_else(|| panic!("no {subject} in {all:#?}")).clone()
+    all.iter()
+        .find(|finding| finding.subject == subject)
+        .unwrap_or_else(|| panic!("no {subject} in {all:#?}"))
+        .clone()
 }
 
 /// Runs a finding's formula, claim and condition through the interpreter, over the whole table.
 fn check(solution: &Solution, finding: &Finding) {
-    let mut names: Vec<&str> = solution.table().axes().iter().map(|axis| axis.name()).collect();
+    let mut names: Vec<&str> = solution
+        .table()
+        .axes()
+        .iter()
+        .map(|axis| axis.name())
+        .collect();
     let is_opening = finding.subject == Subject::Openings;
     if is_opening {
-        names = vec![&solution.game().unwrap().program().opening.as_ref().unwrap().name];
+        names = vec![
+            &solution
+                .game()
+                .unwrap()
+                .program()
+                .opening
+                .as_ref()
+                .unwrap()
+                .name,
+        ];
     }
     names.insert(0, "grundy");
-    let parse = |text: &Option<String>| text.as_ref().map(|text| Formula::new(text, solution.game(), &names).unwrap());
+    let parse = |text: &Option<String>| {
+        text.as_ref()
+            .map(|text| Formula::new(text, solution.game(), &names).unwrap())
+    };
     let mut formulas = [&finding.condition, &finding.formula, &finding.claim].map(parse);
     let mut positions = 0;
     let mut visit = |position: &[i64], named: &[i64], value: Value| {
         let variables = [&[value.grundy().map_or(-1, i64::from)], named].concat();
-        let mut evaluate =
-            |at: usize| formulas[at].as_mut().map(|formula| formula.evaluate(position, &variables).unwrap());
+        let mut evaluate = |at: usize| {
+            formulas[at]
+                .as_mut()
+                .map(|formula| formula.evaluate(position, &variables).unwrap())
+        };
         if evaluate(0) == Some(0) {
             return;
         }
@@ -72,8 +105,14 @@ fn check(solution: &Solution, finding: &Finding) {
             Subject::Draws => (value.outcome() == Outcome::Draw).into(),
             Subject::Losses | Subject::Openings => loses,
         };
-        assert!(evaluate(1).is_none_or(|given| given == expected), "the formula fails at {named:?}: {finding}");
-        assert!(evaluate(2).is_none_or(|given| given == loses), "the claim fails at {named:?}: {finding}");
+        assert!(
+            evaluate(1).is_none_or(|given| given == expected),
+            "the formula fails at {named:?}: {finding}"
+        );
+        assert!(
+            evaluate(2).is_none_or(|given| given == loses),
+            "the claim fails at {named:?}: {finding}"
+        );
     };
     if is_opening {
         let mut walker = Walker::new(solution.game().unwrap());
@@ -95,7 +134,9 @@ fn check(solution: &Solution, finding: &Finding) {
 /// A seeded stream of numbers (SplitMix64's finaliser).
 pub fn random(seed: u64, position: &[i64]) -> u64 {
     position.iter().fold(seed, |state, &x| {
-        let z = (state ^ x as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let z = (state ^ x as u64)
+            .wrapping_add(1)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         z ^ (z >> 31)
@@ -105,15 +146,29 @@ pub fn random(seed: u64, position: &[i64]) -> u64 {
 /// The binary, with no colour settings of the caller's.
 pub fn pilebase<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pilebase"));
-    command.args(arguments).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("CLICOLOR");
+    command
+        .args(arguments)
+        .env_remove("NO_COLOR")
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("CLICOLOR");
     command
 }
 
 /// Standard output if the exit status is 0, and standard error otherwise.
 pub fn finish(command: &mut Command, status: i32) -> String {
     let output = command.output().unwrap();
-    assert_eq!(output.status.code(), Some(status), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(if status == 0 { output.stdout } else { output.stderr }).unwrap()
+    assert_eq!(
+        output.status.code(),
+        Some(status),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(if status == 0 {
+        output.stdout
+    } else {
+        output.stderr
+    })
+    .unwrap()
 }
 
 pub fn run(line: &str, status: i32) -> String {

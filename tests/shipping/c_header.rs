@@ -9,7 +9,8 @@ use pilebase_generate::{CustomGame, Generator};
 
 use crate::{block, corpus, pilebase, text};
 
-const WARNINGS: &str = "-O1 -pedantic-errors -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Werror";
+const WARNINGS: &str =
+    "-O1 -pedantic-errors -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Werror";
 
 /// Builds `main.c`, and gives what it prints for `input`. That must be the same in C and in C++.
 fn run(folder: &Path, main: &str, input: &str) -> String {
@@ -17,8 +18,16 @@ fn run(folder: &Path, main: &str, input: &str) -> String {
     fs::write(folder.join("input"), input).unwrap();
     let run_with = |compiler, language: &str| {
         let arguments = [language, WARNINGS, "main.c -o main"].join(" ");
-        text(Command::new(compiler).args(arguments.split(' ')).current_dir(folder).output()?);
-        Command::new(folder.join("main")).stdin(File::open(folder.join("input"))?).output().map(text)
+        text(
+            Command::new(compiler)
+                .args(arguments.split(' '))
+                .current_dir(folder)
+                .output()?,
+        );
+        Command::new(folder.join("main"))
+            .stdin(File::open(folder.join("input"))?)
+            .output()
+            .map(text)
     };
     let printed = run_with("cc", "-std=c99").unwrap();
     // Rust needs only `cc`. CI insists on `c++` too.
@@ -34,18 +43,37 @@ fn every_cell_of_every_kind_of_table() {
     let [mut includes, mut cases, mut input, mut expected] = [const { String::new() }; 4];
     for (at, table) in corpus::TABLES.iter().enumerate() {
         fs::write(folder.path().join(format!("t{at}.ptb")), table.as_bytes()).unwrap();
-        text(pilebase(folder.path(), &format!("export t{at}.ptb --format c -o t{at}.h")));
+        text(pilebase(
+            folder.path(),
+            &format!("export t{at}.ptb --format c -o t{at}.h"),
+        ));
         includes += &format!("#include \"t{at}.h\"\n").repeat(2);
         let arguments = match table.axes().len() {
             0 => "x, count".into(),
-            axes => (0..axes).map(|axis| format!("x[{axis}]")).collect::<Vec<_>>().join(", "),
+            axes => (0..axes)
+                .map(|axis| format!("x[{axis}]"))
+                .collect::<Vec<_>>()
+                .join(", "),
         };
         let kind = table.value_kind();
-        cases += &format!("if (table == {at}) show(t{at}_outcome({arguments}), t{at}_{kind}({arguments}));\n");
+        cases += &format!(
+            "if (table == {at}) show(t{at}_outcome({arguments}), t{at}_{kind}({arguments}));\n"
+        );
         for position in corpus::questions(table) {
-            input += &position.iter().fold(format!("\n{at} {}", position.len()), |line, x| format!("{line} {x}"));
+            input += &position
+                .iter()
+                .fold(format!("\n{at} {}", position.len()), |line, x| {
+                    format!("{line} {x}")
+                });
             let [outcome, number] = corpus::numbers(corpus::answer(table, &position));
-            expected += &format!("{outcome} {}\n", if kind == ValueKind::Outcome { outcome } else { number });
+            expected += &format!(
+                "{outcome} {}\n",
+                if kind == ValueKind::Outcome {
+                    outcome
+                } else {
+                    number
+                }
+            );
         }
     }
     let main = format!(
@@ -66,7 +94,11 @@ fn every_cell_of_every_kind_of_table() {
     );
     let printed = run(folder.path(), &main, &input);
     assert_eq!(printed.lines().count(), expected.lines().count());
-    for ((printed, expected), question) in printed.lines().zip(expected.lines()).zip(input.lines().skip(1)) {
+    for ((printed, expected), question) in printed
+        .lines()
+        .zip(expected.lines())
+        .zip(input.lines().skip(1))
+    {
         assert_eq!(printed, expected, "table, length and position: {question}");
     }
 }
@@ -74,45 +106,95 @@ fn every_cell_of_every_kind_of_table() {
 #[test]
 fn the_example_in_the_manual() {
     let folder = tempfile::tempdir().unwrap();
-    text(pilebase(folder.path(), block("export.md", "sh").trim().strip_prefix("pilebase ").unwrap()));
-    assert_eq!(run(folder.path(), &block("export.md", "c"), "3 5\n4 5\n3 900\n"), "second\nfirst\ntoo large\n");
+    text(pilebase(
+        folder.path(),
+        block("export.md", "sh")
+            .trim()
+            .strip_prefix("pilebase ")
+            .unwrap(),
+    ));
+    assert_eq!(
+        run(folder.path(), &block("export.md", "c"), "3 5\n4 5\n3 900\n"),
+        "second\nfirst\ntoo large\n"
+    );
 }
 
 #[test]
 fn a_compact_table_stays_compact() {
-    let header = text(pilebase(Path::new(crate::ROOT), "export subtraction --set size=2000000 --format c"));
-    assert!(header.len() < 16_000, "{} bytes for a table that is 250,000 when dense", header.len());
+    let header = text(pilebase(
+        Path::new(crate::ROOT),
+        "export subtraction --set size=2000000 --format c",
+    ));
+    assert!(
+        header.len() < 16_000,
+        "{} bytes for a table that is 250,000 when dense",
+        header.len()
+    );
 }
 
 #[test]
 fn text_stays_text() {
     let folder = tempfile::tempdir().unwrap();
-    let names = ["int", "*/ oops /*", "a\n#error\r#error", "b\\", "c??/", "\u{202e}d\0"];
+    let names = [
+        "int",
+        "*/ oops /*",
+        "a\n#error\r#error",
+        "b\\",
+        "c??/",
+        "\u{202e}d\0",
+    ];
     let game = CustomGame::new(names.map(|name| (name, 0..=1)), |_, _| {});
-    Generator::new().write(&game, folder.path().join("1;x.ptb")).unwrap();
-    text(pilebase(folder.path(), "export 1;x.ptb --format c -o names.h"));
+    Generator::new()
+        .write(&game, folder.path().join("1;x.ptb"))
+        .unwrap();
+    text(pilebase(
+        folder.path(),
+        "export 1;x.ptb --format c -o names.h",
+    ));
     let mut main = String::from("#include \"names.h\"\n");
-    for (at, ending) in ["\\", "\\ ", "??/", "???/", "*/ è \u{202e}"].iter().enumerate() {
-        fs::write(folder.path().join("a.game"), format!("# {ending}\nstate int in 0..=3\nmove m -> [int - 1]"))
-            .unwrap();
-        main += &text(pilebase(folder.path(), &format!("export a.game --format c --name a{at}")));
+    for (at, ending) in ["\\", "\\ ", "??/", "???/", "*/ è \u{202e}"]
+        .iter()
+        .enumerate()
+    {
+        fs::write(
+            folder.path().join("a.game"),
+            format!("# {ending}\nstate int in 0..=3\nmove m -> [int - 1]"),
+        )
+        .unwrap();
+        main += &text(pilebase(
+            folder.path(),
+            &format!("export a.game --format c --name a{at}"),
+        ));
     }
     main += "#include <stdio.h>\nint main(void) { printf(\"%d %d\", game_1_x_outcome(0, 0, 0, 0, 0, 1), a4_outcome(3)); }\n";
     assert_eq!(run(folder.path(), &main, ""), "0 1");
-    assert_eq!(pilebase(folder.path(), "export a.game --format c --name a;b").status.code(), Some(2));
+    assert_eq!(
+        pilebase(folder.path(), "export a.game --format c --name a;b")
+            .status
+            .code(),
+        Some(2)
+    );
 }
 
 #[test]
 fn an_index_that_leads_outside_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let table = corpus::TABLES.iter().find(|table| table.cells().nodes.len() > 1).unwrap();
+    let table = corpus::TABLES
+        .iter()
+        .find(|table| table.cells().nodes.len() > 1)
+        .unwrap();
     for section in [&table.head().top, &table.head().nodes] {
         let mut body = table.as_bytes()[..table.head().body].to_vec();
         body[section.start + 1] = 0x7f;
-        let checksums: Vec<u8> =
-            body.chunks(1 << 14).flat_map(|block| (crate::format::crc(block) as u32).to_le_bytes()).collect();
+        let checksums: Vec<u8> = body
+            .chunks(1 << 14)
+            .flat_map(|block| (crate::format::crc(block) as u32).to_le_bytes())
+            .collect();
         fs::write(folder.path().join("t.ptb"), [body, checksums].concat()).unwrap();
         let output = pilebase(folder.path(), "export t.ptb --format c");
-        assert!(output.stdout.is_empty() && String::from_utf8_lossy(&output.stderr).contains("damaged in its index"));
+        assert!(
+            output.stdout.is_empty()
+                && String::from_utf8_lossy(&output.stderr).contains("damaged in its index")
+        );
     }
 }

@@ -9,30 +9,64 @@ const PASS: &str = include_str!("../../crates/query/tests/fixtures/pass.game");
 const NIM: &str = "play take with p for k in 1..=p -> [p - k]";
 
 pub static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
-    let (plain, game) =
-        (Settings::new, |name| std::fs::read_to_string(format!("{}/games/{name}.game", crate::ROOT)).unwrap());
+    let (plain, game) = (Settings::new, |name| {
+        std::fs::read_to_string(format!("{}/games/{name}.game", crate::ROOT)).unwrap()
+    });
     let far = "state a in -9223372036854775807 - 1..=-9223372036854775805\n\
                state b in 9223372036854775800..=9223372036854775807\nmove take -> [a, b - 1]";
     let games = [
-        (game("merge"), plain().set("max_piles", 5).set("max_stones", 300)),
-        (game("chomp3"), plain().set("size", 9).value(ValueKind::Remoteness)),
-        (game("wythoff"), plain().set("size", 30).value(ValueKind::Grundy)),
+        (
+            game("merge"),
+            plain().set("max_piles", 5).set("max_stones", 300),
+        ),
+        (
+            game("chomp3"),
+            plain().set("size", 9).value(ValueKind::Remoteness),
+        ),
+        (
+            game("wythoff"),
+            plain().set("size", 30).value(ValueKind::Grundy),
+        ),
         (game("kayles"), plain().set("size", 200)),
-        (game("subtraction"), plain().set("size", 9000).value(ValueKind::Grundy)),
-        (game("subtraction"), plain().set("size", 2000).value(ValueKind::Remoteness).misere(true)),
+        (
+            game("subtraction"),
+            plain().set("size", 9000).value(ValueKind::Grundy),
+        ),
+        (
+            game("subtraction"),
+            plain()
+                .set("size", 2000)
+                .value(ValueKind::Remoteness)
+                .misere(true),
+        ),
         (PASS.into(), plain()),
         (PASS.into(), plain().value(ValueKind::Remoteness)),
         (far.into(), plain()),
-        (format!("piles total 14\n{NIM}"), plain().value(ValueKind::Grundy)),
-        (format!("piles count 3, size 9\n{NIM}"), plain().value(ValueKind::Remoteness)),
+        (
+            format!("piles total 14\n{NIM}"),
+            plain().value(ValueKind::Grundy),
+        ),
+        (
+            format!("piles count 3, size 9\n{NIM}"),
+            plain().value(ValueKind::Remoteness),
+        ),
         (format!("piles total 15, count 4, size 7\n{NIM}"), plain()),
         (format!("piles total 0\n{NIM}"), plain()),
     ];
     let games = games.map(|(rules, settings)| Game::new(&rules, &settings).unwrap());
     let solve = |game, layout| Generator::new().layout(layout).solve(game).unwrap();
-    let tables: Vec<_> =
-        games.iter().flat_map(|game| [Layout::Dense, Layout::Compact].map(|layout| solve(game, layout))).collect();
-    assert!(tables.iter().filter(|table| table.cells().nodes.len() > 1).count() >= 3, "some tables must share blocks");
+    let tables: Vec<_> = games
+        .iter()
+        .flat_map(|game| [Layout::Dense, Layout::Compact].map(|layout| solve(game, layout)))
+        .collect();
+    assert!(
+        tables
+            .iter()
+            .filter(|table| table.cells().nodes.len() > 1)
+            .count()
+            >= 3,
+        "some tables must share blocks"
+    );
     tables
 });
 
@@ -49,14 +83,24 @@ pub fn cells(table: &Table) -> Vec<Vec<i64>> {
 /// Every cell, and positions just outside the table and far from it. Bags also come unsorted and with empty piles.
 pub fn questions(table: &Table) -> Vec<Vec<i64>> {
     let mut all = cells(table);
-    for mut position in [all[0].clone(), all[all.len() / 2].clone(), all[all.len() - 1].clone()] {
+    for mut position in [
+        all[0].clone(),
+        all[all.len() / 2].clone(),
+        all[all.len() - 1].clone(),
+    ] {
         if table.axes().is_empty() {
             position.push(0);
             position.reverse();
             all.extend([position.clone(), [&position[..], &[1; 4]].concat()]);
         }
         for at in 0..position.len() {
-            for x in [i64::MIN, position[at].saturating_sub(1), position[at].saturating_add(1), 1 << 32, i64::MAX] {
+            for x in [
+                i64::MIN,
+                position[at].saturating_sub(1),
+                position[at].saturating_add(1),
+                1 << 32,
+                i64::MAX,
+            ] {
                 all.push([&position[..at], &[x], &position[at + 1..]].concat());
             }
         }
@@ -76,7 +120,13 @@ pub fn answer(table: &Table, position: &[i64]) -> Option<Value> {
 /// The outcome and the Grundy value or remoteness, as docs/export.md numbers them.
 pub fn numbers(value: Option<Value>) -> [i64; 2] {
     value.map_or([-1, -1], |value| {
-        let outcome = ["lose", "win", "draw"].iter().position(|word| *word == value.outcome().to_string()).unwrap();
-        [outcome as i64, value.grundy().or(value.remoteness()).map_or(-2, i64::from)]
+        let outcome = ["lose", "win", "draw"]
+            .iter()
+            .position(|word| *word == value.outcome().to_string())
+            .unwrap();
+        [
+            outcome as i64,
+            value.grundy().or(value.remoteness()).map_or(-2, i64::from),
+        ]
     })
 }

@@ -8,7 +8,10 @@ use crate::{block, corpus};
 
 pub fn crc(bytes: &[u8]) -> u64 {
     let bit = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xEDB8_8320);
-    (!bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), bit))).into()
+    (!bytes
+        .iter()
+        .fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), bit)))
+    .into()
 }
 
 struct Cursor<'a>(&'a [u8]);
@@ -19,7 +22,10 @@ impl<'a> Cursor<'a> {
     }
 
     fn number(&mut self, size: u64) -> u64 {
-        self.bytes(size).iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+        self.bytes(size)
+            .iter()
+            .rev()
+            .fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
     fn signed(&mut self) -> i64 {
@@ -42,10 +48,21 @@ struct Reader<'a> {
 
 fn read(file: &[u8]) -> Reader<'_> {
     let mut at = Cursor(file);
-    assert_eq!(at.bytes(8), [0x89, 0x50, 0x54, 0x42, 0x0D, 0x0A, 0x1A, 0x0A]);
-    let [version, header, sections, body, zero, checksum] = [4, 2, 2, 8, 4, 4].map(|size| at.number(size));
+    assert_eq!(
+        at.bytes(8),
+        [0x89, 0x50, 0x54, 0x42, 0x0D, 0x0A, 0x1A, 0x0A]
+    );
+    let [version, header, sections, body, zero, checksum] =
+        [4, 2, 2, 8, 4, 4].map(|size| at.number(size));
     assert_eq!((version, zero), (1, 0));
-    assert_eq!(checksum, crc(&[&file[..28], &file[32..(32 + header + 24 * sections) as usize]].concat()));
+    assert_eq!(
+        checksum,
+        crc(&[
+            &file[..28],
+            &file[32..(32 + header + 24 * sections) as usize]
+        ]
+        .concat())
+    );
     assert_eq!(file.len() as u64, body + 4 * body.div_ceil(16384));
     for (k, block) in (0..).zip(file[..body as usize].chunks(16384)) {
         assert_eq!(crc(block), load(file, body + 4 * k, 4));
@@ -58,18 +75,31 @@ fn read(file: &[u8]) -> Reader<'_> {
         axes.push((at.signed(), at.signed()));
     }
     for _ in 0..at.number(8) {
-        terms.push(((0..at.number(8)).map(|_| at.signed()).collect(), at.signed()));
+        terms.push((
+            (0..at.number(8)).map(|_| at.signed()).collect(),
+            at.signed(),
+        ));
     }
     let bags = (at.number(1) == 1).then(|| [(); 3].map(|()| at.signed()));
     let fields = [4, 1, 1, 4, 8, 1, 1].map(|size| at.number(size));
     assert_eq!((file.len() - at.0.len()) as u64, 32 + header);
 
     let entry = |_| {
-        let (tag, [flags, offset, length]) = (at.bytes(4), [4, 8, 8].map(|size| at.number(size) as usize));
-        assert_eq!((flags, offset % 64), (matches!(tag, b"TOPS" | b"NODE" | b"DATA").into(), 0));
+        let (tag, [flags, offset, length]) =
+            (at.bytes(4), [4, 8, 8].map(|size| at.number(size) as usize));
+        assert_eq!(
+            (flags, offset % 64),
+            (matches!(tag, b"TOPS" | b"NODE" | b"DATA").into(), 0)
+        );
         (tag, &file[offset..offset + length])
     };
-    Reader { axes, terms, bags, fields, sections: (0..sections).map(entry).collect() }
+    Reader {
+        axes,
+        terms,
+        bags,
+        fields,
+        sections: (0..sections).map(entry).collect(),
+    }
 }
 
 fn bags_within(t: i64, c: i64, s: i64) -> u64 {
@@ -82,7 +112,10 @@ fn bags_within(t: i64, c: i64, s: i64) -> u64 {
 
 impl Reader<'_> {
     fn section(&self, tag: &str) -> &[u8] {
-        self.sections.get(tag.as_bytes()).copied().unwrap_or_default()
+        self.sections
+            .get(tag.as_bytes())
+            .copied()
+            .unwrap_or_default()
     }
 
     fn cell(&self, position: &[i64]) -> Option<u64> {
@@ -104,11 +137,19 @@ impl Reader<'_> {
         }
         for (i, &(low, high)) in self.axes.iter().enumerate() {
             (low..=high).contains(&x[i]).then_some(())?;
-            let step = if i + 1 == x.len() { self.fields[4] } else { (high - low + 1) as u64 };
+            let step = if i + 1 == x.len() {
+                self.fields[4]
+            } else {
+                (high - low + 1) as u64
+            };
             cell = cell * step + (x[i] - low) as u64;
         }
-        let sum = |coefficients: &[i64]| coefficients.iter().zip(&x).map(|(c, x)| c * x).sum::<i64>();
-        self.terms.iter().all(|(coefficients, bound)| sum(coefficients) <= *bound).then_some(cell)
+        let sum =
+            |coefficients: &[i64]| coefficients.iter().zip(&x).map(|(c, x)| c * x).sum::<i64>();
+        self.terms
+            .iter()
+            .all(|(coefficients, bound)| sum(coefficients) <= *bound)
+            .then_some(cell)
     }
 
     fn answer(&self, position: &[i64]) -> Option<String> {
@@ -116,19 +157,25 @@ impl Reader<'_> {
         let mut place = self.cell(position)?;
         if layout == 1 {
             let leaf = place >> leaf_shift;
-            let entry =
-                (load(self.section("TOPS"), 4 * (leaf >> node_shift), 4) << node_shift) + leaf % (1 << node_shift);
-            place = (load(self.section("NODE"), 4 * entry, 4) << leaf_shift) + place % (1 << leaf_shift);
+            let entry = (load(self.section("TOPS"), 4 * (leaf >> node_shift), 4) << node_shift)
+                + leaf % (1 << node_shift);
+            place = (load(self.section("NODE"), 4 * entry, 4) << leaf_shift)
+                + place % (1 << leaf_shift);
         }
         let bit = place * width;
-        Some(match (kind, (load(self.section("DATA"), bit / 8, 8) >> (bit % 8)) % (1 << width)) {
-            (0, code) => ["win", "lose", "draw"][code as usize].into(),
-            (1, 0) => "lose 0".into(),
-            (1, grundy) => format!("win {grundy}"),
-            (_, 0) => "draw".into(),
-            (_, code) if code % 2 == 1 => format!("win {}", (code - 1) / 2),
-            (_, code) => format!("lose {}", (code - 2) / 2),
-        })
+        Some(
+            match (
+                kind,
+                (load(self.section("DATA"), bit / 8, 8) >> (bit % 8)) % (1 << width),
+            ) {
+                (0, code) => ["win", "lose", "draw"][code as usize].into(),
+                (1, 0) => "lose 0".into(),
+                (1, grundy) => format!("win {grundy}"),
+                (_, 0) => "draw".into(),
+                (_, code) if code % 2 == 1 => format!("win {}", (code - 1) / 2),
+                (_, code) => format!("lose {}", (code - 2) / 2),
+            },
+        )
     }
 }
 
@@ -137,20 +184,43 @@ fn the_page_is_enough_to_read_every_kind_of_table() {
     assert_eq!(crc(b"123456789"), 0xCBF4_3926);
     for table in corpus::TABLES.iter() {
         let reader = read(table.as_bytes());
-        let parameters: String = table.parameters().unwrap().map(|(name, value)| format!("{name}={value}\n")).collect();
-        assert_eq!(reader.section("RULE"), table.rules().unwrap().unwrap().as_bytes());
-        assert_eq!((reader.section("PARM"), reader.fields[1] == 1), (parameters.as_bytes(), table.is_misere()));
+        let parameters: String = table
+            .parameters()
+            .unwrap()
+            .map(|(name, value)| format!("{name}={value}\n"))
+            .collect();
+        assert_eq!(
+            reader.section("RULE"),
+            table.rules().unwrap().unwrap().as_bytes()
+        );
+        assert_eq!(
+            (reader.section("PARM"), reader.fields[1] == 1),
+            (parameters.as_bytes(), table.is_misere())
+        );
         for position in corpus::questions(table) {
             let expected = corpus::answer(table, &position).map(|value| value.to_string());
-            assert_eq!(reader.answer(&position), expected, "{position:?} in {table:?}");
+            assert_eq!(
+                reader.answer(&position),
+                expected,
+                "{position:?} in {table:?}"
+            );
         }
     }
 }
 
 #[test]
 fn the_example_is_what_the_writer_gives() {
-    let table = Generator::new().solve(&Game::new(&block("format.md", "game"), &Settings::new()).unwrap()).unwrap();
+    let table = Generator::new()
+        .solve(&Game::new(&block("format.md", "game"), &Settings::new()).unwrap())
+        .unwrap();
     let dump = block("format.md", "hex");
-    let shown = dump.lines().flat_map(|line| line.split("  ").nth(1).unwrap().split(' '));
-    assert_eq!(shown.map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect::<Vec<_>>(), table.as_bytes());
+    let shown = dump
+        .lines()
+        .flat_map(|line| line.split("  ").nth(1).unwrap().split(' '));
+    assert_eq!(
+        shown
+            .map(|byte| u8::from_str_radix(byte, 16).unwrap())
+            .collect::<Vec<_>>(),
+        table.as_bytes()
+    );
 }

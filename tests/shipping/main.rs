@@ -12,24 +12,42 @@ use std::process::{Command, Output};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pilebase(folder: &Path, arguments: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_pilebase")).args(arguments.split(' ')).current_dir(folder).output().unwrap()
+    Command::new(env!("CARGO_BIN_EXE_pilebase"))
+        .args(arguments.split(' '))
+        .current_dir(folder)
+        .output()
+        .unwrap()
 }
 
 /// The standard output of a program that succeeded.
 #[track_caller]
 fn text(output: Output) -> String {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
 /// The fenced blocks of a page of the manual: the language, and the text.
 fn blocks(page: &str) -> Vec<(String, String)> {
     let page = std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap();
-    let fenced = page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
-    fenced.map(|(language, text)| (language.into(), text.into())).collect()
+    let fenced = page
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap());
+    fenced
+        .map(|(language, text)| (language.into(), text.into()))
+        .collect()
 }
 
 /// The first block in this language.
 fn block(page: &str, language: &str) -> String {
-    blocks(page).into_iter().find(|(other, _)| other == language).unwrap().1
+    blocks(page)
+        .into_iter()
+        .find(|(other, _)| other == language)
+        .unwrap()
+        .1
 }

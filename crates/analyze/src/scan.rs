@@ -14,7 +14,10 @@ impl Solution {
     /// Visits the table's positions in order, as spans of cells within one row, while `visit`
     /// returns `true`. It gets the span's first position and its cells. Cells that `where`
     /// leaves out are in no span.
-    pub fn spans(&self, mut visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>) -> Result<(), Error> {
+    pub fn spans(
+        &self,
+        mut visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
         self.table().advise_sequential();
         let (space, mut position) = (self.space(), Vec::new());
         for start in (0..space.rows()).map(|row| row * space.row_length()) {
@@ -22,7 +25,9 @@ impl Solution {
             let kept = space.grid().map_or(Some(0..space.cells()), |grid| {
                 let last = grid.axes().len() - 1;
                 let (low, high) = grid.span(&position, last)?;
-                Some(start + low.abs_diff(position[last])..start + high.abs_diff(position[last]) + 1)
+                Some(
+                    start + low.abs_diff(position[last])..start + high.abs_diff(position[last]) + 1,
+                )
             });
             let Some(kept) = kept else { continue };
             for first in kept.clone().step_by(SPAN as usize) {
@@ -40,14 +45,24 @@ impl Solution {
         let width = u64::from(self.table().head().header.geometry.width);
         codes.clear();
         self.pieces(cells, |bytes, first, count| {
-            codes.extend((0..count).map(|at| bits(bytes, u64::from(first) + at * width, width) as u32));
+            codes.extend(
+                (0..count).map(|at| bits(bytes, u64::from(first) + at * width, width) as u32),
+            );
         })
     }
 
     /// Replaces `marks` by a bit for each of some cells of one row, set where the outcome is
     /// `wanted`. Cells that `where` leaves out read as a code of 0, so keep to a span.
-    pub fn marks(&self, cells: Range<u64>, wanted: Outcome, marks: &mut Vec<u64>) -> Result<(), Error> {
-        let (kind, width) = (self.table().value_kind(), u64::from(self.table().head().header.geometry.width));
+    pub fn marks(
+        &self,
+        cells: Range<u64>,
+        wanted: Outcome,
+        marks: &mut Vec<u64>,
+    ) -> Result<(), Error> {
+        let (kind, width) = (
+            self.table().value_kind(),
+            u64::from(self.table().head().header.geometry.width),
+        );
         marks.clear();
         marks.resize((cells.end - cells.start).div_ceil(64) as usize, 0);
         let mut done = 0;
@@ -55,16 +70,23 @@ impl Solution {
             // Up to 32 cells at a time, which one load holds when a cell is one bit.
             let mut at = 0;
             while at < count {
-                let (length, bit) = ((count - at).min(32 - done % 32), u64::from(first) + at * width);
+                let (length, bit) = (
+                    (count - at).min(32 - done % 32),
+                    u64::from(first) + at * width,
+                );
                 let found = match wanted {
-                    Outcome::Lose if kind == ValueKind::Outcome && width == 1 => bits(bytes, bit, length),
+                    Outcome::Lose if kind == ValueKind::Outcome && width == 1 => {
+                        bits(bytes, bit, length)
+                    }
                     Outcome::Win if kind == ValueKind::Outcome && width == 1 => {
                         bits(bytes, bit, length) ^ !(u64::MAX << length)
                     }
                     _ => (0..length).fold(0, |found, cell| {
                         found
-                            | u64::from(code::outcome(kind, bits(bytes, bit + cell * width, width) as u32) == wanted)
-                                << cell
+                            | u64::from(
+                                code::outcome(kind, bits(bytes, bit + cell * width, width) as u32)
+                                    == wanted,
+                            ) << cell
                     }),
                 };
                 marks[(done / 64) as usize] |= found << (done % 64);
@@ -93,7 +115,11 @@ impl Solution {
         self.spans(|first, cells| {
             first.clone_into(&mut position);
             let mut visit_at = |offset: u64, value: Value| {
-                match position.last_mut().zip(first.last()).filter(|_| space.grid().is_some()) {
+                match position
+                    .last_mut()
+                    .zip(first.last())
+                    .filter(|_| space.grid().is_some())
+                {
                     Some((last, start)) => *last = start + offset as i64,
                     None => drop(space.position(cells.start + offset, &mut position)),
                 }
@@ -129,7 +155,12 @@ impl Solution {
 
     /// How many positions have this outcome, or with `None` how many there are.
     pub fn count(&self, wanted: Option<Outcome>) -> Result<u64, Error> {
-        if wanted.is_none() && self.space().grid().is_none_or(|grid| grid.constraints().is_empty()) {
+        if wanted.is_none()
+            && self
+                .space()
+                .grid()
+                .is_none_or(|grid| grid.constraints().is_empty())
+        {
             return Ok(self.space().cells());
         }
         let (mut count, mut marks) = (0, Vec::new());
@@ -149,6 +180,8 @@ impl Solution {
 /// Up to 32 bits from bit `at` on.
 #[inline]
 fn bits(bytes: &[u8], at: u64, count: u64) -> u64 {
-    let word = bytes[(at / 8) as usize..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word));
+    let word = bytes[(at / 8) as usize..]
+        .first_chunk()
+        .map_or(0, |word| u64::from_le_bytes(*word));
     word >> (at % 8) & !(u64::MAX << count)
 }

@@ -24,7 +24,11 @@ impl Solution {
         table.rules()?;
         drop(table.parameters()?);
         let (game, period) = (Game::from_table(&table)?, table.period()?);
-        Ok(Solution { checked: table.checked(), game, period })
+        Ok(Solution {
+            checked: table.checked(),
+            game,
+            period,
+        })
     }
 
     /// For lookups by position.
@@ -58,14 +62,24 @@ impl Solution {
     /// The value in a cell.
     #[inline]
     pub fn value_at(&self, cell: u64) -> Result<Value, Error> {
-        let stored = self.table().cells().code(self.stored(cell), &self.checked.guard())?;
+        let stored = self
+            .table()
+            .cells()
+            .code(self.stored(cell), &self.checked.guard())?;
         Ok(code::decode(self.table().value_kind(), stored))
     }
 
     /// A cell's number in the file, whose rows may be padded.
     #[inline]
     pub(crate) fn stored(&self, cell: u64) -> u64 {
-        let (row, stride) = (self.space().row_length(), self.table().head().header.geometry.row_stride);
-        if row == stride { cell } else { cell / row * stride + cell % row }
+        let (row, stride) = (
+            self.space().row_length(),
+            self.table().head().header.geometry.row_stride,
+        );
+        if row == stride {
+            cell
+        } else {
+            cell / row * stride + cell % row
+        }
     }
 }

@@ -24,6 +24,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     // clap_complete panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "pilebase", &mut script);
+    clap_complete::generate(
+        args.shell,
+        &mut crate::Cli::command(),
+        "pilebase",
+        &mut script,
+    );
     printing(|out| Ok(out.write_all(&script)?))
 }

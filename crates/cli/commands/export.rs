@@ -54,24 +54,29 @@ enum Format {
 pub fn run(args: Args) -> Result<(), Failure> {
     args.check()?;
     let solution = args.source.open()?;
-    let Some(path) = &args.output else { return Ok(args.write(&solution, io::stdout().lock())?) };
+    let Some(path) = &args.output else {
+        return Ok(args.write(&solution, io::stdout().lock())?);
+    };
     signals::clean_up_on_exit()?;
     let mut file = AtomicFile::create(path)?;
-    args.write(&solution, &mut file).map_err(|error| match error {
-        Error::Io(error) => Failure::Failed(format!("cannot write {path:?}: {error}")),
-        other => other.into(),
-    })?;
+    args.write(&solution, &mut file)
+        .map_err(|error| match error {
+            Error::Io(error) => Failure::Failed(format!("cannot write {path:?}: {error}")),
+            other => other.into(),
+        })?;
     Ok(file.commit()?)
 }
 
 impl Args {
     fn check(&self) -> Result<(), Failure> {
-        let is_source = |path| fs::canonicalize(&self.source.table).is_ok_and(|source| source == path);
+        let is_source =
+            |path| fs::canonicalize(&self.source.table).is_ok_and(|source| source == path);
         let fault = if self.name.is_some() && self.format != Format::C {
             "--name is for `--format c`"
         } else if self.losing && self.format != Format::Bfile {
             "--losing is for `--format bfile`\n  help: `pilebase list` prints the losing positions of any table"
-        } else if self.format == Format::Npy && self.output.is_none() && io::stdout().is_terminal() {
+        } else if self.format == Format::Npy && self.output.is_none() && io::stdout().is_terminal()
+        {
             "npy is binary, and standard output is a terminal\n  help: add `-o FILE.npy`"
         } else if self.output.iter().flat_map(fs::canonicalize).any(is_source) {
             "the export would replace the file that it is made from\n  help: give -o another name"
@@ -84,16 +89,33 @@ impl Args {
     fn write(&self, solution: &Solution, out: impl Write) -> Result<(), Error> {
         let out = &mut BufWriter::with_capacity(1 << 16, out);
         match self.format {
-            Format::C => export::c(solution, &self.name.clone().unwrap_or_else(|| self.default_name()), out),
+            Format::C => export::c(
+                solution,
+                &self.name.clone().unwrap_or_else(|| self.default_name()),
+                out,
+            ),
             Format::Csv => export::csv(solution, out),
             Format::Npy => export::npy(solution, out),
-            Format::Bfile => export::bfile(solution, if self.losing { Terms::Losses } else { Terms::Values }, out),
+            Format::Bfile => export::bfile(
+                solution,
+                if self.losing {
+                    Terms::Losses
+                } else {
+                    Terms::Values
+                },
+                out,
+            ),
         }?;
         Ok(out.flush()?)
     }
 
     fn default_name(&self) -> CName {
         let (table, path) = (&self.source.table, Path::new(&self.source.table));
-        CName::like(path.file_stem().and_then(|stem| stem.to_str()).filter(|_| path.exists()).unwrap_or(table))
+        CName::like(
+            path.file_stem()
+                .and_then(|stem| stem.to_str())
+                .filter(|_| path.exists())
+                .unwrap_or(table),
+        )
     }
 }

@@ -24,7 +24,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let width = catalogue::games().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let width = catalogue::games()
+        .map(|(name, _)| name.len())
+        .max()
+        .unwrap_or(0);
     printing(|out| {
         let mut all = Vec::new();
         for (name, _) in catalogue::games() {

@@ -67,17 +67,23 @@ enum EngineChoice {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     if args.output.as_deref().is_some_and(|path| path == "-") {
-        return Err(Failure::Usage("a table is written to a file, not to standard output; name one".into()));
+        return Err(Failure::Usage(
+            "a table is written to a file, not to standard output; name one".into(),
+        ));
     }
     signals::clean_up_on_exit()?;
     if let Some(name) = &args.game {
         return args.generate(&args.options.game(name)?, args.output.as_deref());
     }
     let folder = args.output.as_deref().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder).map_err(|error| Failure::Failed(format!("cannot create {folder:?}: {error}")))?;
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Failure::Failed(format!("cannot create {folder:?}: {error}")))?;
     let mut closed = Ok(());
     for (name, _) in catalogue::games().filter(|(name, _)| catalogue::table(name).is_some()) {
-        match args.generate(&args.options.game(name)?, Some(&folder.join(format!("{name}.ptb")))) {
+        match args.generate(
+            &args.options.game(name)?,
+            Some(&folder.join(format!("{name}.ptb"))),
+        ) {
             Err(Failure::ClosedPipe) => closed = Err(Failure::ClosedPipe),
             other => other?,
         }
@@ -87,10 +93,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 impl Args {
     fn generator(&self) -> Generator<'static> {
-        let generator = solving::generator().threads(self.threads.map_or(0, usize::from)).engine(match self.engine {
-            EngineChoice::Auto => Engine::Auto,
-            EngineChoice::Reference => Engine::Reference,
-        });
+        let generator = solving::generator()
+            .threads(self.threads.map_or(0, usize::from))
+            .engine(match self.engine {
+                EngineChoice::Auto => Engine::Auto,
+                EngineChoice::Reference => Engine::Reference,
+            });
         match self.layout {
             LayoutChoice::Auto => generator,
             LayoutChoice::Dense => generator.layout(Layout::Dense),
@@ -125,7 +133,12 @@ impl Args {
         report.notes().iter().for_each(|note| remark("note", note));
         remark(
             "wrote",
-            format!("{}, {cells} cells in {} bytes ({})", printable(&file), report.bytes(), report.layout()),
+            format!(
+                "{}, {cells} cells in {} bytes ({})",
+                printable(&file),
+                report.bytes(),
+                report.layout()
+            ),
         );
         told
     }

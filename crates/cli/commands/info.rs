@@ -41,8 +41,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 fn rules(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
     let why = "this table's game was defined in Rust, so it carries no rules";
-    for line in solution.table().rules()?.ok_or(Failure::Failed(why.into()))?.lines() {
-        writeln!(out, "{}", line.split('\t').map(printable).collect::<Vec<_>>().join("\t"))?;
+    for line in solution
+        .table()
+        .rules()?
+        .ok_or(Failure::Failed(why.into()))?
+        .lines()
+    {
+        writeln!(
+            out,
+            "{}",
+            line.split('\t')
+                .map(printable)
+                .collect::<Vec<_>>()
+                .join("\t")
+        )?;
     }
     Ok(())
 }
@@ -51,8 +63,12 @@ fn rules(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
 fn positions(solution: &Solution) -> Result<Option<u64>, Failure> {
     let space = solution.space();
     let is_quick = space.rows() <= 1 << 24 && space.cells() <= 1 << 40;
-    let is_whole = space.grid().is_none_or(|grid| grid.constraints().is_empty());
-    Ok((is_whole || is_quick).then(|| solution.count(None)).transpose()?)
+    let is_whole = space
+        .grid()
+        .is_none_or(|grid| grid.constraints().is_empty());
+    Ok((is_whole || is_quick)
+        .then(|| solution.count(None))
+        .transpose()?)
 }
 
 fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
@@ -63,17 +79,33 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
     };
     line(
         "game",
-        solution.game().map_or("defined in Rust; the table carries no rules".into(), |game| game.description()),
+        solution.game().map_or(
+            "defined in Rust; the table carries no rules".into(),
+            |game| game.description(),
+        ),
     )?;
     line(
         "parameters",
-        table.parameters()?.map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" "),
+        table
+            .parameters()?
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect::<Vec<_>>()
+            .join(" "),
     )?;
-    let axes = table.axes().iter().map(|axis| format!("{} in {}..={}", axis.name(), axis.low(), axis.high()));
+    let axes = table
+        .axes()
+        .iter()
+        .map(|axis| format!("{} in {}..={}", axis.name(), axis.low(), axis.high()));
     line("axes", axes.collect::<Vec<_>>().join(", "))?;
     if let Space::Bags(bags) = solution.space() {
         let bounds = bags.bounds();
-        line("piles", format!("total {}, count {}, size {}", bounds.total, bounds.count, bounds.size))?;
+        line(
+            "piles",
+            format!(
+                "total {}, count {}, size {}",
+                bounds.total, bounds.count, bounds.size
+            ),
+        )?;
     }
     let cells = solution.space().cells();
     line(
@@ -84,12 +116,30 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
             None => format!("those that `where` keeps of {cells} cells"),
         },
     )?;
-    line("play", if table.is_misere() { "misere" } else { "normal" }.into())?;
+    line(
+        "play",
+        if table.is_misere() {
+            "misere"
+        } else {
+            "normal"
+        }
+        .into(),
+    )?;
     let bits = table.head().header.geometry.width;
-    line("value", format!("{}, in {bits} bit{}", table.value_kind(), if bits == 1 { "" } else { "s" }))?;
+    line(
+        "value",
+        format!(
+            "{}, in {bits} bit{}",
+            table.value_kind(),
+            if bits == 1 { "" } else { "s" }
+        ),
+    )?;
     if let Some(period) = solution.period() {
         let (length, preperiod, theorem) = (period.length(), period.preperiod(), period.theorem());
-        line("period", format!("{length}, preperiod {preperiod}, proved by {theorem}"))?;
+        line(
+            "period",
+            format!("{length}, preperiod {preperiod}, proved by {theorem}"),
+        )?;
     }
     line("layout", table.layout().to_string())?;
     Ok(line("size", format!("{} bytes", table.as_bytes().len()))?)
@@ -97,7 +147,10 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
 
 fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
     let table = solution.table();
-    let axes = table.axes().iter().map(|axis| json!({ "name": axis.name(), "low": axis.low(), "high": axis.high() }));
+    let axes = table
+        .axes()
+        .iter()
+        .map(|axis| json!({ "name": axis.name(), "low": axis.low(), "high": axis.high() }));
     let piles = match solution.space() {
         Space::Bags(bags) => Some(bags.bounds()),
         Space::Grid(_) => None,

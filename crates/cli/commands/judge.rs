@@ -53,35 +53,60 @@ pub fn run(args: Args) -> Result<(), Failure> {
     solution.table().verify()?;
     // Their errors cannot name the parameters of a larger table, as the adviser's do.
     let explain = |numbers: &[i64], error: pilebase::Error| {
-        let (mut adviser, mut position) = (Adviser::new(&solution).named(game), Position::default());
-        let better =
-            adviser.add(numbers, &mut position).map_err(Error::from).and_then(|()| adviser.value(&position)).err();
+        let (mut adviser, mut position) =
+            (Adviser::new(&solution).named(game), Position::default());
+        let better = adviser
+            .add(numbers, &mut position)
+            .map_err(Error::from)
+            .and_then(|()| adviser.value(&position))
+            .err();
         better.map_or(error.to_string(), |better| better.to_string())
     };
     printing(|out| match args.problem {
         Problem::Hdu4111 => {
             let merge = Merge::new(solution.table())?;
-            hdu4111(lines, out, |piles| merge.outcome(piles).map_err(|error| explain(piles, error)))
+            hdu4111(lines, out, |piles| {
+                merge.outcome(piles).map_err(|error| explain(piles, error))
+            })
         }
         Problem::Candy => {
             let fibonacci = Fibonacci::new(solution.table())?;
-            candy(lines, out, |n| fibonacci.opening_outcome(n).map_err(|error| explain(&[n], error)))
+            candy(lines, out, |n| {
+                fibonacci
+                    .opening_outcome(n)
+                    .map_err(|error| explain(&[n], error))
+            })
         }
     })
 }
 
 /// The numbers on the next line.
-fn numbers<'w>(lines: &mut Lines, words: &'w mut Words, out: &mut Out) -> Result<Option<&'w [i64]>, Failure> {
-    let Some(line) = lines.next(out)? else { return Ok(None) };
-    words.plain_numbers(line).map(Some).map_err(|misread| lines.fault(Error::from(misread)))
+fn numbers<'w>(
+    lines: &mut Lines,
+    words: &'w mut Words,
+    out: &mut Out,
+) -> Result<Option<&'w [i64]>, Failure> {
+    let Some(line) = lines.next(out)? else {
+        return Ok(None);
+    };
+    words
+        .plain_numbers(line)
+        .map(Some)
+        .map_err(|misread| lines.fault(Error::from(misread)))
 }
 
-fn candy(mut lines: Lines, out: &mut Out, outcome: impl Fn(i64) -> Result<Outcome, String>) -> Result<(), Failure> {
+fn candy(
+    mut lines: Lines,
+    out: &mut Out,
+    outcome: impl Fn(i64) -> Result<Outcome, String>,
+) -> Result<(), Failure> {
     let mut words = Words::default();
     while let Some(numbers) = numbers(&mut lines, &mut words, out)? {
         for &n in numbers {
             if n < 1 {
-                return Err(lines.fault(format!("there cannot be {n} candies; the game starts with at least 1")));
+                return Err(lines.fault(format!(
+                    "there cannot be {n} candies; the game starts with at least 1"
+                )));
             }
             let wins = outcome(n).map_err(|cause| lines.fault(cause))? == Outcome::Win;
             out.write_all(if wins { b"Small\n" } else { b"Big\n" })?;
@@ -105,30 +130,42 @@ fn hdu4111(
     while let Some(numbers) = numbers(&mut lines, &mut words, out)? {
         for (at, &number) in numbers.iter().enumerate() {
             match (cases, wanted) {
-                _ if number < 0 => return Err(lines.fault(format!("{number} is negative; counts and sizes cannot be"))),
+                _ if number < 0 => {
+                    return Err(
+                        lines.fault(format!("{number} is negative; counts and sizes cannot be"))
+                    );
+                }
                 (None, _) => cases = Some(number),
                 (Some(cases), None) if done == cases => {
-                    return Err(
-                        lines.fault(format!("the input goes on after the {cases} case(s) that it announces{doubt}"))
-                    );
+                    return Err(lines.fault(format!(
+                        "the input goes on after the {cases} case(s) that it announces{doubt}"
+                    )));
                 }
                 (_, None) => {
                     let place = (at == 0, at + 1 == numbers.len());
-                    let (first_place, first_line) = *first_count.get_or_insert((place, lines.number()));
-                    shifted |=
-                        !doubt.is_empty() && first_place.0 && place != first_place && lines.number() != first_line;
+                    let (first_place, first_line) =
+                        *first_count.get_or_insert((place, lines.number()));
+                    shifted |= !doubt.is_empty()
+                        && first_place.0
+                        && place != first_place
+                        && lines.number() != first_line;
                     wanted = Some(number);
                 }
                 (_, Some(wanted)) => {
                     let on_line = numbers.len() - at;
                     if piles.is_empty() && doubt.is_empty() && on_line as i64 != wanted {
                         let (case, line) = (done + 1, lines.number());
-                        doubt = format!("; case {case} announces {wanted} pile(s), and line {line} has {on_line}");
+                        doubt = format!(
+                            "; case {case} announces {wanted} pile(s), and line {line} has {on_line}"
+                        );
                     }
                     piles.push(number);
                 }
             }
-            if wanted.take_if(|wanted| *wanted == piles.len() as i64).is_some() {
+            if wanted
+                .take_if(|wanted| *wanted == piles.len() as i64)
+                .is_some()
+            {
                 let wins = outcome(&piles).map_err(|cause| lines.fault(cause))? == Outcome::Win;
                 done += 1;
                 held.extend(b"Case #");
@@ -143,17 +180,24 @@ fn hdu4111(
         }
     }
     match (cases, wanted) {
-        (None, _) => Err(Failure::Failed("the input is empty; it must start with the number of cases".into())),
+        (None, _) => Err(Failure::Failed(
+            "the input is empty; it must start with the number of cases".into(),
+        )),
         (_, Some(wanted)) => {
             let (case, got) = (done + 1, piles.len());
-            Err(lines.fault(format!("the input ends after {got} of the {wanted} pile(s) of case {case}{doubt}")))
+            Err(lines.fault(format!(
+                "the input ends after {got} of the {wanted} pile(s) of case {case}{doubt}"
+            )))
         }
-        (Some(cases), _) if done < cases => {
-            Err(lines.fault(format!("the input ends after {done} of the {cases} case(s) that it announces{doubt}")))
-        }
+        (Some(cases), _) if done < cases => Err(lines.fault(format!(
+            "the input ends after {done} of the {cases} case(s) that it announces{doubt}"
+        ))),
         _ => {
             if shifted {
-                remark("warning", format!("the cases are not laid out alike, so a count may be wrong{doubt}"));
+                remark(
+                    "warning",
+                    format!("the cases are not laid out alike, so a count may be wrong{doubt}"),
+                );
             }
             Ok(out.write_all(&held)?)
         }

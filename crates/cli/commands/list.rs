@@ -49,23 +49,49 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
-    let outcome = (!args.all).then_some(if args.winning { Outcome::Win } else { Outcome::Lose });
-    let mut selection = question::selection(&solution, outcome, args.openings, args.condition.as_deref())?;
+    let outcome = (!args.all).then_some(if args.winning {
+        Outcome::Win
+    } else {
+        Outcome::Lose
+    });
+    let mut selection =
+        question::selection(&solution, outcome, args.openings, args.condition.as_deref())?;
     let (name, total) = match &args.sum {
-        Some(term) => {
-            ("sum", selection.sum(&solution, &mut question::expression(&solution, "--sum", term, args.openings)?)?)
-        }
+        Some(term) => (
+            "sum",
+            selection.sum(
+                &solution,
+                &mut question::expression(&solution, "--sum", term, args.openings)?,
+            )?,
+        ),
         None if args.count => ("count", selection.count(&solution)?.into()),
         None if args.json => return printing(|out| print_json(&solution, &mut selection, out)),
         None => return printing(|out| print_lines(&solution, &mut selection, out)),
     };
-    printing(|out| Ok(if args.json { writeln!(out, "{{\"{name}\":{total}}}") } else { writeln!(out, "{total}") }?))
+    printing(|out| {
+        Ok(if args.json {
+            writeln!(out, "{{\"{name}\":{total}}}")
+        } else {
+            writeln!(out, "{total}")
+        }?)
+    })
 }
 
-fn print_lines(solution: &Solution, selection: &mut Selection, out: &mut Out) -> Result<(), Failure> {
+fn print_lines(
+    solution: &Solution,
+    selection: &mut Selection,
+    out: &mut Out,
+) -> Result<(), Failure> {
     let with_values = selection.outcome.is_none();
     Ok(selection.each(solution, |item| {
-        output::numbers(out, if item.opening.is_some() { item.opening.as_slice() } else { item.position })?;
+        output::numbers(
+            out,
+            if item.opening.is_some() {
+                item.opening.as_slice()
+            } else {
+                item.position
+            },
+        )?;
         if with_values {
             out.write_all(b" ")?;
             output::value_line(out, item.value)?;
@@ -76,7 +102,11 @@ fn print_lines(solution: &Solution, selection: &mut Selection, out: &mut Out) ->
     })?)
 }
 
-fn print_json(solution: &Solution, selection: &mut Selection, out: &mut Out) -> Result<(), Failure> {
+fn print_json(
+    solution: &Solution,
+    selection: &mut Selection,
+    out: &mut Out,
+) -> Result<(), Failure> {
     write!(out, "[")?;
     let mut comma = "";
     selection.each(solution, |item| {

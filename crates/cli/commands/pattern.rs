@@ -32,14 +32,28 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if args.json {
         let findings: Vec<Value> = patterns.findings.iter().map(to_json).collect();
         let unexplained: Vec<&str> = patterns.unexplained.iter().copied().map(key).collect();
-        return Ok(writeln!(out, "{:#}", json!({ "findings": findings, "unexplained": unexplained }))?);
+        return Ok(writeln!(
+            out,
+            "{:#}",
+            json!({ "findings": findings, "unexplained": unexplained })
+        )?);
     }
-    patterns.findings.iter().try_for_each(|finding| writeln!(out, "{finding}"))?;
-    let subjects: Vec<String> = patterns.unexplained.iter().map(Subject::to_string).collect();
+    patterns
+        .findings
+        .iter()
+        .try_for_each(|finding| writeln!(out, "{finding}"))?;
+    let subjects: Vec<String> = patterns
+        .unexplained
+        .iter()
+        .map(Subject::to_string)
+        .collect();
     let nothing = format!("no pattern found in the {}", subjects.join(" or the "));
     if patterns.findings.is_empty() {
         writeln!(out, "{nothing}")?;
-        let _ = writeln!(io::stderr(), "note: a larger table gives more evidence, and `pilebase plot` may show more");
+        let _ = writeln!(
+            io::stderr(),
+            "note: a larger table gives more evidence, and `pilebase plot` may show more"
+        );
     } else if !subjects.is_empty() {
         let _ = writeln!(io::stderr(), "note: {nothing}");
     }

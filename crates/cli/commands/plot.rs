@@ -37,20 +37,32 @@ pub struct Args {
 }
 
 fn pixels(text: &str) -> Result<(u64, u64), String> {
-    let side = |word: &str| word.parse().ok().filter(|side| (MIN_PIXELS..=MAX_PIXELS).contains(side));
+    let side = |word: &str| {
+        word.parse()
+            .ok()
+            .filter(|side| (MIN_PIXELS..=MAX_PIXELS).contains(side))
+    };
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    side(width)
-        .zip(side(height))
-        .ok_or(format!("write it like 800x600, with each side from {MIN_PIXELS} to {MAX_PIXELS}"))
+    side(width).zip(side(height)).ok_or(format!(
+        "write it like 800x600, with each side from {MIN_PIXELS} to {MAX_PIXELS}"
+    ))
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     // This also keeps a slip of the hand from replacing a table or a rule file.
-    if !args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Failure::Usage("the picture is a PNG; give -o a name that ends in .png".into()));
+    if !args
+        .output
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+    {
+        return Err(Failure::Usage(
+            "the picture is a PNG; give -o a name that ends in .png".into(),
+        ));
     }
     let solution = args.table.open()?;
-    let png = args.window.draw(|window| picture::plot(&solution, window, args.pixels))?;
+    let png = args
+        .window
+        .draw(|window| picture::plot(&solution, window, args.pixels))?;
     signals::clean_up_on_exit()?;
     let mut file = AtomicFile::create(&args.output)?;
     file.write_all(&png)?;

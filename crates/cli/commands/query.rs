@@ -45,10 +45,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
     let name = args.table.game_name(&solution);
-    let mut adviser = Adviser::new(&solution).coordinates(args.coordinates).named(name);
+    let mut adviser = Adviser::new(&solution)
+        .coordinates(args.coordinates)
+        .named(name);
     let given = question::position(&mut adviser, &args.position)?;
-    let grundy = if args.moves { solving::for_moves(&solution)? } else { None };
-    let mut guide = args.moves.then(|| Adviser::new(grundy.as_ref().unwrap_or(&solution)).named(name));
+    let grundy = if args.moves {
+        solving::for_moves(&solution)?
+    } else {
+        None
+    };
+    let mut guide = args
+        .moves
+        .then(|| Adviser::new(grundy.as_ref().unwrap_or(&solution)).named(name));
     guide.as_ref().map(Adviser::check_moves).transpose()?;
     printing(|out| {
         let mut answer = |adviser: &mut Adviser, position: &Position, out: &mut Out| {
@@ -63,7 +71,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
             return answer(&mut adviser, &position, out);
         }
         if io::stdin().is_terminal() {
-            remark("note", "type a position on each line; the end of input stops");
+            remark(
+                "note",
+                "type a position on each line; the end of input stops",
+            );
         }
         let (mut lines, mut position) = (Lines::open(None)?, Position::default());
         while let Some(line) = lines.next(out)? {
@@ -95,40 +106,82 @@ fn each_move(
     Ok(written.map(|()| advice)?)
 }
 
-fn print_moves(guide: &mut Adviser, position: &Position, value: Value, out: &mut Out) -> Result<(), Failure> {
+fn print_moves(
+    guide: &mut Adviser,
+    position: &Position,
+    value: Value,
+    out: &mut Out,
+) -> Result<(), Failure> {
     value_line(out, value)?;
     let Advice { outside, cut } = each_move(guide, position, |choice| writeln!(out, "{choice}"))?;
     if cut || !outside.is_empty() {
         out.flush()?;
     }
     if cut {
-        remark("note", "the list is cut: the heap splits in too many ways, so only splits near its ends were tried");
+        remark(
+            "note",
+            "the list is cut: the heap splits in too many ways, so only splits near its ends were tried",
+        );
     }
     for choice in outside.iter().take(NAMED) {
-        let why = guide.why_outside(choice).map_or(String::new(), |why| format!(": {why}"));
-        remark("note", format!("`{choice}` cannot be judged, and may be as good{why}"));
+        let why = guide
+            .why_outside(choice)
+            .map_or(String::new(), |why| format!(": {why}"));
+        remark(
+            "note",
+            format!("`{choice}` cannot be judged, and may be as good{why}"),
+        );
     }
     if outside.len() > NAMED {
-        remark("note", format!("{} more moves lead outside the table; --json lists them", outside.len() - NAMED));
+        remark(
+            "note",
+            format!(
+                "{} more moves lead outside the table; --json lists them",
+                outside.len() - NAMED
+            ),
+        );
     }
     Ok(())
 }
 
-fn print_json(guide: Option<&mut Adviser>, position: &Position, value: Value, out: &mut Out) -> Result<(), Failure> {
+fn print_json(
+    guide: Option<&mut Adviser>,
+    position: &Position,
+    value: Value,
+    out: &mut Out,
+) -> Result<(), Failure> {
     let object = with_value(json!({ "parts": parts_json(position) }), value).to_string();
-    let Some(guide) = guide else { return Ok(writeln!(out, "{object}")?) };
+    let Some(guide) = guide else {
+        return Ok(writeln!(out, "{object}")?);
+    };
     // A sum may have millions of moves, so they are written as they come.
-    write!(out, "{},\"moves\":[", object.strip_suffix('}').unwrap_or(&object))?;
+    write!(
+        out,
+        "{},\"moves\":[",
+        object.strip_suffix('}').unwrap_or(&object)
+    )?;
     let mut comma = "";
     let advice = each_move(guide, position, |choice| {
-        write!(out, "{}{}", std::mem::replace(&mut comma, ","), move_json(choice))
+        write!(
+            out,
+            "{}{}",
+            std::mem::replace(&mut comma, ","),
+            move_json(choice)
+        )
     })?;
     let outside: serde_json::Value = advice.outside.iter().map(move_json).collect();
-    Ok(writeln!(out, "],\"outside\":{outside},\"cut\":{}}}", advice.cut)?)
+    Ok(writeln!(
+        out,
+        "],\"outside\":{outside},\"cut\":{}}}",
+        advice.cut
+    )?)
 }
 
 fn move_json(choice: &Choice) -> serde_json::Value {
-    let bindings = choice.bindings.iter().map(|(name, value)| (name, datum_json(&value.to_string())));
+    let bindings = choice
+        .bindings
+        .iter()
+        .map(|(name, value)| (name, datum_json(&value.to_string())));
     let object = json!({
         "part": choice.part + 1,
         "name": choice.name,

@@ -43,8 +43,16 @@ pub struct WindowArgs {
 
 impl WindowArgs {
     /// Runs `draw` on the window. One that does not suit the table is wrong usage.
-    pub fn draw<T>(self, draw: impl FnOnce(&Window) -> Result<T, pilebase_analyze::Error>) -> Result<T, Failure> {
-        draw(&Window { cuts: self.cuts, wrap: self.wrap, scatter: self.scatter }).map_err(|error| match error {
+    pub fn draw<T>(
+        self,
+        draw: impl FnOnce(&Window) -> Result<T, pilebase_analyze::Error>,
+    ) -> Result<T, Failure> {
+        draw(&Window {
+            cuts: self.cuts,
+            wrap: self.wrap,
+            scatter: self.scatter,
+        })
+        .map_err(|error| match error {
             pilebase_analyze::Error::Refused(message) => Failure::Usage(message),
             other => other.into(),
         })
@@ -55,7 +63,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
     let screen = terminal_size::terminal_size_of(std::io::stdout());
     let screen = screen.map_or(PAGE, |(width, height)| (width.0.into(), height.0.into()));
-    let text = args.window.draw(|window| picture::show(&solution, window, screen))?;
+    let text = args
+        .window
+        .draw(|window| picture::show(&solution, window, screen))?;
     // This stream drops the colours where they are not wanted.
     Ok(anstream::stdout().write_all(text.as_bytes())?)
 }

@@ -33,7 +33,12 @@ pub struct Args {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     claim: Option<String>,
     /// Check the claim only where this expression holds
-    #[arg(long = "where", value_name = "EXPR", requires = "claim", allow_hyphen_values = true)]
+    #[arg(
+        long = "where",
+        value_name = "EXPR",
+        requires = "claim",
+        allow_hyphen_values = true
+    )]
     condition: Option<String>,
     /// The claim is about the openings, and may use their number
     #[arg(long, requires = "claim")]
@@ -69,7 +74,10 @@ impl Findings {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut findings = Findings { json: args.json.then(|| json!({ "ok": true })), printed: Ok(()) };
+    let mut findings = Findings {
+        json: args.json.then(|| json!({ "ok": true })),
+        printed: Ok(()),
+    };
     let checked = args.check(&mut findings);
     match (findings.json.take(), &checked) {
         (Some(object), Ok(())) => findings.print(&format!("{object:#}")),
@@ -85,23 +93,52 @@ pub fn run(args: Args) -> Result<(), Failure> {
 impl Args {
     fn check(&self, findings: &mut Findings) -> Result<(), Failure> {
         let solution = self.table.open()?;
-        let mut selection = question::selection(&solution, None, self.openings, self.condition.as_deref())?;
-        let claim = self.claim.as_ref().map(|text| question::expression(&solution, "--claim", text, self.openings));
+        let mut selection =
+            question::selection(&solution, None, self.openings, self.condition.as_deref())?;
+        let claim = self
+            .claim
+            .as_ref()
+            .map(|text| question::expression(&solution, "--claim", text, self.openings));
         let claim = claim.transpose()?;
-        let (threads, bytes) = (self.threads.map_or(0, usize::from), solution.table().as_bytes().len());
-        verify::checksums(&solution, &Crew { threads, progress: &|_, _| {} })?;
-        findings.add("checksums", &format!("ok, {bytes} bytes"), json!({ "bytes": bytes }));
+        let (threads, bytes) = (
+            self.threads.map_or(0, usize::from),
+            solution.table().as_bytes().len(),
+        );
+        verify::checksums(
+            &solution,
+            &Crew {
+                threads,
+                progress: &|_, _| {},
+            },
+        )?;
+        findings.add(
+            "checksums",
+            &format!("ok, {bytes} bytes"),
+            json!({ "bytes": bytes }),
+        );
         if self.deep {
             deep(&solution, threads, findings)?;
         }
         match claim {
-            Some(mut claim) => self.report(&solution, verify::claim(&solution, &mut selection, &mut claim)?, findings),
+            Some(mut claim) => self.report(
+                &solution,
+                verify::claim(&solution, &mut selection, &mut claim)?,
+                findings,
+            ),
             None => Ok(()),
         }
     }
 
-    fn report(&self, solution: &Solution, verdict: Verdict, findings: &mut Findings) -> Result<(), Failure> {
-        let Verdict { checked, counterexamples } = verdict;
+    fn report(
+        &self,
+        solution: &Solution,
+        verdict: Verdict,
+        findings: &mut Findings,
+    ) -> Result<(), Failure> {
+        let Verdict {
+            checked,
+            counterexamples,
+        } = verdict;
         let what = if self.openings { "opening" } else { "position" };
         if counterexamples.is_empty() {
             if checked == 0 {
@@ -113,18 +150,30 @@ impl Args {
             findings.add("claim", &format!("holds on all {checked} {what}s"), details);
             return Ok(());
         }
-        let lines: String =
-            counterexamples.iter().map(|example| format!("\n  {}", describe(solution, example))).collect();
-        let items = counterexamples.iter().map(|example| item_json(example.opening, &example.position, example.value));
+        let lines: String = counterexamples
+            .iter()
+            .map(|example| format!("\n  {}", describe(solution, example)))
+            .collect();
+        let items = counterexamples
+            .iter()
+            .map(|example| item_json(example.opening, &example.position, example.value));
         let details = json!({ "holds": false, "counterexamples": items.collect::<Vec<_>>() });
         findings.add("claim", &format!("fails, first at{lines}"), details);
-        Err(Failure::Failed(format!("the claim does not describe the losing {what}s")))
+        Err(Failure::Failed(format!(
+            "the claim does not describe the losing {what}s"
+        )))
     }
 }
 
 fn deep(solution: &Solution, threads: usize, findings: &mut Findings) -> Result<(), Failure> {
     let bar = Bar::new();
-    let checked = verify::against_moves(solution, &Crew { threads, progress: &|done, total| bar.update(done, total) })?;
+    let checked = verify::against_moves(
+        solution,
+        &Crew {
+            threads,
+            progress: &|done, total| bar.update(done, total),
+        },
+    )?;
     drop(bar);
     let text = match checked {
         0 => "not checked, because outcomes do not give the value of a sum".into(),
@@ -144,10 +193,18 @@ fn deep(solution: &Solution, threads: usize, findings: &mut Findings) -> Result<
     if let Some(period) = period {
         let (length, preperiod) = (period.length(), period.preperiod());
         let text = format!("ok, {length} with preperiod {preperiod}, proved again");
-        findings.add("period", &text, json!({ "length": length, "preperiod": preperiod }));
+        findings.add(
+            "period",
+            &text,
+            json!({ "length": length, "preperiod": preperiod }),
+        );
     }
     if let Some(evidence) = verify::reduction(solution)? {
-        findings.add("reduce", &evidence.to_string(), json!({ "bags": evidence.bags, "stones": evidence.stones }));
+        findings.add(
+            "reduce",
+            &evidence.to_string(),
+            json!({ "bags": evidence.bags, "stones": evidence.stones }),
+        );
     }
     Ok(())
 }
@@ -156,7 +213,15 @@ fn describe(solution: &Solution, example: &Counterexample) -> String {
     let place = match (example.opening, solution.game()) {
         (Some(n), _) => format!("opening {n}"),
         (None, Some(game)) => game.describe(&example.position),
-        (None, None) => Part { form: Form::Coordinates, numbers: &example.position }.to_string(),
+        (None, None) => Part {
+            form: Form::Coordinates,
+            numbers: &example.position,
+        }
+        .to_string(),
     };
-    format!("{place}: {}, but the claim is {}", example.value, example.value.outcome() != Outcome::Lose)
+    format!(
+        "{place}: {}, but the claim is {}",
+        example.value,
+        example.value.outcome() != Outcome::Lose
+    )
 }

@@ -14,7 +14,10 @@ pub fn games() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// The table that is shipped for a game, if there is one.
 pub fn table(name: &str) -> Option<&'static [u8]> {
-    TABLES.iter().find(|(other, _)| *other == name).map(|(_, bytes)| *bytes)
+    TABLES
+        .iter()
+        .find(|(other, _)| *other == name)
+        .map(|(_, bytes)| *bytes)
 }
 
 /// The built-in table of exactly these rules and settings.

@@ -33,9 +33,12 @@ pub struct Lines {
 impl Lines {
     /// Reads a file, or with none or `-` the standard input.
     pub fn open(path: Option<&Path>) -> Result<Lines, Failure> {
-        let Some(path) = path.filter(|&path| path != "-") else { return Ok(Lines::new(io::stdin(), "the input")) };
+        let Some(path) = path.filter(|&path| path != "-") else {
+            return Ok(Lines::new(io::stdin(), "the input"));
+        };
         let name = printable(&path.to_string_lossy()).into_owned();
-        let file = File::open(path).map_err(|error| Failure::Failed(format!("cannot read {name}: {error}")))?;
+        let file = File::open(path)
+            .map_err(|error| Failure::Failed(format!("cannot read {name}: {error}")))?;
         Ok(Lines::new(file, &name))
     }
 
@@ -63,12 +66,16 @@ impl Lines {
                 self.start += usize::from(self.text[self.start] == b'\n');
             }
             let (start, rest) = (self.start, &self.text[self.start..]);
-            let found = rest[searched..].iter().position(|&byte| byte == b'\n' || byte == b'\r');
-            if let Some(length) =
-                found.map(|at| searched + at).or((self.ended && !rest.is_empty()).then_some(rest.len()))
+            let found = rest[searched..]
+                .iter()
+                .position(|&byte| byte == b'\n' || byte == b'\r');
+            if let Some(length) = found
+                .map(|at| searched + at)
+                .or((self.ended && !rest.is_empty()).then_some(rest.len()))
             {
                 self.after_return = rest.get(length) == Some(&b'\r');
-                (self.start, self.number) = (self.text.len().min(start + length + 1), self.number + 1);
+                (self.start, self.number) =
+                    (self.text.len().min(start + length + 1), self.number + 1);
                 return Ok(Some(&self.text[start..start + length]));
             }
             if self.ended {
@@ -95,16 +102,26 @@ impl Lines {
         self.text.drain(..std::mem::take(&mut self.start));
         if self.text.len() > MAX_LINE {
             self.number += 1;
-            return Err(self.fault(format!("it is longer than {} MiB; put one position on a line", MAX_LINE >> 20)));
+            return Err(self.fault(format!(
+                "it is longer than {} MiB; put one position on a line",
+                MAX_LINE >> 20
+            )));
         }
         let length = match self.source.read(&mut self.chunk) {
             Ok(length) => length,
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
-            Err(error) => return Err(Failure::Failed(format!("cannot read {}: {error}", self.name))),
+            Err(error) => {
+                return Err(Failure::Failed(format!(
+                    "cannot read {}: {error}",
+                    self.name
+                )));
+            }
         };
         self.ended = length == 0;
         self.undecoded.extend_from_slice(&self.chunk[..length]);
-        if self.encoding.is_none() && (self.ended || !matches!(self.undecoded[..], [_] | [0xef, 0xbb])) {
+        if self.encoding.is_none()
+            && (self.ended || !matches!(self.undecoded[..], [_] | [0xef, 0xbb]))
+        {
             let (encoding, mark) = Encoding::sniff(&self.undecoded);
             self.undecoded.drain(..mark);
             self.encoding = Some(encoding);
@@ -120,7 +137,13 @@ impl Lines {
 
     /// Decodes the whole characters of UTF-16. What is not valid becomes U+FFFD, which no position holds.
     fn widen(&mut self, unit: fn([u8; 2]) -> u16) {
-        let mut units: Vec<u16> = self.undecoded.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        let mut units: Vec<u16> = self
+            .undecoded
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&pair| unit(pair))
+            .collect();
         units.pop_if(|last| (0xd800..0xdc00).contains(last));
         self.undecoded.drain(..2 * units.len());
         self.text.extend(String::from_utf16_lossy(&units).bytes());
@@ -146,11 +169,22 @@ mod tests {
     #[test]
     fn lines_do_not_depend_on_the_encoding_or_on_where_reads_end() {
         let text = "\u{feff}1 2\r\n\r\n3\r\u{1f0a1}\u{3000}4\n\n5";
-        let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        let wide =
+            |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
         let (little, big) = (wide(u16::to_le_bytes), wide(u16::to_be_bytes));
-        for bytes in [text.as_bytes(), &text.as_bytes()[3..], &little, &little[2..], &big, &big[2..]] {
+        for bytes in [
+            text.as_bytes(),
+            &text.as_bytes()[3..],
+            &little,
+            &little[2..],
+            &big,
+            &big[2..],
+        ] {
             for step in 1..8 {
-                let (mut lines, mut read) = (Lines::new(Trickle(io::Cursor::new(bytes.into()), step), ""), Vec::new());
+                let (mut lines, mut read) = (
+                    Lines::new(Trickle(io::Cursor::new(bytes.into()), step), ""),
+                    Vec::new(),
+                );
                 while let Ok(Some(line)) = lines.next(&mut io::sink()) {
                     read.push(String::from_utf8_lossy(line).into_owned());
                 }

@@ -26,7 +26,10 @@ pub fn number(out: &mut impl Write, number: i64) -> io::Result<()> {
 #[inline]
 pub fn numbers(out: &mut impl Write, numbers: &[i64]) -> io::Result<()> {
     number(out, numbers.first().copied().unwrap_or(0))?;
-    numbers.iter().skip(1).try_for_each(|&next| out.write_all(b" ").and_then(|()| number(out, next)))
+    numbers
+        .iter()
+        .skip(1)
+        .try_for_each(|&next| out.write_all(b" ").and_then(|()| number(out, next)))
 }
 
 /// What `Value` displays as, and the end of the line.
@@ -37,7 +40,9 @@ pub fn value_line(out: &mut impl Write, value: Value) -> io::Result<()> {
         Outcome::Lose => b"lose\n",
         Outcome::Draw => b"draw\n",
     };
-    let Some(more) = value.grundy().or(value.remoteness()) else { return out.write_all(line) };
+    let Some(more) = value.grundy().or(value.remoteness()) else {
+        return out.write_all(line);
+    };
     out.write_all(line.trim_ascii_end())?;
     out.write_all(b" ")?;
     number(out, more.into())?;
@@ -47,7 +52,10 @@ pub fn value_line(out: &mut impl Write, value: Value) -> io::Result<()> {
 /// Adds `outcome` to a JSON object, and `grundy` or `remoteness` if there is one.
 pub fn with_value(mut object: serde_json::Value, value: Value) -> serde_json::Value {
     object["outcome"] = value.outcome().to_string().into();
-    for (name, number) in [("grundy", value.grundy()), ("remoteness", value.remoteness())] {
+    for (name, number) in [
+        ("grundy", value.grundy()),
+        ("remoteness", value.remoteness()),
+    ] {
         if let Some(number) = number {
             object[name] = number.into();
         }
@@ -57,8 +65,10 @@ pub fn with_value(mut object: serde_json::Value, value: Value) -> serde_json::Va
 
 /// A position of a table in JSON, with its opening number if it has one, and its value.
 pub fn item_json(opening: Option<i64>, position: &[i64], value: Value) -> serde_json::Value {
-    let object =
-        opening.map_or_else(|| json!({ "position": position }), |n| json!({ "opening": n, "position": position }));
+    let object = opening.map_or_else(
+        || json!({ "position": position }),
+        |n| json!({ "opening": n, "position": position }),
+    );
     with_value(object, value)
 }
 

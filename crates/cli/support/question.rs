@@ -12,19 +12,29 @@ pub fn position(adviser: &mut Adviser, words: &[String]) -> Result<Option<Positi
         return Ok(None);
     }
     let mut position = Position::default();
-    adviser.read(words.join(" ").as_bytes(), &mut position).map_err(|error| match error {
-        Misread::Spelling(why) => Failure::Usage(why),
-        Misread::Other(error) => error.into(),
-    })?;
+    adviser
+        .read(words.join(" ").as_bytes(), &mut position)
+        .map_err(|error| match error {
+            Misread::Spelling(why) => Failure::Usage(why),
+            Misread::Other(error) => error.into(),
+        })?;
     if position.parts().len() == 0 {
-        return Err(Failure::Usage("the position is blank; write its numbers".into()));
+        return Err(Failure::Usage(
+            "the position is blank; write its numbers".into(),
+        ));
     }
     Ok(Some(position))
 }
 
 /// The expression that was given to `option`.
-pub fn expression(solution: &Solution, option: &str, text: &str, openings: bool) -> Result<Expression, Failure> {
-    Expression::new(solution, text, openings).map_err(|error| Failure::Usage(error.in_file(option).to_string()))
+pub fn expression(
+    solution: &Solution,
+    option: &str,
+    text: &str,
+    openings: bool,
+) -> Result<Expression, Failure> {
+    Expression::new(solution, text, openings)
+        .map_err(|error| Failure::Usage(error.in_file(option).to_string()))
 }
 
 /// The positions that `--openings` and `--where` choose, of those with this outcome.
@@ -34,9 +44,21 @@ pub fn selection(
     openings: bool,
     condition: Option<&str>,
 ) -> Result<Selection, Failure> {
-    if openings && solution.game().is_none_or(|game| game.program().opening.is_none()) {
-        return Err(Failure::Usage("this game has no `opening` line; leave out --openings".into()));
+    if openings
+        && solution
+            .game()
+            .is_none_or(|game| game.program().opening.is_none())
+    {
+        return Err(Failure::Usage(
+            "this game has no `opening` line; leave out --openings".into(),
+        ));
     }
-    let condition = condition.map(|text| expression(solution, "--where", text, openings)).transpose()?;
-    Ok(Selection { outcome, openings, condition })
+    let condition = condition
+        .map(|text| expression(solution, "--where", text, openings))
+        .transpose()?;
+    Ok(Selection {
+        outcome,
+        openings,
+        condition,
+    })
 }

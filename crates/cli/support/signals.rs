@@ -11,7 +11,9 @@ pub fn clean_up_on_exit() -> Result<(), Failure> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
     // What `nohup` or a shell has told the program to ignore stays ignored.
-    let caught = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
+    let caught = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ]
+        .into_iter()
+        .filter(|&signal| !is_ignored(signal));
     let mut signals = signal_hook::iterator::Signals::new(caught)?;
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
@@ -30,7 +32,8 @@ fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old one.
     unsafe {
         let mut old: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut old) == 0
+            && old.sa_sigaction == libc::SIG_IGN
     }
 }
 

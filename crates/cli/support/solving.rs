@@ -28,7 +28,10 @@ pub struct Bar {
 
 impl Bar {
     pub fn new() -> Bar {
-        Bar { start: Instant::now(), bar: OnceCell::new() }
+        Bar {
+            start: Instant::now(),
+            bar: OnceCell::new(),
+        }
     }
 
     pub fn update(&self, done: u64, total: u64) {
@@ -39,10 +42,13 @@ impl Bar {
             let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
                 let _ = write!(out, "{:.1}", state.per_sec() / 1e6);
             };
-            let style =
-                ProgressStyle::with_template("{wide_bar} {percent:>3}%  {rate} million positions/s  {eta} left")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(total).with_style(style.with_key("rate", rate)).with_position(done);
+            let style = ProgressStyle::with_template(
+                "{wide_bar} {percent:>3}%  {rate} million positions/s  {eta} left",
+            )
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(total)
+                .with_style(style.with_key("rate", rate))
+                .with_position(done);
             // The work that was done before the bar appeared must not count towards its rate.
             bar.reset_eta();
             bar.with_finish(ProgressFinish::AndClear)
@@ -62,7 +68,9 @@ pub fn generator() -> Generator<'static> {
 
 /// Tells of rules that silently do nothing.
 pub fn warn(game: &Game) {
-    warnings(game).iter().for_each(|warning| remark("warning", warning));
+    warnings(game)
+        .iter()
+        .for_each(|warning| remark("warning", warning));
 }
 
 /// Solves a game into memory, unless it is too large for that.
@@ -84,7 +92,15 @@ pub fn again(game: &Game, kind: ValueKind) -> Result<Solution, Failure> {
 
 /// The Grundy values of a table's game, if its moves make sums and the table holds only outcomes.
 pub fn for_moves(solution: &Solution) -> Result<Option<Solution>, Failure> {
-    let Some(game) = solution.game().filter(|game| game.solved_kind() != game.value_kind()) else { return Ok(None) };
-    remark("note", "outcomes cannot judge a move that makes a sum, so the game is solved again for Grundy values");
+    let Some(game) = solution
+        .game()
+        .filter(|game| game.solved_kind() != game.value_kind())
+    else {
+        return Ok(None);
+    };
+    remark(
+        "note",
+        "outcomes cannot judge a move that makes a sum, so the game is solved again for Grundy values",
+    );
     again(game, ValueKind::Grundy).map(Some)
 }

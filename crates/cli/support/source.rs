@@ -38,7 +38,9 @@ enum Kind {
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in size=5000")?;
+    let (name, value) = text
+        .split_once('=')
+        .ok_or("write NAME=VALUE, as in size=5000")?;
     Ok((name.trim().into(), value.into()))
 }
 
@@ -48,7 +50,10 @@ impl GameOptions {
     }
 
     fn settings(&self) -> Settings {
-        let settings = self.set.iter().fold(Settings::new(), |all, (name, value)| all.set(name, value));
+        let settings = self
+            .set
+            .iter()
+            .fold(Settings::new(), |all, (name, value)| all.set(name, value));
         match self.value {
             None => settings,
             Some(Kind::Outcome) => settings.value(ValueKind::Outcome),
@@ -65,9 +70,15 @@ impl GameOptions {
         }
         let rules = match name.strip_prefix(OCTAL) {
             Some(code) => octal_rules(code)?,
-            None => catalogue::games().find(|(other, _)| *other == name).ok_or_else(|| unknown(name))?.1.into(),
+            None => catalogue::games()
+                .find(|(other, _)| *other == name)
+                .ok_or_else(|| unknown(name))?
+                .1
+                .into(),
         };
-        Ok(Game::new(&rules, &self.settings()).map_err(|error| error.in_file(name))?.named(name))
+        Ok(Game::new(&rules, &self.settings())
+            .map_err(|error| error.in_file(name))?
+            .named(name))
     }
 
     /// The table that a `TABLE` argument names.
@@ -114,7 +125,9 @@ impl TableArgs {
             return &self.table;
         }
         let rules = solution.game().map(Game::text);
-        catalogue::games().find(|(_, text)| Some(*text) == rules).map_or("GAME", |(name, _)| name)
+        catalogue::games()
+            .find(|(_, text)| Some(*text) == rules)
+            .map_or("GAME", |(name, _)| name)
     }
 }
 
@@ -124,7 +137,10 @@ fn is_path(name: &str) -> bool {
 
 /// The bytes decide. Where they are neither a table nor rules, the name decides whose error is shown.
 fn holds_table(path: &Path) -> bool {
-    let has_extension = |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
+    let has_extension = |wanted| {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    };
     // A pipe can be read only once, and cannot be mapped.
     if !path.is_file() {
         return has_extension("ptb") || (path.is_dir() && !has_extension("game"));
@@ -138,9 +154,13 @@ fn unknown(name: &str) -> Failure {
     let shown = printable(name);
     let help = match nearest(name, catalogue::games().map(|(name, _)| name)) {
         _ if Path::new(name).is_file() => format!("for the file of that name, write `./{shown}`"),
-        _ if Path::new(&format!("{name}.game")).is_file() => format!("for the rule file, write `{shown}.game`"),
+        _ if Path::new(&format!("{name}.game")).is_file() => {
+            format!("for the rule file, write `{shown}.game`")
+        }
         Some(other) => format!("did you mean `{other}`?"),
         None => "`pilebase games` lists them; a path needs a `/` or an extension".into(),
     };
-    Failure::Failed(format!("there is no built-in game `{shown}`\n  help: {help}"))
+    Failure::Failed(format!(
+        "there is no built-in game `{shown}`\n  help: {help}"
+    ))
 }

@@ -44,8 +44,16 @@ impl<'a> CustomGame<'a> {
         axes: impl IntoIterator<Item = (&'n str, RangeInclusive<i64>)>,
         moves: impl Fn(&[i64], &mut Moves) + 'a,
     ) -> CustomGame<'a> {
-        let axes = axes.into_iter().map(|(name, range)| Axis::new(name, *range.start(), *range.end())).collect();
-        CustomGame { axes, moves: Box::new(moves), kind: ValueKind::Outcome, misere: false }
+        let axes = axes
+            .into_iter()
+            .map(|(name, range)| Axis::new(name, *range.start(), *range.end()))
+            .collect();
+        CustomGame {
+            axes,
+            moves: Box::new(moves),
+            kind: ValueKind::Outcome,
+            misere: false,
+        }
     }
 
     /// Chooses what the table holds.
@@ -62,7 +70,10 @@ impl<'a> CustomGame<'a> {
 
     pub(crate) fn grid(&self) -> Result<Grid, Error> {
         if self.misere && self.kind == ValueKind::Grundy {
-            return Err(refuse("Grundy values are refused in misère play".into(), "ask for outcomes or remoteness"));
+            return Err(refuse(
+                "Grundy values are refused in misère play".into(),
+                "ask for outcomes or remoteness",
+            ));
         }
         Grid::new(self.axes.clone(), Vec::new()).map_err(|_| {
             let help = format!(
@@ -74,14 +85,26 @@ impl<'a> CustomGame<'a> {
     }
 
     pub(crate) fn expander(&self, grid: &Grid) -> impl Expand {
-        let moves = Moves { grid: grid.clone(), kind: self.kind, edges: Vec::new(), ending: None, fault: None };
-        Expander { game: self, moves, position: vec![0; self.axes.len()] }
+        let moves = Moves {
+            grid: grid.clone(),
+            kind: self.kind,
+            edges: Vec::new(),
+            ending: None,
+            fault: None,
+        };
+        Expander {
+            game: self,
+            moves,
+            position: vec![0; self.axes.len()],
+        }
     }
 }
 
 impl fmt::Debug for CustomGame<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CustomGame").field("axes", &self.axes).finish_non_exhaustive()
+        f.debug_struct("CustomGame")
+            .field("axes", &self.axes)
+            .finish_non_exhaustive()
     }
 }
 
@@ -107,7 +130,8 @@ impl Moves {
     /// A move to independent parts, played as a sum. The table must hold Grundy values.
     pub fn to_sum<P: AsRef<[i64]>>(&mut self, parts: &[P]) {
         if self.kind != ValueKind::Grundy {
-            self.fault.get_or_insert(("a move makes a sum".into(), "ask for `ValueKind::Grundy`"));
+            self.fault
+                .get_or_insert(("a move makes a sum".into(), "ask for `ValueKind::Grundy`"));
         }
         self.add(parts);
     }
@@ -128,17 +152,23 @@ impl Moves {
     }
 
     fn check_ending(&mut self, outcome: Outcome) {
-        if self.kind == ValueKind::Grundy && outcome != Outcome::Lose && self.ending.is_none_or(|own| own == outcome) {
-            let fault =
-                format!("Grundy values are refused with a game that ends in a {outcome} for the player to move");
-            self.fault.get_or_insert((fault, "ask for outcomes or remoteness"));
+        if self.kind == ValueKind::Grundy
+            && outcome != Outcome::Lose
+            && self.ending.is_none_or(|own| own == outcome)
+        {
+            let fault = format!(
+                "Grundy values are refused with a game that ends in a {outcome} for the player to move"
+            );
+            self.fault
+                .get_or_insert((fault, "ask for outcomes or remoteness"));
         }
     }
 
     fn add<P: AsRef<[i64]>>(&mut self, parts: &[P]) {
         let axes = self.grid.axes();
-        let is_below =
-            |part: &[i64]| part.len() == axes.len() && part.iter().zip(axes).any(|(&x, axis)| x < axis.low());
+        let is_below = |part: &[i64]| {
+            part.len() == axes.len() && part.iter().zip(axes).any(|(&x, axis)| x < axis.low())
+        };
         if self.ending.is_some() || parts.iter().any(|part| is_below(part.as_ref())) {
             return;
         }
@@ -147,7 +177,10 @@ impl Moves {
                 Some(cell) => self.edges.push(Edge::cell(cell).and_more()),
                 None => {
                     let help = "give one coordinate for each axis, within its range; for a move that ends the game, call `to_end`";
-                    self.fault.get_or_insert((format!("a move leads to {part:?}, which is outside the table"), help));
+                    self.fault.get_or_insert((
+                        format!("a move leads to {part:?}, which is outside the table"),
+                        help,
+                    ));
                     return;
                 }
             }
@@ -170,13 +203,20 @@ impl Expand for Expander<'_> {
         if let Some((fault, help)) = self.moves.fault.take() {
             return Err(refuse(format!("at {:?}: {fault}", self.position), help));
         }
-        Ok(self.moves.ending.take().map_or(Status::Open(&self.moves.edges), Status::Ended))
+        Ok(self
+            .moves
+            .ending
+            .take()
+            .map_or(Status::Open(&self.moves.edges), Status::Ended))
     }
 
     fn refuse_cycle(&mut self, cell: u64) -> Error {
         self.moves.grid.position(cell, &mut self.position);
         refuse(
-            format!("Grundy values are refused: play can return to {:?}", self.position),
+            format!(
+                "Grundy values are refused: play can return to {:?}",
+                self.position
+            ),
             "ask for outcomes or remoteness",
         )
     }

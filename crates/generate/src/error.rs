@@ -14,7 +14,11 @@ pub enum Error {
     Io { path: PathBuf, source: io::Error },
     /// The table is `needed` bytes, and the disk that holds `path` has `available`.
     #[non_exhaustive]
-    Disk { path: PathBuf, needed: u64, available: u64 },
+    Disk {
+        path: PathBuf,
+        needed: u64,
+        available: u64,
+    },
     /// Solving takes `needed` bytes of memory, and at most `available` are to be had.
     #[non_exhaustive]
     Memory { needed: u64, available: u64 },
@@ -31,7 +35,11 @@ impl fmt::Display for Error {
         match self {
             Error::Rules(error) => error.fmt(f),
             Error::Io { path, source } => write!(f, "cannot write {path:?}: {source}"),
-            Error::Disk { path, needed, available } => write!(
+            Error::Disk {
+                path,
+                needed,
+                available,
+            } => write!(
                 f,
                 "the table takes {}, and the disk of {path:?} has {} free; write it elsewhere, or {SMALLER}",
                 Bytes(*needed),
@@ -59,7 +67,11 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        if let Error::Io { source, .. } = self { Some(source) } else { None }
+        if let Error::Io { source, .. } = self {
+            Some(source)
+        } else {
+            None
+        }
     }
 }
 
@@ -82,7 +94,12 @@ impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.0.max(1).ilog10() / 3) as usize {
             0 => write!(f, "{} bytes", self.0),
-            step => write!(f, "{:.1} {}B", self.0 as f64 / 1e3f64.powi(step as i32), &"kMGTPE"[step - 1..step]),
+            step => write!(
+                f,
+                "{:.1} {}B",
+                self.0 as f64 / 1e3f64.powi(step as i32),
+                &"kMGTPE"[step - 1..step]
+            ),
         }
     }
 }

@@ -80,7 +80,10 @@ impl<'a> Generator<'a> {
     }
 
     /// Calls `callback` on this thread, some twenty times a second. `Break` stops the run with [`Error::Cancelled`].
-    pub fn progress(mut self, callback: impl Fn(Progress) -> ControlFlow<()> + 'a) -> Generator<'a> {
+    pub fn progress(
+        mut self,
+        callback: impl Fn(Progress) -> ControlFlow<()> + 'a,
+    ) -> Generator<'a> {
         self.progress = Some(Box::new(callback));
         self
     }
@@ -125,12 +128,15 @@ impl<'a> Generator<'a> {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        NonZero::new(self.threads).or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+        NonZero::new(self.threads)
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZero::get)
     }
 
     /// A dense file keeps one thread waiting for the disk.
     pub(crate) fn solving_threads(&self) -> usize {
-        self.thread_count() - usize::from(self.layout == Some(Layout::Dense) && self.engine != Engine::Wavefront)
+        self.thread_count()
+            - usize::from(self.layout == Some(Layout::Dense) && self.engine != Engine::Wavefront)
     }
 
     pub(crate) fn simd_level(&self) -> Simd {

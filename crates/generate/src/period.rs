@@ -30,20 +30,32 @@ use crate::splitting::Heaps;
 pub(crate) fn prove(heaps: &Heaps, value: impl Fn(usize) -> u32) -> Option<Period> {
     let length = (heaps.high - heaps.low).checked_add(1)?;
     // Prefixes of ..., 1/16, 1/4 and all of the table: an early period is found early, and none costs 4/3 of one pass.
-    (0..=length.ilog2() / 2).rev().find_map(|step| prove_from(heaps, length >> (2 * step), &value))
+    (0..=length.ilog2() / 2)
+        .rev()
+        .find_map(|step| prove_from(heaps, length >> (2 * step), &value))
 }
 
 /// As [`prove`], from the first `known` values alone.
-pub(crate) fn prove_from(heaps: &Heaps, known: usize, value: impl Fn(usize) -> u32) -> Option<Period> {
+pub(crate) fn prove_from(
+    heaps: &Heaps,
+    known: usize,
+    value: impl Fn(usize) -> u32,
+) -> Option<Period> {
     let unknown = heaps.low.checked_add(known)?;
     let (mut settled, mut window) = (heaps.low, 1);
     for ended in heaps.ended.iter().filter(|range| !range.is_empty()) {
         settled = settled.max(ended.end().checked_add(1)?);
     }
-    for single in heaps.singles.iter().filter(|single| !single.from.is_empty()) {
+    for single in heaps
+        .singles
+        .iter()
+        .filter(|single| !single.from.is_empty())
+    {
         match single.from.end().checked_add(1) {
             Some(stopped) => settled = settled.max(stopped),
-            None => (settled, window) = (settled.max(*single.from.start()), window.max(single.take)),
+            None => {
+                (settled, window) = (settled.max(*single.from.start()), window.max(single.take))
+            }
         }
     }
     let mut longest = usize::MAX;
@@ -55,12 +67,24 @@ pub(crate) fn prove_from(heaps: &Heaps, known: usize, value: impl Fn(usize) -> u
         window = window.max(unknown.checked_add(split.take)?.div_ceil(2));
         longest = longest.min((unknown.checked_sub(split.take)? / 2).checked_sub(split.least)?);
     }
-    longest = longest.min(unknown.checked_sub(settled)?).min(known.checked_sub(window)?);
+    longest = longest
+        .min(unknown.checked_sub(settled)?)
+        .min(known.checked_sub(window)?);
 
     let period = recurrence(window, longest, |back| value(known - 1 - back))?;
-    let first = (0..known - window - period).rfind(|&at| value(at) != value(at + period)).map_or(0, |at| at + 1);
-    let theorem = if heaps.splits.is_empty() { Theorem::Window } else { Theorem::GuySmith };
-    Some(Period::new(i64::try_from(heaps.low + first).ok()?, period as u64, theorem))
+    let first = (0..known - window - period)
+        .rfind(|&at| value(at) != value(at + period))
+        .map_or(0, |at| at + 1);
+    let theorem = if heaps.splits.is_empty() {
+        Theorem::Window
+    } else {
+        Theorem::GuySmith
+    };
+    Some(Period::new(
+        i64::try_from(heaps.low + first).ok()?,
+        period as u64,
+        theorem,
+    ))
 }
 
 /// The least shift in `1..=longest` at which the first `window` items occur again (Knuth, Morris and Pratt).
@@ -90,7 +114,9 @@ fn recurrence(window: usize, longest: usize, item: impl Fn(usize) -> u32) -> Opt
 mod tests {
     use super::*;
     use crate::splitting::Single;
-    use crate::splitting::tests::{brute_force, grundys_game, octal, random_heaps, solved, subtraction};
+    use crate::splitting::tests::{
+        brute_force, grundys_game, octal, random_heaps, solved, subtraction,
+    };
 
     fn found(heaps: &Heaps) -> Option<(i64, u64)> {
         let values = solved(heaps);
@@ -101,10 +127,19 @@ mod tests {
     fn misere_outcomes(heaps: &Heaps) -> Vec<u32> {
         let mut wins = Vec::new();
         for heap in heaps.low..=heaps.high {
-            let moves = heaps.singles.iter().filter(|single| single.from.contains(&heap));
-            let reached: Vec<u32> = moves.map(|single| wins[heap - single.take - heaps.low]).collect();
+            let moves = heaps
+                .singles
+                .iter()
+                .filter(|single| single.from.contains(&heap));
+            let reached: Vec<u32> = moves
+                .map(|single| wins[heap - single.take - heaps.low])
+                .collect();
             let ended = heaps.ended.iter().any(|range| range.contains(&heap));
-            wins.push(u32::from(if ended { heap % 2 == 0 } else { reached.is_empty() || reached.contains(&0) }));
+            wins.push(u32::from(if ended {
+                heap % 2 == 0
+            } else {
+                reached.is_empty() || reached.contains(&0)
+            }));
         }
         wins
     }
@@ -127,7 +162,11 @@ mod tests {
             let values = solved(&heaps);
             let proved = Period::new(preperiod as i64, period as u64, Theorem::GuySmith);
             assert_eq!(prove(&heaps, |at| values[at]), Some(proved), "{code}");
-            assert_eq!(prove(&octal(code, needed - 2), |at| values[at]), None, "{code}");
+            assert_eq!(
+                prove(&octal(code, needed - 2), |at| values[at]),
+                None,
+                "{code}"
+            );
         }
     }
 
@@ -138,15 +177,38 @@ mod tests {
         for _ in 0..1500 {
             let far = random_heaps(&mut random, 500);
             let misere = far.splits.is_empty() && random.bool();
-            let values = if misere { misere_outcomes(&far) } else { brute_force(&far) };
+            let values = if misere {
+                misere_outcomes(&far)
+            } else {
+                brute_force(&far)
+            };
             // The shortest table that gives a proof is the likeliest to give a wrong one.
-            let proof = (0..150).find_map(|top| prove(&Heaps { high: far.low + top, ..far.clone() }, |at| values[at]));
+            let proof = (0..150).find_map(|top| {
+                prove(
+                    &Heaps {
+                        high: far.low + top,
+                        ..far.clone()
+                    },
+                    |at| values[at],
+                )
+            });
             let Some(proof) = proof else { continue };
-            let (first, period) = (proof.preperiod() as usize - far.low, proof.length() as usize);
-            let holds = |first: usize, period: usize| values[first..values.len() - period] == values[first + period..];
+            let (first, period) = (
+                proof.preperiod() as usize - far.low,
+                proof.length() as usize,
+            );
+            let holds = |first: usize, period: usize| {
+                values[first..values.len() - period] == values[first + period..]
+            };
             assert!(holds(first, period), "{proof:?} of {far:?}");
-            assert!(first == 0 || !holds(first - 1, period), "{proof:?} of {far:?}");
-            assert!((1..period).all(|shorter| !holds(first, shorter)), "{proof:?} of {far:?}");
+            assert!(
+                first == 0 || !holds(first - 1, period),
+                "{proof:?} of {far:?}"
+            );
+            assert!(
+                (1..period).all(|shorter| !holds(first, shorter)),
+                "{proof:?} of {far:?}"
+            );
             proofs[usize::from(proof.theorem() == Theorem::GuySmith)] += 1;
         }
         assert!(proofs.iter().all(|&count| count > 100), "{proofs:?}");
@@ -155,15 +217,30 @@ mod tests {
     #[test]
     fn a_huge_table_is_hardly_read() {
         // Taking 1, 3 or 4 gives 0 1 0 1 2 3 2 over and over.
-        let value = |at: usize| if at < 1000 { [0, 1, 0, 1, 2, 3, 2][at % 7] } else { panic!("read heap {at}") };
-        assert_eq!(prove(&subtraction([1, 3, 4], 1_000_000_000), value), Some(Period::new(0, 7, Theorem::Window)));
+        let value = |at: usize| {
+            if at < 1000 {
+                [0, 1, 0, 1, 2, 3, 2][at % 7]
+            } else {
+                panic!("read heap {at}")
+            }
+        };
+        assert_eq!(
+            prove(&subtraction([1, 3, 4], 1_000_000_000), value),
+            Some(Period::new(0, 7, Theorem::Window))
+        );
     }
 
     #[test]
     fn rules_that_change_past_the_table_prove_nothing() {
         let plain = subtraction([1, 2], 100);
         assert_eq!(found(&plain), Some((0, 3)));
-        assert_eq!(found(&Heaps { ended: vec![500..=500], ..plain.clone() }), None);
+        assert_eq!(
+            found(&Heaps {
+                ended: vec![500..=500],
+                ..plain.clone()
+            }),
+            None
+        );
         for from in [500..=usize::MAX, 4..=500] {
             let mut heaps = plain.clone();
             heaps.singles.push(Single { from, take: 4 });

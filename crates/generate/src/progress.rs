@@ -29,14 +29,26 @@ pub(crate) struct Monitor<'a> {
 
 impl<'a> Monitor<'a> {
     pub fn new(callback: Option<&'a Callback<'a>>, total: u64) -> Monitor<'a> {
-        Monitor { callback, total, last: Cell::new(Instant::now()) }
+        Monitor {
+            callback,
+            total,
+            last: Cell::new(Instant::now()),
+        }
     }
 
     /// Reports that `done` cells are solved. This reads the clock, so call it every few microseconds at most.
     pub fn report(&self, done: u64) -> Result<(), Error> {
-        let Some(callback) = self.callback.filter(|_| self.last.get().elapsed() >= INTERVAL) else { return Ok(()) };
+        let Some(callback) = self
+            .callback
+            .filter(|_| self.last.get().elapsed() >= INTERVAL)
+        else {
+            return Ok(());
+        };
         self.last.set(Instant::now());
-        match callback(Progress { done: done.min(self.total), total: self.total }) {
+        match callback(Progress {
+            done: done.min(self.total),
+            total: self.total,
+        }) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::Cancelled),
         }
@@ -45,6 +57,10 @@ impl<'a> Monitor<'a> {
     /// For loops over single cells: reports once in a while, as `step` counts up by one.
     #[inline]
     pub fn tick(&self, step: u64, done: impl FnOnce() -> u64) -> Result<(), Error> {
-        if step.is_multiple_of(256) { self.report(done()) } else { Ok(()) }
+        if step.is_multiple_of(256) {
+            self.report(done())
+        } else {
+            Ok(())
+        }
     }
 }

@@ -20,10 +20,15 @@ const SOLVED: u8 = 2;
 pub(crate) fn solve(game: &Game, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
     let (space, kind) = (game.space(), game.solved_kind());
     memory::require(5 * space.cells())?;
-    let (mut codes, mut marks) = (Buffer::<u32>::zeroed(space.cells())?, Buffer::<u8>::zeroed(space.cells())?);
+    let (mut codes, mut marks) = (
+        Buffer::<u32>::zeroed(space.cells())?,
+        Buffer::<u8>::zeroed(space.cells())?,
+    );
     let (mut walker, mut position) = (Walker::new(game), Vec::new());
     let judge = |walker: &mut Walker, position: &[i64], codes: &[u32]| {
-        let value = walker.value(position, |cell| Ok::<_, RulesError>(code::decode(kind, codes[cell as usize])))?;
+        let value = walker.value(position, |cell| {
+            Ok::<_, RulesError>(code::decode(kind, codes[cell as usize]))
+        })?;
         Ok::<_, RulesError>(code::encode(kind, value))
     };
 
@@ -38,13 +43,16 @@ pub(crate) fn solve(game: &Game, monitor: &Monitor) -> Result<Buffer<u32>, Error
             }
             let mut unsolved = None;
             targets(&mut walker, &position, |target| {
-                unsolved = unsolved.or(Some(target).filter(|&target| marks[target as usize] != SOLVED));
+                unsolved =
+                    unsolved.or(Some(target).filter(|&target| marks[target as usize] != SOLVED));
             })
             .map_err(|error| first_error(game, cell, monitor).unwrap_or(error.into()))?;
             marks[cell as usize] = WAITING;
             match unsolved {
                 Some(target) if marks[target as usize] == NEW => stack.push(target),
-                Some(target) if kind == ValueKind::Grundy => return Err(refuse_cycle(game, target, monitor)),
+                Some(target) if kind == ValueKind::Grundy => {
+                    return Err(refuse_cycle(game, target, monitor));
+                }
                 Some(_) => {
                     first_error(game, space.cells(), monitor).map_or(Ok(()), Err)?;
                     return with_cycles(game, codes, monitor, judge);
@@ -72,7 +80,11 @@ fn with_cycles(
     let (space, mut walker, mut position) = (game.space(), Walker::new(game), Vec::new());
     let draw = code::encode(game.solved_kind(), Value::from_outcome(Outcome::Draw));
     for cell in 0..space.cells() {
-        codes[cell as usize] = if space.position(cell, &mut position) { draw } else { 0 };
+        codes[cell as usize] = if space.position(cell, &mut position) {
+            draw
+        } else {
+            0
+        };
     }
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -88,7 +100,11 @@ fn with_cycles(
 }
 
 /// Visits the cell of every part of every move, unless the game is over.
-fn targets(walker: &mut Walker, position: &[i64], mut visit: impl FnMut(u64)) -> Result<(), RulesError> {
+fn targets(
+    walker: &mut Walker,
+    position: &[i64],
+    mut visit: impl FnMut(u64),
+) -> Result<(), RulesError> {
     if walker.ending(position)?.is_some() {
         return Ok(());
     }
@@ -105,13 +121,19 @@ fn targets(walker: &mut Walker, position: &[i64], mut visit: impl FnMut(u64)) ->
 /// The error of the first position that has one, among the cells before `end`.
 pub(crate) fn first_error(game: &Game, end: u64, monitor: &Monitor) -> Option<Error> {
     let mut walker = Walker::new(game);
-    (0..end).find_map(|cell| monitor.tick(cell, || cell).err().or_else(|| error_at(&mut walker, cell)))
+    (0..end).find_map(|cell| {
+        monitor
+            .tick(cell, || cell)
+            .err()
+            .or_else(|| error_at(&mut walker, cell))
+    })
 }
 
 pub(crate) fn error_at(walker: &mut Walker, cell: u64) -> Option<Error> {
     let mut position = Vec::new();
     let kept = walker.game().space().position(cell, &mut position);
-    kept.then(|| targets(walker, &position, drop).err().map(Error::from)).flatten()
+    kept.then(|| targets(walker, &position, drop).err().map(Error::from))
+        .flatten()
 }
 
 /// Why a game that can return to `cell` has no Grundy values, unless its rules fail somewhere.
@@ -121,10 +143,15 @@ pub(crate) fn refuse_cycle(game: &Game, cell: u64, monitor: &Monitor) -> Error {
         game.space().position(cell, &mut position);
         let (what, help) = match game.has_sums() {
             true => ("sums", "make every move lead to smaller parts"),
-            false => ("Grundy values", "ask for `outcome` or `remoteness`, which count endless play as a draw"),
+            false => (
+                "Grundy values",
+                "ask for `outcome` or `remoteness`, which count endless play as a draw",
+            ),
         };
-        let message =
-            format!("{what} are refused in a game with a cycle: play can return to {}", game.describe(&position));
+        let message = format!(
+            "{what} are refused in a game with a cycle: play can return to {}",
+            game.describe(&position)
+        );
         game.error(None, message, help).into()
     })
 }

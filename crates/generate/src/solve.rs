@@ -18,30 +18,67 @@ use crate::{Error, Generator, Report, period, reference, splitting};
 /// The bags solved to check a `reduce` line: a few milliseconds' work.
 const REDUCTION_BUDGET: usize = 1000;
 
-pub(crate) fn run(generator: &Generator, source: Source, output: &mut dyn Output) -> Result<(), Error> {
-    let options = Options { layout: generator.layout, threads: generator.thread_count(), simd: generator.simd_level() };
+pub(crate) fn run(
+    generator: &Generator,
+    source: Source,
+    output: &mut dyn Output,
+) -> Result<(), Error> {
+    let options = Options {
+        layout: generator.layout,
+        threads: generator.thread_count(),
+        simd: generator.simd_level(),
+    };
     match source {
         Source::Custom(game) => {
             let grid = game.grid()?;
             let monitor = &Monitor::new(generator.progress.as_deref(), grid.cells());
             let (kind, misere) = (game.kind, game.misere);
-            let codes = Graph { cells: grid.cells(), kind, misere, backwards: false, monitor }
-                .solve(&mut game.expander(&grid))?;
+            let codes = Graph {
+                cells: grid.cells(),
+                kind,
+                misere,
+                backwards: false,
+                monitor,
+            }
+            .solve(&mut game.expander(&grid))?;
             let space = &Space::Grid(grid);
-            let table =
-                Description { space, kind, misere, rules: "", parameters: String::new(), width: 1, period: None };
+            let table = Description {
+                space,
+                kind,
+                misere,
+                rules: "",
+                parameters: String::new(),
+                width: 1,
+                period: None,
+            };
             write_codes(table, &codes, options, output)
         }
         Source::Rules(game) => run_rules(generator, game, options, output),
     }
 }
 
-fn run_rules(generator: &Generator, game: &Game, options: Options, output: &mut dyn Output) -> Result<(), Error> {
+fn run_rules(
+    generator: &Generator,
+    game: &Game,
+    options: Options,
+    output: &mut dyn Output,
+) -> Result<(), Error> {
     let (space, kind, misere) = (game.space(), game.value_kind(), game.is_misere());
     let (engine, simd, cells) = (generator.engine, options.simd, space.cells());
     let monitor = &Monitor::new(generator.progress.as_deref(), cells);
-    let parameters = game.parameters().map(|(name, value)| format!("{name}={value}\n")).collect();
-    let mut table = Description { space, kind, misere, rules: game.text(), parameters, width: 1, period: None };
+    let parameters = game
+        .parameters()
+        .map(|(name, value)| format!("{name}={value}\n"))
+        .collect();
+    let mut table = Description {
+        space,
+        kind,
+        misere,
+        rules: game.text(),
+        parameters,
+        width: 1,
+        period: None,
+    };
     let heaps = plan::endless_heaps(game);
     let mut codes = match (plan::plan(game, engine), space.grid()) {
         (Plan::Rows(plan), Some(grid)) => {
@@ -50,25 +87,40 @@ fn run_rules(generator: &Generator, game: &Game, options: Options, output: &mut 
                 (ValueKind::Grundy, _) => rows.grundy_values(monitor)?,
                 (_, None) => {
                     let workers = rows::workers(&plan.program, generator.solving_threads(), engine);
-                    let options = Options { threads: options.threads - workers + 1, ..options };
-                    return write::write(&table, options, output, |sink| rows.outcomes(workers, monitor, sink));
+                    let options = Options {
+                        threads: options.threads - workers + 1,
+                        ..options
+                    };
+                    return write::write(&table, options, output, |sink| {
+                        rows.outcomes(workers, monitor, sink)
+                    });
                 }
                 // The period goes before the cells in the file, so the one row waits in memory.
                 (_, Some(heaps)) => {
                     let (mut words, mut used) = (Buffer::<u64>::zeroed(cells.div_ceil(64))?, 0);
                     rows.outcomes(1, monitor, &mut |own, count| {
-                        words[used..][..count.div_ceil(64)].copy_from_slice(&own[..count.div_ceil(64)]);
+                        words[used..][..count.div_ceil(64)]
+                            .copy_from_slice(&own[..count.div_ceil(64)]);
                         used += count.div_ceil(64);
                         Ok(())
                     })?;
-                    table.period = period::prove(heaps, |at| (words[at / 64] >> (at % 64) & 1) as u32);
-                    return write::write(&table, options, output, |sink| sink(&words, cells as usize));
+                    table.period =
+                        period::prove(heaps, |at| (words[at / 64] >> (at % 64) & 1) as u32);
+                    return write::write(&table, options, output, |sink| {
+                        sink(&words, cells as usize)
+                    });
                 }
             }
         }
         (Plan::Splitting(heaps), _) => splitting::solve(&heaps, simd, monitor)?,
-        (Plan::Graph { backwards, .. }, _) => Graph { cells, kind: game.solved_kind(), misere, backwards, monitor }
-            .solve(&mut RuleMoves::new(game, engine, monitor))?,
+        (Plan::Graph { backwards, .. }, _) => Graph {
+            cells,
+            kind: game.solved_kind(),
+            misere,
+            backwards,
+            monitor,
+        }
+        .solve(&mut RuleMoves::new(game, engine, monitor))?,
         _ => reference::solve(game, monitor)?,
     };
     table.period = heaps.and_then(|heaps| period::prove(&heaps, |at| codes[at]));
@@ -91,9 +143,16 @@ fn keep_outcomes(game: &Game, codes: &mut Buffer<u32>) {
     }
 }
 
-fn write_codes(table: Description, codes: &[u32], options: Options, output: &mut dyn Output) -> Result<(), Error> {
+fn write_codes(
+    table: Description,
+    codes: &[u32],
+    options: Options,
+    output: &mut dyn Output,
+) -> Result<(), Error> {
     let width = code::width(codes.iter().copied().max().unwrap_or(0));
-    write::write(&Description { width, ..table }, options, output, |sink| write::push_codes(codes, width, sink))
+    write::write(&Description { width, ..table }, options, output, |sink| {
+        write::push_codes(codes, width, sink)
+    })
 }
 
 /// Checks a finished table against its `reduce` line, and reports on it.
@@ -107,5 +166,9 @@ pub(crate) fn review(source: Source, table: &Table) -> Result<Report, Error> {
         })?;
         notes.extend(evidence.map(|evidence| evidence.to_string()));
     }
-    Ok(Report { bytes: table.as_bytes().len() as u64, layout: table.layout(), notes })
+    Ok(Report {
+        bytes: table.as_bytes().len() as u64,
+        layout: table.layout(),
+        notes,
+    })
 }

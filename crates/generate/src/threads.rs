@@ -20,10 +20,14 @@ pub(crate) fn spawn<'scope, T: Send + 'scope>(
         let taken = sched_getcpu();
         move || {
             // Leaving the core out moves the thread; after that it may go anywhere again.
-            if let Some(allowed) = sched_getaffinity(None).ok().filter(|_| taken < CpuSet::MAX_CPU) {
+            if let Some(allowed) = sched_getaffinity(None)
+                .ok()
+                .filter(|_| taken < CpuSet::MAX_CPU)
+            {
                 let mut others = allowed;
                 others.unset(taken);
-                let _ = sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
+                let _ = sched_setaffinity(None, &others)
+                    .and_then(|()| sched_setaffinity(None, &allowed));
             }
             work()
         }
@@ -35,7 +39,9 @@ pub(crate) fn spawn<'scope, T: Send + 'scope>(
 
 /// A thread's result, or its panic.
 pub(crate) fn join<T>(thread: ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// The next message; `None` once the sender has gone.

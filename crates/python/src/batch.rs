@@ -20,8 +20,14 @@ pub struct Trust {
 
 impl Trust {
     fn allows_views(&self, solution: &Solution, lookups: usize) -> bool {
-        let (table, lookups) = (solution.table(), self.lookups.fetch_add(lookups, Relaxed).saturating_add(lookups));
-        lookups >= table.as_bytes().len() / BYTES_PER_LOOKUP && *self.is_whole.get_or_init(|| table.verify().is_ok())
+        let (table, lookups) = (
+            solution.table(),
+            self.lookups
+                .fetch_add(lookups, Relaxed)
+                .saturating_add(lookups),
+        );
+        lookups >= table.as_bytes().len() / BYTES_PER_LOOKUP
+            && *self.is_whole.get_or_init(|| table.verify().is_ok())
     }
 }
 
@@ -45,7 +51,10 @@ impl Answer for i64 {
 
     #[inline(always)]
     fn of(value: Value) -> i64 {
-        value.grundy().or(value.remoteness()).map_or(ENDLESS.into(), i64::from)
+        value
+            .grundy()
+            .or(value.remoteness())
+            .map_or(ENDLESS.into(), i64::from)
     }
 }
 
@@ -78,22 +87,40 @@ pub fn look_up<A: Answer>(
 }
 
 /// Returns how many were answered: all of them, or those before the first error.
-fn through_view<A: Answer, const N: usize>(solution: &Solution, positions: &[i64], answers: &mut [A]) -> usize {
-    let Ok(view) = solution.table().view::<N>() else { return 0 };
-    let (positions, high) = (positions.as_chunks::<N>().0, solution.table().axes()[0].high());
+fn through_view<A: Answer, const N: usize>(
+    solution: &Solution,
+    positions: &[i64],
+    answers: &mut [A],
+) -> usize {
+    let Ok(view) = solution.table().view::<N>() else {
+        return 0;
+    };
+    let (positions, high) = (
+        positions.as_chunks::<N>().0,
+        solution.table().axes()[0].high(),
+    );
     match solution.period() {
-        Some(period) if N == 1 => {
-            fill(positions, answers, |at| view.value(at.map(|n| if n > high { period.fold(n) } else { n })).ok())
-        }
-        _ if A::IS_OUTCOME => fill(positions, answers, |at| view.outcome(at).map(Value::from_outcome).ok()),
+        Some(period) if N == 1 => fill(positions, answers, |at| {
+            view.value(at.map(|n| if n > high { period.fold(n) } else { n }))
+                .ok()
+        }),
+        _ if A::IS_OUTCOME => fill(positions, answers, |at| {
+            view.outcome(at).map(Value::from_outcome).ok()
+        }),
         _ => fill(positions, answers, |at| view.value(at).ok()),
     }
 }
 
 #[inline(always)]
-fn fill<A: Answer, P: Copy>(positions: &[P], answers: &mut [A], value: impl Fn(P) -> Option<Value>) -> usize {
+fn fill<A: Answer, P: Copy>(
+    positions: &[P],
+    answers: &mut [A],
+    value: impl Fn(P) -> Option<Value>,
+) -> usize {
     for (at, (&position, answer)) in positions.iter().zip(answers.iter_mut()).enumerate() {
-        let Some(value) = value(position) else { return at };
+        let Some(value) = value(position) else {
+            return at;
+        };
         *answer = A::of(value);
     }
     answers.len()

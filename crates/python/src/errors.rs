@@ -31,21 +31,29 @@ impl From<PyErr> for Failure {
 /// The subclass of `OSError` for the cause, such as `FileNotFoundError`.
 fn os_error(path: PathBuf, source: io::Error, message: String) -> PyErr {
     match source.raw_os_error().filter(|_| cfg!(unix)) {
-        Some(number) => PyOSError::new_err((number, source.kind().to_string(), path.into_os_string())),
+        Some(number) => {
+            PyOSError::new_err((number, source.kind().to_string(), path.into_os_string()))
+        }
         None => io::Error::new(source.kind(), message).into(),
     }
 }
 
 impl From<pilebase::Error> for Failure {
     fn from(error: pilebase::Error) -> Failure {
-        use pilebase::Error::{Io, LeftOut, NegativePile, NotAFile, Outside, WrongAxes, WrongShape};
+        use pilebase::Error::{
+            Io, LeftOut, NegativePile, NotAFile, Outside, WrongAxes, WrongShape,
+        };
         let message = error.to_string();
         Failure(match error {
             Io { path, source, .. } => os_error(path, source, message),
-            NotAFile { folder: true, .. } => io::Error::new(io::ErrorKind::IsADirectory, message).into(),
-            Outside { .. } | LeftOut | WrongAxes { .. } | WrongShape { .. } | NegativePile { .. } => {
-                PositionError::new_err(message)
+            NotAFile { folder: true, .. } => {
+                io::Error::new(io::ErrorKind::IsADirectory, message).into()
             }
+            Outside { .. }
+            | LeftOut
+            | WrongAxes { .. }
+            | WrongShape { .. }
+            | NegativePile { .. } => PositionError::new_err(message),
             _ => TableError::new_err(message),
         })
     }
@@ -53,7 +61,11 @@ impl From<pilebase::Error> for Failure {
 
 impl From<pilebase_rules::Error> for Failure {
     fn from(error: pilebase_rules::Error) -> Failure {
-        Failure(RulesError::new_err((error.to_string(), error.line(), error.column())))
+        Failure(RulesError::new_err((
+            error.to_string(),
+            error.line(),
+            error.column(),
+        )))
     }
 }
 

@@ -31,13 +31,20 @@ pub struct Options {
 
 impl Options {
     fn settings(&self) -> PyResult<Settings> {
-        let settings = self.parameters.iter().fold(Settings::new(), |all, (name, value)| all.set(name, value));
+        let settings = self
+            .parameters
+            .iter()
+            .fold(Settings::new(), |all, (name, value)| all.set(name, value));
         Ok(match self.value.as_deref() {
             None => settings,
             Some("outcome") => settings.value(ValueKind::Outcome),
             Some("grundy") => settings.value(ValueKind::Grundy),
             Some("remoteness") => settings.value(ValueKind::Remoteness),
-            Some(_) => return Err(PyValueError::new_err("value must be 'outcome', 'grundy' or 'remoteness'")),
+            Some(_) => {
+                return Err(PyValueError::new_err(
+                    "value must be 'outcome', 'grundy' or 'remoteness'",
+                ));
+            }
         }
         .misere(self.misere))
     }
@@ -48,14 +55,21 @@ impl Options {
             "auto" => Ok(generator),
             "dense" => Ok(generator.layout(Layout::Dense)),
             "compact" => Ok(generator.layout(Layout::Compact)),
-            _ => Err(PyValueError::new_err("layout must be 'auto', 'dense' or 'compact'")),
+            _ => Err(PyValueError::new_err(
+                "layout must be 'auto', 'dense' or 'compact'",
+            )),
         }
     }
 }
 
 /// The table, and the warnings about its rules.
 #[pyfunction]
-pub fn generate(py: Python, rules: Rules, path: Option<PathBuf>, options: Options) -> Result<(Table, Vec<String>)> {
+pub fn generate(
+    py: Python,
+    rules: Rules,
+    path: Option<PathBuf>,
+    options: Options,
+) -> Result<(Table, Vec<String>)> {
     py.detach(|| {
         let settings = options.settings()?;
         let game = match rules {
@@ -66,18 +80,33 @@ pub fn generate(py: Python, rules: Rules, path: Option<PathBuf>, options: Option
             },
         }?;
         let raised = Cell::new(None);
-        let generator = options.generator()?.progress(|_| match Python::attach(|py| py.check_signals()) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(error) => {
-                raised.set(Some(error));
-                ControlFlow::Break(())
-            }
-        });
+        let generator =
+            options
+                .generator()?
+                .progress(|_| match Python::attach(|py| py.check_signals()) {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(error) => {
+                        raised.set(Some(error));
+                        ControlFlow::Break(())
+                    }
+                });
         let table = match path {
-            Some(path) => generator.write(&game, &path).map_err(Into::into).and_then(|_| open(path)),
-            None => generator.solve(&game).map_err(Into::into).and_then(Table::new),
+            Some(path) => generator
+                .write(&game, &path)
+                .map_err(Into::into)
+                .and_then(|_| open(path)),
+            None => generator
+                .solve(&game)
+                .map_err(Into::into)
+                .and_then(Table::new),
         };
         let table = raised.take().map_or(table, |error| Err(error.into()))?;
-        Ok((table, pilebase_generate::internal::warnings(&game).iter().map(ToString::to_string).collect()))
+        Ok((
+            table,
+            pilebase_generate::internal::warnings(&game)
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
+        ))
     })
 }

@@ -28,7 +28,9 @@ pub struct Checked<B = Storage> {
 
 impl<B: AsRef<[u8]>> Checked<B> {
     pub(crate) fn new(table: Table<B>) -> Checked<B> {
-        let passed = (0..table.head.body.div_ceil(32 * BLOCK)).map(|_| AtomicU32::new(0)).collect();
+        let passed = (0..table.head.body.div_ceil(32 * BLOCK))
+            .map(|_| AtomicU32::new(0))
+            .collect();
         Checked { table, passed }
     }
 
@@ -47,7 +49,8 @@ impl<B: AsRef<[u8]>> Checked<B> {
     /// As [`Table::value`].
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
-        self.table.value_of(self.table.locate(position)?, &self.guard())
+        self.table
+            .value_of(self.table.locate(position)?, &self.guard())
     }
 
     /// As [`Table::bag_outcome`].
@@ -57,7 +60,8 @@ impl<B: AsRef<[u8]>> Checked<B> {
 
     /// As [`Table::bag_value`].
     pub fn bag_value(&self, piles: &[i64]) -> Result<Value, Error> {
-        self.table.value_of(self.table.locate_bag(piles)?, &self.guard())
+        self.table
+            .value_of(self.table.locate_bag(piles)?, &self.guard())
     }
 
     /// The guard to read this table's `cells` with.
@@ -67,13 +71,19 @@ impl<B: AsRef<[u8]>> Checked<B> {
         #[inline(always)]
         move |offset: usize, length: usize| {
             let (first, last) = (offset / BLOCK, (offset + length.max(1) - 1) / BLOCK);
-            if first == last && self.has_passed(first) { Ok(()) } else { self.check(first, last) }
+            if first == last && self.has_passed(first) {
+                Ok(())
+            } else {
+                self.check(first, last)
+            }
         }
     }
 
     #[inline]
     fn has_passed(&self, block: usize) -> bool {
-        self.passed.get(block / 32).is_some_and(|word| word.load(Relaxed) >> (block % 32) & 1 == 1)
+        self.passed
+            .get(block / 32)
+            .is_some_and(|word| word.load(Relaxed) >> (block % 32) & 1 == 1)
     }
 
     #[cold]

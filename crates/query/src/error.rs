@@ -14,11 +14,17 @@ pub enum Error {
     /// The file at `path` could not be read.
     #[cfg(feature = "std")]
     #[non_exhaustive]
-    Io { path: std::path::PathBuf, source: std::io::Error },
+    Io {
+        path: std::path::PathBuf,
+        source: std::io::Error,
+    },
     /// `path` is a folder, or something else that is not a regular file.
     #[cfg(feature = "std")]
     #[non_exhaustive]
-    NotAFile { path: std::path::PathBuf, folder: bool },
+    NotAFile {
+        path: std::path::PathBuf,
+        folder: bool,
+    },
     /// There are no bytes at all.
     Empty,
     /// The bytes do not begin as a table does.
@@ -40,7 +46,12 @@ pub enum Error {
     WrongAxes { expected: usize, actual: usize },
     /// `value` is not in `low..=high`, which is what the table holds of `name`.
     #[non_exhaustive]
-    Outside { name: Arc<str>, value: i64, low: i64, high: i64 },
+    Outside {
+        name: Arc<str>,
+        value: i64,
+        low: i64,
+        high: i64,
+    },
     /// A `where` line of the rules leaves the position out.
     LeftOut,
     /// The table holds bags of piles and was asked for coordinates, or the reverse.
@@ -61,11 +72,18 @@ impl fmt::Display for Error {
             Error::Io { path, source } => write!(f, "cannot read {path:?}: {source}"),
             #[cfg(feature = "std")]
             Error::NotAFile { path, folder } => {
-                let what = if *folder { "a folder" } else { "not a regular file" };
+                let what = if *folder {
+                    "a folder"
+                } else {
+                    "not a regular file"
+                };
                 write!(f, "{path:?} is {what}; name a table file (*.ptb)")
             }
             Error::Empty => write!(f, "the file is empty; {REGENERATE}"),
-            Error::NotATable => write!(f, "this is not a pilebase table; make one with `pilebase generate`"),
+            Error::NotATable => write!(
+                f,
+                "this is not a pilebase table; make one with `pilebase generate`"
+            ),
             Error::NewerFormat { version } => write!(
                 f,
                 "the table needs a newer pilebase (its format is {version}, and this release reads {} \
@@ -73,35 +91,63 @@ impl fmt::Display for Error {
                 crate::format::VERSION
             ),
             Error::WrongLength { expected, actual } if actual < expected => {
-                write!(f, "the table is truncated: it has {actual} bytes and needs {expected}; {REGENERATE}")
+                write!(
+                    f,
+                    "the table is truncated: it has {actual} bytes and needs {expected}; {REGENERATE}"
+                )
             }
             Error::WrongLength { expected, actual } => {
-                write!(f, "the table is damaged: it has {actual} bytes and should end at {expected}; {REGENERATE}")
+                write!(
+                    f,
+                    "the table is damaged: it has {actual} bytes and should end at {expected}; {REGENERATE}"
+                )
             }
-            Error::Damaged { part } => write!(f, "the table is damaged in its {part}; {REGENERATE}"),
+            Error::Damaged { part } => {
+                write!(f, "the table is damaged in its {part}; {REGENERATE}")
+            }
             Error::Checksum { offset } => {
-                write!(f, "the table is damaged: the block at byte {offset} does not match its checksum; {REGENERATE}")
+                write!(
+                    f,
+                    "the table is damaged: the block at byte {offset} does not match its checksum; {REGENERATE}"
+                )
             }
             Error::WrongAxes { expected, actual } => {
-                write!(f, "a position in this table has {expected} coordinate(s), not {actual}")
+                write!(
+                    f,
+                    "a position in this table has {expected} coordinate(s), not {actual}"
+                )
             }
-            Error::Outside { name, value, low, high } => {
+            Error::Outside {
+                name,
+                value,
+                low,
+                high,
+            } => {
                 let name = name.escape_debug();
-                write!(f, "{name} = {value} is outside the table, which holds {low} to {high}")?;
-                if value > high { write!(f, "; {LARGER}") } else { Ok(()) }
+                write!(
+                    f,
+                    "{name} = {value} is outside the table, which holds {low} to {high}"
+                )?;
+                if value > high {
+                    write!(f, "; {LARGER}")
+                } else {
+                    Ok(())
+                }
             }
             Error::LeftOut => write!(
                 f,
                 "the position is outside the table: a `where` line leaves it out; \
                  if it belongs to the game, {LARGER}"
             ),
-            Error::WrongShape { bags: true } => {
-                f.write_str("this table holds bags of piles and has no axes; use `bag_outcome` or `bag_value`")
+            Error::WrongShape { bags: true } => f.write_str(
+                "this table holds bags of piles and has no axes; use `bag_outcome` or `bag_value`",
+            ),
+            Error::WrongShape { bags: false } => f.write_str(
+                "this table has axes and holds no bags of piles; use `outcome` or `value`",
+            ),
+            Error::NegativePile { size } => {
+                write!(f, "a pile cannot hold {size} stones; sizes start at 0")
             }
-            Error::WrongShape { bags: false } => {
-                f.write_str("this table has axes and holds no bags of piles; use `outcome` or `value`")
-            }
-            Error::NegativePile { size } => write!(f, "a pile cannot hold {size} stones; sizes start at 0"),
             Error::OtherRules { game } => write!(
                 f,
                 "the table was not made from the rules of {game} in normal play; \

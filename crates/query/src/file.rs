@@ -53,12 +53,20 @@ impl Table {
         let (file, length) = open(path)?;
         // The head comes first, so that a large file that is no table is refused unread.
         let mut bytes = Vec::new();
-        (&file).take(head::MAX_LENGTH as u64).read_to_end(&mut bytes).map_err(io_error(path))?;
+        (&file)
+            .take(head::MAX_LENGTH as u64)
+            .read_to_end(&mut bytes)
+            .map_err(io_error(path))?;
         head::decode(&bytes, length)?;
         let rest = length.saturating_sub(bytes.len() as u64);
         bytes
             .try_reserve_exact(usize::try_from(rest).unwrap_or(usize::MAX))
-            .map_err(|_| io::Error::new(io::ErrorKind::OutOfMemory, "it does not fit in memory; use `Table::map`"))
+            .map_err(|_| {
+                io::Error::new(
+                    io::ErrorKind::OutOfMemory,
+                    "it does not fit in memory; use `Table::map`",
+                )
+            })
             .and_then(|()| (&file).take(rest).read_to_end(&mut bytes))
             .map_err(io_error(path))?;
         let table = Table::from_bytes(Storage::from(bytes))?;
@@ -80,7 +88,10 @@ fn open(path: &Path) -> Result<(File, u64), Error> {
     // Asked before opening, because opening a pipe waits for its writer.
     let kind = fs::metadata(path).map_err(io_error(path))?.file_type();
     if !kind.is_file() {
-        return Err(Error::NotAFile { path: path.into(), folder: kind.is_dir() });
+        return Err(Error::NotAFile {
+            path: path.into(),
+            folder: kind.is_dir(),
+        });
     }
     let file = File::open(path).map_err(io_error(path))?;
     let length = file.metadata().map_err(io_error(path))?.len();
@@ -88,5 +99,8 @@ fn open(path: &Path) -> Result<(File, u64), Error> {
 }
 
 fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |source| Error::Io { path: path.into(), source }
+    move |source| Error::Io {
+        path: path.into(),
+        source,
+    }
 }

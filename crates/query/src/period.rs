@@ -42,7 +42,11 @@ pub struct Period {
 impl Period {
     #[doc(hidden)]
     pub fn new(preperiod: i64, length: u64, theorem: Theorem) -> Period {
-        Period { preperiod, length: length.max(1), theorem }
+        Period {
+            preperiod,
+            length: length.max(1),
+            theorem,
+        }
     }
 
     /// The first periodic heap.
@@ -66,7 +70,8 @@ impl Period {
         if heap < self.preperiod {
             return heap;
         }
-        self.preperiod.wrapping_add_unsigned(heap.abs_diff(self.preperiod) % self.length)
+        self.preperiod
+            .wrapping_add_unsigned(heap.abs_diff(self.preperiod) % self.length)
     }
 
     /// The contents of the period section.
@@ -82,7 +87,9 @@ impl Period {
 
     /// `None` if the section is malformed, and `Some(None)` if it rests on a theorem of a later release.
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Option<Period>> {
-        let ([preperiod, length, theorem], []) = bytes.as_chunks::<8>() else { return None };
+        let ([preperiod, length, theorem], []) = bytes.as_chunks::<8>() else {
+            return None;
+        };
         let theorem = match u64::from_le_bytes(*theorem) {
             0 => Theorem::Window,
             1 => Theorem::GuySmith,

@@ -126,7 +126,10 @@ impl<B: AsRef<[u8]>> Table<B> {
     /// # Ok::<(), pilebase::Error>(())
     /// ```
     pub fn parameters(&self) -> Result<impl Iterator<Item = (&str, &str)>, Error> {
-        Ok(self.text(&self.head.parameters, "parameters")?.lines().filter_map(|line| line.split_once('=')))
+        Ok(self
+            .text(&self.head.parameters, "parameters")?
+            .lines()
+            .filter_map(|line| line.split_once('=')))
     }
 
     /// The proved period of a one-axis table, if it has one. Keep the result: each call checks it afresh.
@@ -134,7 +137,10 @@ impl<B: AsRef<[u8]>> Table<B> {
         if self.head.period.is_empty() {
             return Ok(None);
         }
-        match (Period::from_bytes(self.section(&self.head.period)?), self.axes()) {
+        match (
+            Period::from_bytes(self.section(&self.head.period)?),
+            self.axes(),
+        ) {
             (Some(None), _) => Ok(None),
             (Some(Some(period)), [axis])
                 if (axis.low()..=axis.high()).contains(&period.preperiod())
@@ -181,23 +187,38 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     #[inline]
     pub(crate) fn value_of(&self, cell: u64, guard: &impl Guard) -> Result<Value, Error> {
-        Ok(code::decode(self.value_kind(), self.cells().code(cell, guard)?))
+        Ok(code::decode(
+            self.value_kind(),
+            self.cells().code(cell, guard)?,
+        ))
     }
 
     pub(crate) fn verify_block(&self, block: usize) -> Result<(), Error> {
         let (start, body) = (block * BLOCK, self.head.body);
         let bytes = self.as_bytes().get(start..body.min(start + BLOCK));
-        let stored = self.as_bytes().get(body + 4 * block..).and_then(<[u8]>::first_chunk);
+        let stored = self
+            .as_bytes()
+            .get(body + 4 * block..)
+            .and_then(<[u8]>::first_chunk);
         match (bytes, stored) {
-            (Some(bytes), Some(stored)) if crc32fast::hash(bytes) == u32::from_le_bytes(*stored) => Ok(()),
-            _ => Err(Error::Checksum { offset: start as u64 }),
+            (Some(bytes), Some(stored))
+                if crc32fast::hash(bytes) == u32::from_le_bytes(*stored) =>
+            {
+                Ok(())
+            }
+            _ => Err(Error::Checksum {
+                offset: start as u64,
+            }),
         }
     }
 
     /// Bytes of the file, once their blocks have passed their checksums.
     fn section(&self, range: &Range<usize>) -> Result<&[u8], Error> {
-        (range.start / BLOCK..range.end.div_ceil(BLOCK)).try_for_each(|block| self.verify_block(block))?;
-        self.as_bytes().get(range.clone()).ok_or(Error::Damaged { part: "directory" })
+        (range.start / BLOCK..range.end.div_ceil(BLOCK))
+            .try_for_each(|block| self.verify_block(block))?;
+        self.as_bytes()
+            .get(range.clone())
+            .ok_or(Error::Damaged { part: "directory" })
     }
 
     fn text(&self, range: &Range<usize>, part: &'static str) -> Result<&str, Error> {

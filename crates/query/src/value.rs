@@ -67,21 +67,41 @@ impl Value {
     /// An outcome and nothing more.
     #[inline]
     pub const fn from_outcome(outcome: Outcome) -> Value {
-        Value { outcome, grundy: None, remoteness: None }
+        Value {
+            outcome,
+            grundy: None,
+            remoteness: None,
+        }
     }
 
     /// A Grundy value, and the outcome that follows from it.
     #[inline]
     pub const fn from_grundy(grundy: u32) -> Value {
-        let outcome = if grundy == 0 { Outcome::Lose } else { Outcome::Win };
-        Value { outcome, grundy: Some(grundy), remoteness: None }
+        let outcome = if grundy == 0 {
+            Outcome::Lose
+        } else {
+            Outcome::Win
+        };
+        Value {
+            outcome,
+            grundy: Some(grundy),
+            remoteness: None,
+        }
     }
 
     /// An outcome that is `moves` away. A draw has no remoteness, and drops the number.
     #[inline]
     pub const fn from_remoteness(outcome: Outcome, moves: u32) -> Value {
-        let remoteness = if matches!(outcome, Outcome::Draw) { None } else { Some(moves) };
-        Value { outcome, grundy: None, remoteness }
+        let remoteness = if matches!(outcome, Outcome::Draw) {
+            None
+        } else {
+            Some(moves)
+        };
+        Value {
+            outcome,
+            grundy: None,
+            remoteness,
+        }
     }
 
     /// Win, lose or draw for the player to move.

@@ -51,18 +51,32 @@ enum Path {
 impl<'a, const N: usize> View<'a, N> {
     #[inline]
     pub(crate) fn new(head: &'a Head, cells: Cells<'a>) -> Result<View<'a, N>, Error> {
-        let grid = head.header.space.grid().ok_or(Error::WrongShape { bags: true })?;
+        let grid = head
+            .header
+            .space
+            .grid()
+            .ok_or(Error::WrongShape { bags: true })?;
         let axes = grid.axes();
         if axes.len() != N {
-            return Err(Error::WrongAxes { expected: axes.len(), actual: N });
+            return Err(Error::WrongAxes {
+                expected: axes.len(),
+                actual: N,
+            });
         }
         let kind = head.header.kind;
-        let (first, further) = grid.constraints().split_first().map_or((None, &[][..]), |(a, b)| (Some(a), b));
+        let (first, further) = grid
+            .constraints()
+            .split_first()
+            .map_or((None, &[][..]), |(a, b)| (Some(a), b));
         let first_length = first.and_then(|term| first_row_length(axes, term));
         let path = match cells.geometry.layout {
-            _ if kind != ValueKind::Outcome || cells.geometry.width != 1 || !further.is_empty() => Path::General,
+            _ if kind != ValueKind::Outcome || cells.geometry.width != 1 || !further.is_empty() => {
+                Path::General
+            }
             Layout::Compact => Path::AnyBit,
-            Layout::Dense if (cells.data.len() as u64 / 8) < grid.cells().div_ceil(64) => Path::AnyBit,
+            Layout::Dense if (cells.data.len() as u64 / 8) < grid.cells().div_ceil(64) => {
+                Path::AnyBit
+            }
             Layout::Dense if axes[..N - 1].iter().any(|axis| axis.low() != 0) => Path::AnyBit,
             Layout::Dense if first.is_none() => Path::Bit,
             Layout::Dense if first_length.is_some() => Path::SlopedBit,
@@ -75,7 +89,9 @@ impl<'a, const N: usize> View<'a, N> {
             bound: first.map_or(0, |term| term.bound),
             further,
             first_length: first_length.unwrap_or(0),
-            slopes: array::from_fn(|at| first.map_or(0, |term| term.coefficients[at].wrapping_neg() as u64)),
+            slopes: array::from_fn(|at| {
+                first.map_or(0, |term| term.coefficients[at].wrapping_neg() as u64)
+            }),
             path,
             kind,
             cells,
@@ -87,7 +103,11 @@ impl<'a, const N: usize> View<'a, N> {
     #[inline(always)]
     pub fn outcome(&self, position: [i64; N]) -> Result<Outcome, Error> {
         let bit = |word: &[u8; 8], at: u64| {
-            if u64::from_le_bytes(*word) >> (at % 64) & 1 == 1 { Outcome::Lose } else { Outcome::Win }
+            if u64::from_le_bytes(*word) >> (at % 64) & 1 == 1 {
+                Outcome::Lose
+            } else {
+                Outcome::Win
+            }
         };
         let words = self.cells.data.as_chunks::<8>().0;
         // SAFETY: `locate` keeps every coordinate within its axis, and a dense table's rows are
@@ -98,8 +118,13 @@ impl<'a, const N: usize> View<'a, N> {
             Path::Bit => Ok(dense(self.locate(position, Path::Bit)?)),
             Path::SlopedBit => Ok(dense(self.locate(position, Path::SlopedBit)?)),
             Path::AnyBit => {
-                let place = self.cells.place(self.locate(position, Path::AnyBit)?, &cells::trust)?;
-                match usize::try_from(place / 64).ok().and_then(|at| words.get(at)) {
+                let place = self
+                    .cells
+                    .place(self.locate(position, Path::AnyBit)?, &cells::trust)?;
+                match usize::try_from(place / 64)
+                    .ok()
+                    .and_then(|at| words.get(at))
+                {
                     Some(word) => Ok(bit(word, place)),
                     None => Err(Error::Damaged { part: "index" }),
                 }
@@ -115,22 +140,48 @@ impl<'a, const N: usize> View<'a, N> {
         if !self.further.iter().all(|term| term.holds(&position)) {
             return Err(Error::LeftOut);
         }
-        Ok(code::decode(self.kind, self.cells.code(cell, &cells::trust)?))
+        Ok(code::decode(
+            self.kind,
+            self.cells.code(cell, &cells::trust)?,
+        ))
     }
 
     #[inline(always)]
     fn locate(&self, position: [i64; N], path: Path) -> Result<u64, Error> {
-        let (mut cell, mut length, is_plain) = (0, self.first_length, matches!(path, Path::Bit | Path::SlopedBit));
+        let (mut cell, mut length, is_plain) = (
+            0,
+            self.first_length,
+            matches!(path, Path::Bit | Path::SlopedBit),
+        );
         for (at, value) in position.into_iter().enumerate() {
             let is_last = at + 1 == N;
-            let offset = if is_plain && !is_last { value } else { value.wrapping_sub(self.low[at]) } as u64;
-            if offset >= if is_last && path == Path::SlopedBit { length } else { self.size[at] } {
+            let offset = if is_plain && !is_last {
+                value
+            } else {
+                value.wrapping_sub(self.low[at])
+            } as u64;
+            if offset
+                >= if is_last && path == Path::SlopedBit {
+                    length
+                } else {
+                    self.size[at]
+                }
+            {
                 core::hint::cold_path();
                 // Worked out afresh, so that a caller's loop need not keep the coordinate in a register.
                 let value = self.low[at].wrapping_add_unsigned(core::hint::black_box(offset));
-                return Err(if offset < self.size[at] { Error::LeftOut } else { self.grid.axes()[at].outside(value) });
+                return Err(if offset < self.size[at] {
+                    Error::LeftOut
+                } else {
+                    self.grid.axes()[at].outside(value)
+                });
             }
-            cell = cell * if is_last { self.cells.geometry.row_stride } else { self.size[at] } + offset;
+            cell =
+                cell * if is_last {
+                    self.cells.geometry.row_stride
+                } else {
+                    self.size[at]
+                } + offset;
             length = length.wrapping_add(offset.wrapping_mul(self.slopes[at]));
         }
         if !is_plain && grid::weigh(&self.coefficients, &position) > self.bound {
@@ -143,10 +194,18 @@ impl<'a, const N: usize> View<'a, N> {
 
 /// The cells that a term keeps of the first row, if it cuts every row short at a point within the last axis.
 fn first_row_length(axes: &[Axis], term: &Constraint) -> Option<u64> {
-    let ((last, outer), 1) = (axes.split_last()?, *term.coefficients.last()?) else { return None };
-    let weighted = || outer.iter().zip(term.coefficients.iter().map(|&c| i128::from(c)));
+    let ((last, outer), 1) = (axes.split_last()?, *term.coefficients.last()?) else {
+        return None;
+    };
+    let weighted = || {
+        outer
+            .iter()
+            .zip(term.coefficients.iter().map(|&c| i128::from(c)))
+    };
     let first = i128::from(term.bound) - i128::from(last.low()) + 1
-        - weighted().map(|(axis, c)| c * i128::from(axis.low())).sum::<i128>();
+        - weighted()
+            .map(|(axis, c)| c * i128::from(axis.low()))
+            .sum::<i128>();
     let changes = || weighted().map(|(axis, c)| -c * i128::from(axis.size() - 1));
     let (least, most) = (
         first + changes().filter(|&change| change < 0).sum::<i128>(),
@@ -157,6 +216,8 @@ fn first_row_length(axes: &[Axis], term: &Constraint) -> Option<u64> {
 
 impl<const N: usize> fmt::Debug for View<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("View").field("axes", &self.grid.axes()).finish_non_exhaustive()
+        f.debug_struct("View")
+            .field("axes", &self.grid.axes())
+            .finish_non_exhaustive()
     }
 }

@@ -14,7 +14,10 @@ pub struct Span {
 
 impl Span {
     pub(crate) fn to(self, other: Span) -> Span {
-        Span { start: self.start, end: other.end }
+        Span {
+            start: self.start,
+            end: other.end,
+        }
     }
 }
 
@@ -54,7 +57,14 @@ impl Error {
     #[doc(hidden)]
     pub fn new(message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Parts { message, help: None, span: None, place: None, file: None, in_settings: false }))
+        Error(Box::new(Parts {
+            message,
+            help: None,
+            span: None,
+            place: None,
+            file: None,
+            in_settings: false,
+        }))
     }
 
     #[doc(hidden)]
@@ -76,10 +86,19 @@ impl Error {
         if let Some(span) = self.0.span.take() {
             let at = text.floor_char_boundary(span.start);
             let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-            let end = text[at..].find('\n').map_or(text.len(), |newline| at + newline);
-            let span = Span { start: at - start, end: text.floor_char_boundary(span.end).clamp(at, end) - start };
+            let end = text[at..]
+                .find('\n')
+                .map_or(text.len(), |newline| at + newline);
+            let span = Span {
+                start: at - start,
+                end: text.floor_char_boundary(span.end).clamp(at, end) - start,
+            };
             let number = text[..at].matches('\n').count() + 1;
-            self.0.place = Some(Place { number, line: text[start..end].into(), span });
+            self.0.place = Some(Place {
+                number,
+                line: text[start..end].into(),
+                span,
+            });
         }
         self
     }
@@ -87,12 +106,20 @@ impl Error {
     /// The same fault, as one of the setting `name` and not of the rule text.
     pub(crate) fn of_setting(self, name: &str) -> Error {
         let message = format!("cannot set `{}`: {}", printable(name), self.0.message);
-        Error(Box::new(Parts { message, span: None, place: None, in_settings: true, ..*self.0 }))
+        Error(Box::new(Parts {
+            message,
+            span: None,
+            place: None,
+            in_settings: true,
+            ..*self.0
+        }))
     }
 
     /// Names the file that the rules came from, for display.
     pub fn in_file(mut self, name: impl fmt::Display) -> Error {
-        self.0.file.get_or_insert_with(|| printable(&name.to_string()).into_owned());
+        self.0
+            .file
+            .get_or_insert_with(|| printable(&name.to_string()).into_owned());
         self
     }
 
@@ -113,7 +140,10 @@ impl Error {
 
     /// The character in that line, from 1.
     pub fn column(&self) -> Option<usize> {
-        self.0.place.as_ref().map(|place| place.line[..place.span.start].chars().count() + 1)
+        self.0
+            .place
+            .as_ref()
+            .map(|place| place.line[..place.span.start].chars().count() + 1)
     }
 
     /// Whether a parameter's name or value is at fault, and not the rules.
@@ -125,13 +155,21 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts { message, help, place, file, .. } = &*self.0;
+        let Parts {
+            message,
+            help,
+            place,
+            file,
+            ..
+        } = &*self.0;
         let Some(place) = place else {
             if let Some(file) = file {
                 write!(f, "{file}: ")?;
             }
             f.write_str(message)?;
-            return help.iter().try_for_each(|help| write!(f, "\n  help: {help}"));
+            return help
+                .iter()
+                .try_for_each(|help| write!(f, "\n  help: {help}"));
         };
         // Replacing controls by as many bytes keeps the span where it was.
         let line: String = place
@@ -167,7 +205,8 @@ impl std::error::Error for Error {}
 
 /// Controls, and the characters that reorder the text around them.
 fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
 /// A user's text with whatever a terminal would obey written as an escape.
@@ -175,7 +214,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_unsafe(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 /// The known word that `word` is most likely a misspelling of.
@@ -192,6 +239,10 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 }
 
 /// A guess at a misspelt word, or else `otherwise`.
-pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>, otherwise: String) -> String {
+pub(crate) fn suggest<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    otherwise: String,
+) -> String {
     nearest(word, known).map_or(otherwise, |other| format!("did you mean `{other}`?"))
 }

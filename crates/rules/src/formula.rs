@@ -22,9 +22,16 @@ impl Formula {
     pub fn new(text: &str, game: Option<&Game>, variables: &[&str]) -> Result<Formula, Error> {
         let text = text.replace(['\n', '\r'], " ");
         let mut scope = game.map_or_else(|| Scope::new(0), |game| game.scope.clone());
-        scope.context = if game.is_some_and(|game| game.axes().is_empty()) { Context::Bag } else { Context::Axes };
+        scope.context = if game.is_some_and(|game| game.axes().is_empty()) {
+            Context::Bag
+        } else {
+            Context::Axes
+        };
         scope.admit(&text);
-        let variables = variables.iter().map(|name| scope.bind_number(name)).collect();
+        let variables = variables
+            .iter()
+            .map(|name| scope.bind_number(name))
+            .collect();
         let node = parse_expression(&text).map_err(|error| error.locate(&text))?;
         let expr = scope.number(&node).map_err(|error| error.locate(&text))?;
         Ok(Formula {
@@ -41,11 +48,21 @@ impl Formula {
         if let Some(space) = &self.space {
             walker::place(space, &mut self.machine, position);
         }
-        self.variables.iter().zip(variables).for_each(|(&slot, &value)| self.machine.numbers[slot] = value);
+        self.variables
+            .iter()
+            .zip(variables)
+            .for_each(|(&slot, &value)| self.machine.numbers[slot] = value);
         self.machine.number(&self.expr).map_err(|_| {
-            let place = if position.is_empty() { variables } else { position };
-            Error::new(format!("the expression fails at {place:?}: {}", self.machine.fault))
-                .with_help("guard that case with `and`, `or` or `if C then A else B`")
+            let place = if position.is_empty() {
+                variables
+            } else {
+                position
+            };
+            Error::new(format!(
+                "the expression fails at {place:?}: {}",
+                self.machine.fault
+            ))
+            .with_help("guard that case with `and`, `or` or `if C then A else B`")
         })
     }
 }

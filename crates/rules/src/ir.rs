@@ -25,18 +25,28 @@ impl Datum {
     /// The number; checked rules never ask this of a list.
     #[inline]
     pub fn number(&self) -> i64 {
-        if let Datum::Number(number) = self { *number } else { 0 }
+        if let Datum::Number(number) = self {
+            *number
+        } else {
+            0
+        }
     }
 
     /// The items; checked rules never ask this of a number.
     pub fn items(&self) -> &[Datum] {
-        if let Datum::List(items) = self { items } else { &[] }
+        if let Datum::List(items) = self {
+            items
+        } else {
+            &[]
+        }
     }
 }
 
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Datum::List(items) = self else { return self.number().fmt(f) };
+        let Datum::List(items) = self else {
+            return self.number().fmt(f);
+        };
         f.write_str("[")?;
         for (at, item) in items.iter().enumerate() {
             write!(f, "{}{item}", if at > 0 { "," } else { "" })?;

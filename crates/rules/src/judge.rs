@@ -45,7 +45,9 @@ impl Judge {
         let moves = value.remoteness().unwrap_or(0);
         match (value.grundy(), value.outcome()) {
             (Some(grundy), _) => self.grundy.push(grundy),
-            (None, Outcome::Lose) => self.nearest_loss = Some(self.nearest_loss.map_or(moves, |m| m.min(moves))),
+            (None, Outcome::Lose) => {
+                self.nearest_loss = Some(self.nearest_loss.map_or(moves, |m| m.min(moves)))
+            }
             (None, Outcome::Win) => self.farthest_win = self.farthest_win.max(Some(moves)),
             (None, Outcome::Draw) => self.draw = true,
         }
@@ -70,13 +72,23 @@ impl Judge {
             }
             return Value::from_grundy(self.seen.iter().take_while(|&&seen| seen).count() as u32);
         }
-        let (outcome, moves) =
-            match (self.nearest_loss.take(), std::mem::take(&mut self.draw), self.farthest_win.take()) {
-                (Some(moves), ..) => (Outcome::Win, moves + 1),
-                (None, true, _) => (Outcome::Draw, 0),
-                (None, false, Some(moves)) => (Outcome::Lose, moves + 1),
-                (None, false, None) => (if self.misere { Outcome::Win } else { Outcome::Lose }, 0),
-            };
+        let (outcome, moves) = match (
+            self.nearest_loss.take(),
+            std::mem::take(&mut self.draw),
+            self.farthest_win.take(),
+        ) {
+            (Some(moves), ..) => (Outcome::Win, moves + 1),
+            (None, true, _) => (Outcome::Draw, 0),
+            (None, false, Some(moves)) => (Outcome::Lose, moves + 1),
+            (None, false, None) => (
+                if self.misere {
+                    Outcome::Win
+                } else {
+                    Outcome::Lose
+                },
+                0,
+            ),
+        };
         if self.kind == ValueKind::Remoteness {
             Value::from_remoteness(outcome, moves)
         } else {

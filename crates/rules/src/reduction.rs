@@ -44,13 +44,28 @@ pub fn check_reduction<E: From<Error>>(
     budget: usize,
     mut look_up: impl FnMut(u64) -> Result<Value, E>,
 ) -> Result<Option<Evidence>, E> {
-    let Some((_, span)) = game.program().reduce else { return Ok(None) };
-    let mut solver = Solver { walker: Walker::new(game), ids: HashMap::new(), bags: Vec::new(), values: Vec::new() };
-    solver.walker.limit_work(STEPS_PER_BAG.saturating_mul(budget as u64));
+    let Some((_, span)) = game.program().reduce else {
+        return Ok(None);
+    };
+    let mut solver = Solver {
+        walker: Walker::new(game),
+        ids: HashMap::new(),
+        bags: Vec::new(),
+        values: Vec::new(),
+    };
+    solver
+        .walker
+        .limit_work(STEPS_PER_BAG.saturating_mul(budget as u64));
     let mut evidence = Evidence { bags: 0, stones: 0 };
     let (mut bag, mut position) = (Vec::new(), Vec::new());
     for stones in 0.. {
-        let Ok(all) = Bags::new(Bounds { total: stones, count: stones, size: stones }) else { break };
+        let Ok(all) = Bags::new(Bounds {
+            total: stones,
+            count: stones,
+            size: stones,
+        }) else {
+            break;
+        };
         if all.cells() > budget as u64 {
             break;
         }
@@ -80,10 +95,10 @@ pub fn check_reduction<E: From<Error>>(
             if !agree {
                 game.space().position(cell, &mut position);
                 let (bag, position) = (describe_bag(&solver.bags[id]), game.describe(&position));
-                let message =
-                    format!("`reduce` is wrong for {bag}: the plays give `{played}`, and {position} is `{claimed}`");
-                let help =
-                    "correct the `reduce` line or the `move` lines; this is the smallest bag on which they disagree";
+                let message = format!(
+                    "`reduce` is wrong for {bag}: the plays give `{played}`, and {position} is `{claimed}`"
+                );
+                let help = "correct the `reduce` line or the `move` lines; this is the smallest bag on which they disagree";
                 return Err(game.error(Some(span), message, help).into());
             }
             evidence.bags += 1;
@@ -137,7 +152,9 @@ impl Solver<'_> {
         while std::mem::take(&mut changed) {
             for (id, ending, targets) in &pending {
                 if !grundy || targets.iter().all(|&target| self.values[target] != open) {
-                    targets.iter().for_each(|&target| judge.add(self.values[target]));
+                    targets
+                        .iter()
+                        .for_each(|&target| judge.add(self.values[target]));
                     let value = ending.map_or(judge.verdict(), |outcome| judge.ended(outcome));
                     changed |= std::mem::replace(&mut self.values[*id], value) != value;
                 }

@@ -33,7 +33,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let bytes = &bytes[mark..];
     let wide = |unit: fn([u8; 2]) -> u16| {
         let (units, odd) = bytes.as_chunks();
-        let units: Vec<u16> = units.iter().map(|&pair| unit(pair)).chain(odd.iter().map(|_| 0xfffd)).collect();
+        let units: Vec<u16> = units
+            .iter()
+            .map(|&pair| unit(pair))
+            .chain(odd.iter().map(|_| 0xfffd))
+            .collect();
         String::from_utf16_lossy(&units)
     };
     let text = match encoding {
@@ -42,14 +46,18 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
         Encoding::Utf16Be => wide(u16::from_be_bytes),
     };
     if text.contains('\0') {
-        return Err(Error::new("this is not a text file").with_help("save it as plain text, in UTF-8 or UTF-16"));
+        return Err(Error::new("this is not a text file")
+            .with_help("save it as plain text, in UTF-8 or UTF-16"));
     }
     Ok(text)
 }
 
 /// The text as a table stores it: no byte order mark, and every line ended by LF.
 pub(crate) fn normalise(text: &str) -> String {
-    let mut text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n");
+    let mut text = text
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches('\u{1a}')
+        .replace("\r\n", "\n");
     text = text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
     if !text.ends_with('\n') {
         text.push('\n');

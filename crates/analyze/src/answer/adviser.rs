@@ -20,28 +20,45 @@ impl<'s> Adviser<'s> {
     /// An adviser that reads bare numbers as piles or as an opening, in a game that has them.
     pub fn new(solution: &'s Solution) -> Adviser<'s> {
         let walker = solution.game().map(Walker::new);
-        Adviser { solution, walker, words: None, scratch: Vec::new(), name: "GAME".into(), coordinates: false }
+        Adviser {
+            solution,
+            walker,
+            words: None,
+            scratch: Vec::new(),
+            name: "GAME".into(),
+            coordinates: false,
+        }
     }
 
     /// Whether bare numbers are always coordinates.
     pub fn coordinates(self, coordinates: bool) -> Adviser<'s> {
-        Adviser { coordinates, ..self }
+        Adviser {
+            coordinates,
+            ..self
+        }
     }
 
     /// What to call the game in a command that a message suggests.
     pub fn named(self, name: &str) -> Adviser<'s> {
-        Adviser { name: name.into(), ..self }
+        Adviser {
+            name: name.into(),
+            ..self
+        }
     }
 
     /// What the table holds for a position; for a sum, the XOR of its parts' Grundy values.
     #[inline]
     pub fn value(&mut self, position: &Position) -> Result<Value, Error> {
-        self.total(position.parts(), |adviser, part| adviser.look_up(part)?.ok_or_else(|| adviser.outside(part)))
+        self.total(position.parts(), |adviser, part| {
+            adviser.look_up(part)?.ok_or_else(|| adviser.outside(part))
+        })
     }
 
     /// As `value`, for a position that moves have led to: outside the table, an end line decides.
     pub(super) fn value_reached(&mut self, position: &Position) -> Result<Value, Error> {
-        self.total(position.parts(), |adviser, part| adviser.reached(part)?.ok_or_else(|| adviser.outside(part)))
+        self.total(position.parts(), |adviser, part| {
+            adviser.reached(part)?.ok_or_else(|| adviser.outside(part))
+        })
     }
 
     #[inline]
@@ -58,16 +75,28 @@ impl<'s> Adviser<'s> {
         if self.kind() != ValueKind::Grundy {
             return Err(self.no_sums());
         }
-        parts.try_fold(0, |sum, part| Ok(sum ^ value(self, part)?.grundy().unwrap_or(0))).map(Value::from_grundy)
+        parts
+            .try_fold(0, |sum, part| {
+                Ok(sum ^ value(self, part)?.grundy().unwrap_or(0))
+            })
+            .map(Value::from_grundy)
     }
 
     #[cold]
     fn no_sums(&self) -> Error {
-        let why = match self.solution.game().map(|game| super::with_value_kind(game, ValueKind::Grundy)) {
+        let why = match self
+            .solution
+            .game()
+            .map(|game| super::with_value_kind(game, ValueKind::Grundy))
+        {
             Some(Err(error)) => error.message().to_owned(),
             _ => "name the game with `--value grundy`".into(),
         };
-        let several = if self.axes().len() == 1 { " (several numbers on one axis are a sum)" } else { "" };
+        let several = if self.axes().len() == 1 {
+            " (several numbers on one axis are a sum)"
+        } else {
+            ""
+        };
         Error::Refused(format!(
             "a sum{several} needs Grundy values, and this table holds only the {}: \
              two won parts may add up to a win or to a loss\n  help: {why}",
@@ -88,7 +117,11 @@ impl<'s> Adviser<'s> {
             at = &folded;
         }
         if solution.table().axes().is_empty() {
-            return solution.space().index(at).map(|cell| solution.value_at(cell)).transpose();
+            return solution
+                .space()
+                .index(at)
+                .map(|cell| solution.value_at(cell))
+                .transpose();
         }
         match solution.checked().value(at) {
             Ok(value) => Ok(Some(value)),
@@ -101,17 +134,26 @@ impl<'s> Adviser<'s> {
     pub(super) fn reached(&mut self, part: Part) -> Result<Option<Value>, Error> {
         match self.look_up(part)? {
             Some(value) => Ok(Some(value)),
-            None => Ok(self.ending(part)?.map(|outcome| Judge::new(self.kind(), false).ended(outcome))),
+            None => Ok(self
+                .ending(part)?
+                .map(|outcome| Judge::new(self.kind(), false).ended(outcome))),
         }
     }
 
     /// The result for the player to move, if an end line says that this part is over.
     pub(super) fn ending(&mut self, part: Part) -> Result<Option<Outcome>, Error> {
-        if self.solution.game().is_none_or(|game| game.program().ends.is_empty()) {
+        if self
+            .solution
+            .game()
+            .is_none_or(|game| game.program().ends.is_empty())
+        {
             return Ok(None);
         }
         let at = self.place(part)?.to_vec();
-        Ok(self.walker.as_mut().map_or(Ok(None), |walker| walker.ending(&at))?)
+        Ok(self
+            .walker
+            .as_mut()
+            .map_or(Ok(None), |walker| walker.ending(&at))?)
     }
 
     /// A part as the table indexes it: a bag goes through `reduce` if the rules have that.
@@ -127,7 +169,10 @@ impl<'s> Adviser<'s> {
     /// The rules that give bare numbers a meaning other than coordinates.
     #[inline]
     pub(super) fn bare_rules(&self) -> Option<&'s Program> {
-        self.solution.game().filter(|_| !self.coordinates).map(|game| game.program())
+        self.solution
+            .game()
+            .filter(|_| !self.coordinates)
+            .map(|game| game.program())
     }
 
     #[inline]

@@ -25,7 +25,11 @@ impl Adviser<'_> {
     ///
     /// With remoteness the fastest win comes first, and a lost position gives its longest defences.
     /// Of plays with the same name and the same result, only the first is given.
-    pub fn best_moves(&mut self, position: &Position, mut visit: impl FnMut(&Choice) -> bool) -> Result<Advice, Error> {
+    pub fn best_moves(
+        &mut self,
+        position: &Position,
+        mut visit: impl FnMut(&Choice) -> bool,
+    ) -> Result<Advice, Error> {
         self.check_moves()?;
         let value = self.value(position)?;
         let mut advice = Advice::default();
@@ -41,8 +45,15 @@ impl Adviser<'_> {
             let mut found = match known.remove(&part) {
                 Some(found) => found,
                 None => {
-                    let found =
-                        self.distinct(Walk { position, value, part: index, wanted: &wanted }, &mut advice.cut)?;
+                    let found = self.distinct(
+                        Walk {
+                            position,
+                            value,
+                            part: index,
+                            wanted: &wanted,
+                        },
+                        &mut advice.cut,
+                    )?;
                     remembered += found.len() + 1;
                     found
                 }

@@ -21,7 +21,9 @@ type Parameters = Vec<(String, String)>;
 
 /// The same game, for a table of another kind of value.
 pub fn with_value_kind(game: &Game, kind: ValueKind) -> Result<Game, pilebase_rules::Error> {
-    let settings = game.parameters().fold(Settings::new(), |all, (name, value)| all.set(name, value));
+    let settings = game
+        .parameters()
+        .fold(Settings::new(), |all, (name, value)| all.set(name, value));
     Game::new(game.text(), &settings.misere(game.is_misere()).value(kind))
 }
 
@@ -38,18 +40,35 @@ impl Adviser<'_> {
             Space::Grid(grid) => grid.locate(&at, grid.row_length()),
         };
         let (mut cause, below) = match found {
-            Err(pilebase::Error::Outside { name, value, low, high, .. }) => {
+            Err(pilebase::Error::Outside {
+                name,
+                value,
+                low,
+                high,
+                ..
+            }) => {
                 let name = printable(&name);
-                (format!("{name} = {value} is outside the table, which holds {low} to {high}"), value < low)
+                (
+                    format!("{name} = {value} is outside the table, which holds {low} to {high}"),
+                    value < low,
+                )
             }
-            _ => (format!("{} is outside the table: a `where` line leaves it out", self.describe(&at)), false),
+            _ => (
+                format!(
+                    "{} is outside the table: a `where` line leaves it out",
+                    self.describe(&at)
+                ),
+                false,
+            ),
         };
         if part.form == Form::Piles && !self.axes().is_empty() {
             cause = format!("the piles reduce to {}, and {cause}", self.describe(&at));
         }
         let help = match self.ending(part) {
             _ if below => return Error::Refused(cause),
-            Ok(Some(outcome)) => format!("the game is already over there, by a `{outcome} if` line"),
+            Ok(Some(outcome)) => {
+                format!("the game is already over there, by a `{outcome} if` line")
+            }
             _ => self.remedy(|game| game.space().index(&at).is_some()),
         };
         Error::Refused(format!("{cause}\n  help: {help}"))
@@ -59,36 +78,72 @@ impl Adviser<'_> {
     pub(super) fn no_opening(&self, n: i64) -> Error {
         let help = self.remedy(|game| {
             let mut at = Vec::new();
-            Walker::new(game).opening(n, &mut at).unwrap_or(false) && game.space().index(&at).is_some()
+            Walker::new(game).opening(n, &mut at).unwrap_or(false)
+                && game.space().index(&at).is_some()
         });
         Error::Refused(format!("opening {n} is outside the table\n  help: {help}"))
     }
 
     fn describe(&self, at: &[i64]) -> String {
-        let part = Part { form: Form::Coordinates, numbers: at };
-        self.solution.game().map_or_else(|| part.to_string(), |game| game.describe(at))
+        let part = Part {
+            form: Form::Coordinates,
+            numbers: at,
+        };
+        self.solution
+            .game()
+            .map_or_else(|| part.to_string(), |game| game.describe(at))
     }
 
     fn remedy(&self, holds: impl Fn(&Game) -> bool) -> String {
-        let Some(game) = self.solution.game() else { return "generate a larger table, with wider axes".into() };
-        let command = |options: &str| format!("`pilebase generate {}{options} -o FILE`", printable(&self.name));
+        let Some(game) = self.solution.game() else {
+            return "generate a larger table, with wider axes".into();
+        };
+        let command = |options: &str| {
+            format!(
+                "`pilebase generate {}{options} -o FILE`",
+                printable(&self.name)
+            )
+        };
         if game.text().len() > MAX_TEXT || game.parameters().count() > MAX_PARAMETERS {
-            return format!("generate a larger table with {}", command(" --set NAME=VALUE"));
+            return format!(
+                "generate a larger table with {}",
+                command(" --set NAME=VALUE")
+            );
         }
         let trial = Trial::new(game);
         if trial.bounds.is_empty() {
             return "no number parameter bounds the table; widen the bounds in its rules (`pilebase info TABLE --rules` prints them), and run `pilebase generate`".into();
         }
         if let Some(values) = trial.least(holds) {
-            let size = trial.build(&values).map(|larger| larger.space().cells()).filter(|&cells| cells > HUGE);
+            let size = trial
+                .build(&values)
+                .map(|larger| larger.space().cells())
+                .filter(|&cells| cells > HUGE);
             let size = size.map_or(String::new(), |cells| {
-                format!("; at {:.1e} cells, `pilebase pattern` may serve better", cells as f64)
+                format!(
+                    "; at {:.1e} cells, `pilebase pattern` may serve better",
+                    cells as f64
+                )
             });
-            return format!("generate a larger table with {}{size}", command(&trial.options(&values)));
+            return format!(
+                "generate a larger table with {}{size}",
+                command(&trial.options(&values))
+            );
         }
-        let sets: String = trial.bounds.iter().map(|(name, _)| format!(" --set {name}=N")).collect();
-        let period = if self.axes().len() == 1 { "no period is proved, and " } else { "" };
-        format!("{period}no table of these rules holds it, though {} makes a larger one", command(&sets))
+        let sets: String = trial
+            .bounds
+            .iter()
+            .map(|(name, _)| format!(" --set {name}=N"))
+            .collect();
+        let period = if self.axes().len() == 1 {
+            "no period is proved, and "
+        } else {
+            ""
+        };
+        format!(
+            "{period}no table of these rules holds it, though {} makes a larger one",
+            command(&sets)
+        )
     }
 }
 
@@ -102,18 +157,31 @@ struct Trial<'g> {
 
 impl<'g> Trial<'g> {
     fn new(game: &'g Game) -> Trial<'g> {
-        let mut trial = Trial { game, changed: Vec::new(), bounds: Vec::new() };
+        let mut trial = Trial {
+            game,
+            changed: Vec::new(),
+            bounds: Vec::new(),
+        };
         // In order, because a default may be worked out from an earlier parameter.
         for (name, value) in game.parameters() {
-            if !trial.build(&[]).is_some_and(|other| other.parameters().any(|pair| pair == (name, value))) {
+            if !trial
+                .build(&[])
+                .is_some_and(|other| other.parameters().any(|pair| pair == (name, value)))
+            {
                 trial.changed.push((name.into(), value.into()));
             }
         }
-        let numbers = game.parameters().filter_map(|(name, value)| Some((name, value.parse::<i64>().ok()?)));
+        let numbers = game
+            .parameters()
+            .filter_map(|(name, value)| Some((name, value.parse::<i64>().ok()?)));
         let widens = |&(name, value): &(&str, i64)| {
             [value.saturating_add(1), doubled(value)]
                 .iter()
-                .any(|&more| trial.build(&[(name, more)]).is_some_and(|other| other.space() != game.space()))
+                .any(|&more| {
+                    trial
+                        .build(&[(name, more)])
+                        .is_some_and(|other| other.space() != game.space())
+                })
         };
         trial.bounds = numbers.filter(widens).collect();
         trial
@@ -131,8 +199,17 @@ impl<'g> Trial<'g> {
     }
 
     fn build(&self, values: &[(&str, i64)]) -> Option<Game> {
-        let settings = self.parameters(values).iter().fold(Settings::new(), |all, (name, value)| all.set(name, value));
-        Game::new(self.game.text(), &settings.misere(self.game.is_misere()).value(self.game.value_kind())).ok()
+        let settings = self
+            .parameters(values)
+            .iter()
+            .fold(Settings::new(), |all, (name, value)| all.set(name, value));
+        Game::new(
+            self.game.text(),
+            &settings
+                .misere(self.game.is_misere())
+                .value(self.game.value_kind()),
+        )
+        .ok()
     }
 
     /// Doubles every bound until the table is large enough, then takes each back as far as it goes.
@@ -141,14 +218,20 @@ impl<'g> Trial<'g> {
         let mut rounds = 0..64;
         while !holds(&self.build(&values)?) {
             rounds.next()?;
-            values.iter_mut().for_each(|(_, value)| *value = doubled(*value));
+            values
+                .iter_mut()
+                .for_each(|(_, value)| *value = doubled(*value));
         }
         for (at, &(_, mut low)) in self.bounds.iter().enumerate().rev() {
             let mut high = values[at].1;
             while low < high {
                 let middle = low.saturating_add_unsigned(high.abs_diff(low) / 2);
                 values[at].1 = middle;
-                if self.build(&values).is_some_and(|game| holds(&game)) { high = middle } else { low = middle + 1 }
+                if self.build(&values).is_some_and(|game| holds(&game)) {
+                    high = middle
+                } else {
+                    low = middle + 1
+                }
             }
             values[at].1 = high;
         }

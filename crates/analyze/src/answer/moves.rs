@@ -33,7 +33,11 @@ pub struct Choice {
 impl Choice {
     /// The move as it is typed: `take k=3`.
     pub fn label(&self) -> String {
-        self.bindings.iter().fold(self.name.clone(), |label, (name, value)| format!("{label} {name}={value}"))
+        self.bindings
+            .iter()
+            .fold(self.name.clone(), |label, (name, value)| {
+                format!("{label} {name}={value}")
+            })
     }
 }
 
@@ -43,7 +47,9 @@ impl fmt::Display for Choice {
             write!(f, "part {} ({from}): ", self.part + 1)?;
         }
         f.write_str(&self.name)?;
-        self.bindings.iter().try_for_each(|(name, value)| write!(f, " {name}={value}"))?;
+        self.bindings
+            .iter()
+            .try_for_each(|(name, value)| write!(f, " {name}={value}"))?;
         write!(f, " -> {}", self.target)
     }
 }
@@ -64,7 +70,9 @@ impl Adviser<'_> {
     /// Why moves cannot be judged from this table, if they cannot.
     pub fn check_moves(&self) -> Result<(), Error> {
         let why = match self.solution.game() {
-            None => "this table's game was defined in Rust, so it carries no rules to find moves with",
+            None => {
+                "this table's game was defined in Rust, so it carries no rules to find moves with"
+            }
             Some(game) if game.has_sums() && self.kind() != ValueKind::Grundy => {
                 "a move that makes a sum cannot be judged from outcomes; generate the table with `--value grundy`"
             }
@@ -75,22 +83,33 @@ impl Adviser<'_> {
 
     /// Visits moves in the order of the rules while `visit` returns `true`, and says whether
     /// some were passed over because the heap is far past the table.
-    pub(super) fn choices(&mut self, walk: Walk, visit: &mut dyn FnMut(Choice) -> bool) -> Result<bool, Error> {
+    pub(super) fn choices(
+        &mut self,
+        walk: Walk,
+        visit: &mut dyn FnMut(Choice) -> bool,
+    ) -> Result<bool, Error> {
         let (solution, part) = (self.solution, walk.position.part(walk.part));
-        let (Some(mut walker), None) = (self.walker.clone(), self.ending(part)?) else { return Ok(false) };
+        let (Some(mut walker), None) = (self.walker.clone(), self.ending(part)?) else {
+            return Ok(false);
+        };
         let in_sum = walk.position.parts().len() > 1;
         let own = self.reached(part)?.and_then(Value::grundy);
         let others = walk.value.grundy().zip(own).map(|(all, own)| all ^ own);
         let (mut target, mut failure) = (Position::default(), None);
         let mut offer_move = |play: &Move| {
             target.clear();
-            play.parts().for_each(|numbers| target.push(part.form, numbers));
+            play.parts()
+                .for_each(|numbers| target.push(part.form, numbers));
             match self.value_after(&target, others) {
                 Ok(value) if (walk.wanted)(value) => visit(Choice {
                     part: walk.part,
                     from: in_sum.then(|| [part].into_iter().collect()),
                     name: play.rule.name.clone(),
-                    bindings: play.bindings().into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+                    bindings: play
+                        .bindings()
+                        .into_iter()
+                        .map(|(name, value)| (name.to_owned(), value))
+                        .collect(),
                     target: target.clone(),
                     value,
                 }),
@@ -102,10 +121,22 @@ impl Adviser<'_> {
             }
         };
         let cut = match (part, solution.period(), solution.table().axes()) {
-            (Part { form: Form::Piles, numbers }, ..) => walker.plays(numbers, offer_move).map(|()| false)?,
+            (
+                Part {
+                    form: Form::Piles,
+                    numbers,
+                },
+                ..,
+            ) => walker.plays(numbers, offer_move).map(|()| false)?,
             // Such a heap may split in 2^62 ways. Once both parts are periodic the values repeat,
             // so the two ends of each long range show every value that a move can leave.
-            (Part { numbers: &[heap], .. }, Some(period), [axis]) if heap > axis.high() => {
+            (
+                Part {
+                    numbers: &[heap], ..
+                },
+                Some(period),
+                [axis],
+            ) if heap > axis.high() => {
                 let repeats = period.preperiod().abs_diff(axis.low().min(0)) + period.length() + 1;
                 let short = heap.abs_diff(axis.low()) <= WHOLE / walk.position.parts().len() as u64;
                 walker.abridge_ranges(if short { WHOLE } else { repeats });
@@ -115,13 +146,19 @@ impl Adviser<'_> {
                     walked => walked.map(|()| walker.is_abridged())?,
                 }
             }
-            _ => walker.moves(part.numbers, &mut offer_move).map(|()| false)?,
+            _ => walker
+                .moves(part.numbers, &mut offer_move)
+                .map(|()| false)?,
         };
         failure.map_or(Ok(cut), Err)
     }
 
     /// The value of `target`, in a Grundy table together with the `others` of a sum.
-    fn value_after(&mut self, target: &Position, others: Option<u32>) -> Result<Option<Value>, Error> {
+    fn value_after(
+        &mut self,
+        target: &Position,
+        others: Option<u32>,
+    ) -> Result<Option<Value>, Error> {
         let mut sum = others.unwrap_or(0);
         for part in target.parts() {
             match self.reached(part)? {

@@ -22,7 +22,10 @@ impl Match {
     pub fn new(adviser: &mut Adviser, position: Position) -> Result<Match, Error> {
         adviser.check_moves()?;
         adviser.value(&position)?;
-        Ok(Match { earlier: Vec::new(), position })
+        Ok(Match {
+            earlier: Vec::new(),
+            position,
+        })
     }
 
     /// Where the game stands.
@@ -37,7 +40,13 @@ impl Match {
 
     /// How often the player to move has been here before. Any repeat shows that the game has cycles.
     pub fn repeats(&self) -> usize {
-        self.earlier.iter().rev().skip(1).step_by(2).filter(|&earlier| *earlier == self.position).count()
+        self.earlier
+            .iter()
+            .rev()
+            .skip(1)
+            .step_by(2)
+            .filter(|&earlier| *earlier == self.position)
+            .count()
     }
 
     /// The value for the player to move.
@@ -47,7 +56,11 @@ impl Match {
 
     /// The result for the player to move, if the game is over.
     pub fn result(&self, adviser: &mut Adviser) -> Result<Option<Outcome>, Error> {
-        if self.legal_moves(adviser, 1)?.is_empty() { Ok(Some(self.value(adviser)?.outcome())) } else { Ok(None) }
+        if self.legal_moves(adviser, 1)?.is_empty() {
+            Ok(Some(self.value(adviser)?.outcome()))
+        } else {
+            Ok(None)
+        }
     }
 
     /// The first legal moves, up to `most` of them.
@@ -61,16 +74,26 @@ impl Match {
     /// comes round again gets its next one. In time that finds the way out of any cycle.
     pub fn best_move(&self, adviser: &mut Adviser) -> Result<Option<Choice>, Error> {
         let (value, repeats) = (self.value(adviser)?, self.repeats());
-        let mut best =
-            self.first_moves(adviser, &|after| after.is_some_and(|after| is_best(value, after)), repeats + 1)?;
+        let mut best = self.first_moves(
+            adviser,
+            &|after| after.is_some_and(|after| is_best(value, after)),
+            repeats + 1,
+        )?;
         if !best.is_empty() {
             return Ok(Some(best.swap_remove(repeats % best.len())));
         }
-        let Some(first) = self.legal_moves(adviser, 1)?.pop() else { return Ok(None) };
-        let outside = self.first_moves(adviser, &|after| after.is_none(), 1)?.pop().unwrap_or(first);
+        let Some(first) = self.legal_moves(adviser, 1)?.pop() else {
+            return Ok(None);
+        };
+        let outside = self
+            .first_moves(adviser, &|after| after.is_none(), 1)?
+            .pop()
+            .unwrap_or(first);
         Err(match adviser.why_outside(&outside) {
             Some(why) => Error::Refused(format!("the best move leaves the table: {why}")),
-            None => Error::Refused("no move keeps the table's value; check it with `pilebase verify --deep`".into()),
+            None => Error::Refused(
+                "no move keeps the table's value; check it with `pilebase verify --deep`".into(),
+            ),
         })
     }
 
@@ -80,16 +103,27 @@ impl Match {
         wanted: &dyn Fn(Option<Value>) -> bool,
         most: usize,
     ) -> Result<Vec<Choice>, Error> {
-        let (position, value, mut found) = (&self.position, self.value(adviser)?, Vec::<Choice>::new());
+        let (position, value, mut found) =
+            (&self.position, self.value(adviser)?, Vec::<Choice>::new());
         for part in 0..position.parts().len() {
-            adviser.choices(Walk { position, value, part, wanted }, &mut |choice| {
-                let repeats =
-                    |other: &Choice| (other.part, &other.name, &other.target) == (part, &choice.name, &choice.target);
-                if !found.iter().any(repeats) {
-                    found.push(choice);
-                }
-                found.len() < most
-            })?;
+            adviser.choices(
+                Walk {
+                    position,
+                    value,
+                    part,
+                    wanted,
+                },
+                &mut |choice| {
+                    let repeats = |other: &Choice| {
+                        (other.part, &other.name, &other.target)
+                            == (part, &choice.name, &choice.target)
+                    };
+                    if !found.iter().any(repeats) {
+                        found.push(choice);
+                    }
+                    found.len() < most
+                },
+            )?;
             if found.len() >= most {
                 break;
             }
@@ -104,22 +138,39 @@ impl Match {
         let (position, value) = (&self.position, self.value(adviser)?);
         let typed = Typed::new(adviser, position, text)?;
         let (mut found, mut cut) = (Vec::<Choice>::new(), false);
-        for part in typed.part.map_or(0..position.parts().len(), |part| part..part + 1) {
-            cut |= adviser.choices(Walk { position, value, part, wanted: &|_| true }, &mut |choice| {
-                let same = |other: &Choice| other.from == choice.from && heaps(&other.target) == heaps(&choice.target);
-                if typed.matches(&choice) && !found.iter().any(same) {
-                    found.push(choice);
-                }
-                found.len() < 2
-            })?;
+        for part in typed
+            .part
+            .map_or(0..position.parts().len(), |part| part..part + 1)
+        {
+            cut |= adviser.choices(
+                Walk {
+                    position,
+                    value,
+                    part,
+                    wanted: &|_| true,
+                },
+                &mut |choice| {
+                    let same = |other: &Choice| {
+                        other.from == choice.from && heaps(&other.target) == heaps(&choice.target)
+                    };
+                    if typed.matches(&choice) && !found.iter().any(same) {
+                        found.push(choice);
+                    }
+                    found.len() < 2
+                },
+            )?;
         }
         let text = excerpt(text.trim().as_bytes());
         match &found[..] {
-            [] if cut => refuse(format!("`{text}` is not legal, or splits this huge heap too far from its ends")),
+            [] if cut => refuse(format!(
+                "`{text}` is not legal, or splits this huge heap too far from its ends"
+            )),
             [] if typed.name.is_none() => refuse(format!("no legal move leaves `{text}`")),
             [] => refuse(format!("`{text}` is not a legal move here")),
             [only] => match adviser.why_outside(only) {
-                Some(why) => refuse(format!("that move is legal, but the table cannot play on from it: {why}")),
+                Some(why) => refuse(format!(
+                    "that move is legal, but the table cannot play on from it: {why}"
+                )),
                 None => Ok(only.clone()),
             },
             [one, other, ..] => refuse(format!("`{text}` could be `{one}` or `{other}`")),
@@ -134,22 +185,38 @@ impl Match {
         for (part, left) in target.parts().enumerate() {
             let mut alive = target.parts().len() == 1 && choice.from.is_none();
             if !alive {
-                adviser.choices(Walk { position: target, value, part, wanted: &|_| true }, &mut |_| {
-                    alive = true;
-                    false
-                })?;
+                adviser.choices(
+                    Walk {
+                        position: target,
+                        value,
+                        part,
+                        wanted: &|_| true,
+                    },
+                    &mut |_| {
+                        alive = true;
+                        false
+                    },
+                )?;
             }
             kept.extend(alive.then_some(left));
         }
-        let (before, after) = (self.position.parts().take(choice.part), self.position.parts().skip(choice.part + 1));
+        let (before, after) = (
+            self.position.parts().take(choice.part),
+            self.position.parts().skip(choice.part + 1),
+        );
         let next = before.chain(kept).chain(after).collect();
-        self.earlier.push(std::mem::replace(&mut self.position, next));
+        self.earlier
+            .push(std::mem::replace(&mut self.position, next));
         Ok(())
     }
 
     /// Takes back so many moves, or all if there are fewer.
     pub fn take_back(&mut self, moves: usize) {
-        if let Some(position) = self.earlier.drain(self.earlier.len().saturating_sub(moves)..).next() {
+        if let Some(position) = self
+            .earlier
+            .drain(self.earlier.len().saturating_sub(moves)..)
+            .next()
+        {
             self.position = position;
         }
     }
@@ -175,41 +242,79 @@ impl Typed {
         let parts = position.parts().len();
         let (part, text) = match text.split_once(':') {
             Some((before, text)) => {
-                let digits = before.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
-                let part = digits.and_then(|digits| digits.parse().ok()).filter(|part| (1..=parts).contains(part));
-                (Some(part.ok_or(Error::Refused(format!("the parts are numbered from 1 to {parts}")))? - 1), text)
+                let digits = before
+                    .split(|c: char| !c.is_ascii_digit())
+                    .find(|digits| !digits.is_empty());
+                let part = digits
+                    .and_then(|digits| digits.parse().ok())
+                    .filter(|part| (1..=parts).contains(part));
+                (
+                    Some(
+                        part.ok_or(Error::Refused(format!(
+                            "the parts are numbered from 1 to {parts}"
+                        )))? - 1,
+                    ),
+                    text,
+                )
             }
             None => (None, text),
         };
-        let first_word = text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+        let first_word = text
+            .trim_start()
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+            .unwrap_or("");
         let names_move = first_word.starts_with(|c: char| !c.is_numeric())
-            && !text.trim_start()[first_word.len()..].trim_start().starts_with('=');
+            && !text.trim_start()[first_word.len()..]
+                .trim_start()
+                .starts_with('=');
         let (label, target) = match text.split_once("->") {
             Some((label, target)) => (label, Some(target)),
             None if names_move => (text, None),
             None => ("", Some(text)),
         };
-        let is_bag = position.parts().nth(part.unwrap_or(0)).is_some_and(|part| part.form == Form::Piles);
-        let mut typed = Typed { part, name: None, arguments: Words::default(), target: None };
+        let is_bag = position
+            .parts()
+            .nth(part.unwrap_or(0))
+            .is_some_and(|part| part.form == Form::Piles);
+        let mut typed = Typed {
+            part,
+            name: None,
+            arguments: Words::default(),
+            target: None,
+        };
         if names_move {
             let rules = adviser.solution.game().map(|game| game.program());
-            let lines = rules.map_or(&[][..], |rules| if is_bag { &rules.plays } else { &rules.moves });
+            let lines = rules.map_or(
+                &[][..],
+                |rules| if is_bag { &rules.plays } else { &rules.moves },
+            );
             let names = || lines.iter().map(|rule| rule.name.as_str());
             if !names().any(|name| name == first_word) {
-                let guess =
-                    nearest(first_word, names()).map_or(String::new(), |name| format!("; did you mean `{name}`?"));
-                return Err(Error::Refused(format!("there is no move `{}`{guess}", excerpt(first_word.as_bytes()))));
+                let guess = nearest(first_word, names())
+                    .map_or(String::new(), |name| format!("; did you mean `{name}`?"));
+                return Err(Error::Refused(format!(
+                    "there is no move `{}`{guess}",
+                    excerpt(first_word.as_bytes())
+                )));
             }
             typed.name = Some(first_word.into());
         }
-        let arguments = label.trim_start().strip_prefix(typed.name.as_deref().unwrap_or("")).unwrap_or(label);
+        let arguments = label
+            .trim_start()
+            .strip_prefix(typed.name.as_deref().unwrap_or(""))
+            .unwrap_or(label);
         typed.arguments.split(arguments.as_bytes())?;
         if let Some(text) = target {
             let mut target = Position::default();
             if text.trim() != "nothing" {
-                Adviser::new(adviser.solution).coordinates(!is_bag).read(text.as_bytes(), &mut target)?;
+                Adviser::new(adviser.solution)
+                    .coordinates(!is_bag)
+                    .read(text.as_bytes(), &mut target)?;
                 if target.parts().len() == 0 {
-                    return Err(Error::Refused("name a move, or the position that it leaves".into()));
+                    return Err(Error::Refused(
+                        "name a move, or the position that it leaves".into(),
+                    ));
                 }
             }
             typed.target = Some(target);
@@ -226,7 +331,10 @@ impl Typed {
             };
             binding.is_some_and(|(_, value)| *value == Datum::Number(number))
         });
-        let names_list = choice.bindings.iter().any(|(_, value)| matches!(value, Datum::List(_)));
+        let names_list = choice
+            .bindings
+            .iter()
+            .any(|(_, value)| matches!(value, Datum::List(_)));
         self.name.as_ref().is_none_or(|name| *name == choice.name)
             && self.target.as_ref().is_none_or(|target| heaps(target) == heaps(&choice.target))
             // Lists are not compared, so a move that names one is told by its target.

@@ -40,7 +40,11 @@ impl Position {
     #[inline]
     pub fn push(&mut self, form: Form, numbers: &[i64]) {
         let start = self.numbers.len();
-        self.numbers.extend(numbers.iter().filter(|&&number| number > 0 || form == Form::Coordinates));
+        self.numbers.extend(
+            numbers
+                .iter()
+                .filter(|&&number| number > 0 || form == Form::Coordinates),
+        );
         if form == Form::Piles {
             self.numbers[start..].sort_unstable_by(|a, b| b.cmp(a));
         }
@@ -51,8 +55,13 @@ impl Position {
     #[inline]
     pub fn part(&self, index: usize) -> Part<'_> {
         let (form, end) = self.parts[index];
-        let start = index.checked_sub(1).map_or(0, |before| self.parts[before].1);
-        Part { form, numbers: &self.numbers[start..end] }
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |before| self.parts[before].1);
+        Part {
+            form,
+            numbers: &self.numbers[start..end],
+        }
     }
 
     /// The parts, in order.
@@ -65,14 +74,18 @@ impl Position {
 impl<'a> FromIterator<Part<'a>> for Position {
     fn from_iter<I: IntoIterator<Item = Part<'a>>>(parts: I) -> Position {
         let mut position = Position::default();
-        parts.into_iter().for_each(|part| position.push(part.form, part.numbers));
+        parts
+            .into_iter()
+            .for_each(|part| position.push(part.form, part.numbers));
         position
     }
 }
 
 impl fmt::Display for Part<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((first, rest)) = self.numbers.split_first() else { return f.write_str("0") };
+        let Some((first, rest)) = self.numbers.split_first() else {
+            return f.write_str("0");
+        };
         write!(f, "{first}")?;
         rest.iter().try_for_each(|number| write!(f, " {number}"))
     }
@@ -81,7 +94,9 @@ impl fmt::Display for Part<'_> {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = self.parts();
-        let Some(first) = parts.next() else { return f.write_str("nothing") };
+        let Some(first) = parts.next() else {
+            return f.write_str("nothing");
+        };
         write!(f, "{first}")?;
         parts.try_for_each(|part| write!(f, " + {part}"))
     }

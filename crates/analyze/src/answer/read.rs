@@ -12,7 +12,9 @@ impl Adviser<'_> {
     pub fn read(&mut self, line: &[u8], position: &mut Position) -> Result<(), Misread> {
         position.clear();
         let mut words = self.words.take().unwrap_or_default();
-        let read = words.split(line).and_then(|()| self.interpret(&words, position));
+        let read = words
+            .split(line)
+            .and_then(|()| self.interpret(&words, position));
         self.words = Some(words);
         read
     }
@@ -20,12 +22,24 @@ impl Adviser<'_> {
     #[inline]
     fn interpret(&mut self, words: &Words, position: &mut Position) -> Result<(), Misread> {
         // A run such as `1,234` is safe only as a whole part that one number could not be.
-        let one_will_do = self.takes_piles() || self.opening_name().is_some() || self.axes().len() == 1;
+        let one_will_do =
+            self.takes_piles() || self.opening_name().is_some() || self.axes().len() == 1;
         let is_part = |run: &std::ops::Range<usize>| {
-            words.parts.binary_search_by_key(&(run.start, run.end), |part| (part.start, part.end)).is_ok()
+            words
+                .parts
+                .binary_search_by_key(&(run.start, run.end), |part| (part.start, part.end))
+                .is_ok()
         };
-        if let Some(run) = words.doubtful.iter().find(|run| one_will_do || !is_part(run)) {
-            let or_else = if one_will_do && run.len() == self.axes().len() { ", or pass --coordinates" } else { "" };
+        if let Some(run) = words
+            .doubtful
+            .iter()
+            .find(|run| one_will_do || !is_part(run))
+        {
+            let or_else = if one_will_do && run.len() == self.axes().len() {
+                ", or pass --coordinates"
+            } else {
+                ""
+            };
             return Err(ambiguous(&words.numbers[run.clone()], or_else));
         }
         let mut names = &words.names[..];
@@ -47,20 +61,29 @@ impl Adviser<'_> {
             &[n] if self.opening_name().is_some() => self.add_opening(n, position)?,
             _ if self.takes_piles() => {
                 if let Some(size) = numbers.iter().find(|&&pile| pile < 0) {
-                    return Err(Misread::Spelling(format!("a pile cannot hold {size} stones; sizes start at 0")));
+                    return Err(Misread::Spelling(format!(
+                        "a pile cannot hold {size} stones; sizes start at 0"
+                    )));
                 }
                 position.push(Form::Piles, numbers);
             }
             _ if numbers.len() == self.axes().len() => position.push(Form::Coordinates, numbers),
-            [_, _, ..] if self.axes().len() == 1 => numbers.iter().try_for_each(|&n| self.add(&[n], position))?,
+            [_, _, ..] if self.axes().len() == 1 => {
+                numbers.iter().try_for_each(|&n| self.add(&[n], position))?
+            }
             _ => return Err(self.wrong_count(numbers.len())),
         }
         Ok(())
     }
 
     fn add_opening(&mut self, n: i64, position: &mut Position) -> Result<(), Misread> {
-        let Some(walker) = &mut self.walker else { return Ok(()) };
-        if !walker.opening(n, &mut self.scratch).map_err(|error| Misread::Other(error.into()))? {
+        let Some(walker) = &mut self.walker else {
+            return Ok(());
+        };
+        if !walker
+            .opening(n, &mut self.scratch)
+            .map_err(|error| Misread::Other(error.into()))?
+        {
             return Err(Misread::Other(self.no_opening(n)));
         }
         position.push(Form::Coordinates, &self.scratch);
@@ -91,21 +114,40 @@ impl Adviser<'_> {
                 Some(other) => format!("did you mean `{}`?", printable(other)),
                 None => format!("write {}", self.template()),
             };
-            return refuse(format!("the table has no axis `{}`; {help}", excerpt(name.as_bytes())));
+            return refuse(format!(
+                "the table has no axis `{}`; {help}",
+                excerpt(name.as_bytes())
+            ));
         }
-        let value =
-            |axis: &pilebase::Axis| names.iter().position(|(_, name)| name == axis.name()).map(|at| numbers[at]);
+        let value = |axis: &pilebase::Axis| {
+            names
+                .iter()
+                .position(|(_, name)| name == axis.name())
+                .map(|at| numbers[at])
+        };
         let complete = names.len() == numbers.len() && names.len() == axes.len();
-        match complete.then(|| axes.iter().map(value).collect::<Option<Vec<_>>>()).flatten() {
+        match complete
+            .then(|| axes.iter().map(value).collect::<Option<Vec<_>>>())
+            .flatten()
+        {
             Some(coordinates) => position.push(Form::Coordinates, &coordinates),
-            None => return refuse(format!("name every axis once, or none: write {}", self.template())),
+            None => {
+                return refuse(format!(
+                    "name every axis once, or none: write {}",
+                    self.template()
+                ));
+            }
         }
         Ok(())
     }
 
     /// A position by name, with the numbers left out.
     fn template(&self) -> String {
-        let names: Vec<_> = self.axes().iter().map(|axis| format!("{}=N", printable(axis.name()))).collect();
+        let names: Vec<_> = self
+            .axes()
+            .iter()
+            .map(|axis| format!("{}=N", printable(axis.name())))
+            .collect();
         format!("`{}`", names.join(" "))
     }
 
@@ -117,18 +159,32 @@ impl Adviser<'_> {
             "a position has {axes} coordinate{}, not {count}; write {} or just the numbers{}{}",
             if axes == 1 { "" } else { "s" },
             self.template(),
-            if self.opening_name().is_some() { ", or one number for an opening" } else { "" },
-            if sum { ", with `+` between the parts of a sum" } else { "" },
+            if self.opening_name().is_some() {
+                ", or one number for an opening"
+            } else {
+                ""
+            },
+            if sum {
+                ", with `+` between the parts of a sum"
+            } else {
+                ""
+            },
         ))
     }
 
     #[inline]
     fn takes_piles(&self) -> bool {
-        self.axes().is_empty() || self.bare_rules().is_some_and(|rules| !rules.plays.is_empty())
+        self.axes().is_empty()
+            || self
+                .bare_rules()
+                .is_some_and(|rules| !rules.plays.is_empty())
     }
 
     #[inline]
     fn opening_name(&self) -> Option<&String> {
-        self.bare_rules()?.opening.as_ref().map(|opening| &opening.name)
+        self.bare_rules()?
+            .opening
+            .as_ref()
+            .map(|opening| &opening.name)
     }
 }

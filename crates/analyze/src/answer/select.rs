@@ -29,17 +29,36 @@ pub struct Expression {
 
 impl Expression {
     /// Checks `text` for items of this table, which are `openings` or else positions.
-    pub fn new(solution: &Solution, text: &str, openings: bool) -> Result<Expression, pilebase_rules::Error> {
+    pub fn new(
+        solution: &Solution,
+        text: &str,
+        openings: bool,
+    ) -> Result<Expression, pilebase_rules::Error> {
         let (game, kind) = (solution.game(), solution.table().value_kind());
-        let mut names: Vec<&str> = solution.table().axes().iter().map(|axis| axis.name()).collect();
+        let mut names: Vec<&str> = solution
+            .table()
+            .axes()
+            .iter()
+            .map(|axis| axis.name())
+            .collect();
         names.retain(|_| game.is_none());
         let opening = game.and_then(|game| game.program().opening.as_ref());
-        names.extend(opening.filter(|_| openings).map(|opening| opening.name.as_str()));
+        names.extend(
+            opening
+                .filter(|_| openings)
+                .map(|opening| opening.name.as_str()),
+        );
         let own = kind.to_string();
         // A declared name is a number or a list.
-        let declared = [own.clone(), format!("len({own})")].iter().any(|text| Formula::new(text, game, &names).is_ok());
+        let declared = [own.clone(), format!("len({own})")]
+            .iter()
+            .any(|text| Formula::new(text, game, &names).is_ok());
         names.extend((kind != ValueKind::Outcome && !declared).then_some(own.as_str()));
-        Ok(Expression { formula: Formula::new(text, game, &names)?, bare: game.is_none(), variables: Vec::new() })
+        Ok(Expression {
+            formula: Formula::new(text, game, &names)?,
+            bare: game.is_none(),
+            variables: Vec::new(),
+        })
     }
 
     /// Its value for one item.
@@ -50,7 +69,12 @@ impl Expression {
             self.variables.extend(item.position);
         }
         self.variables.extend(item.opening);
-        self.variables.push(item.value.grundy().or(item.value.remoteness()).map_or(-1, i64::from));
+        self.variables.push(
+            item.value
+                .grundy()
+                .or(item.value.remoteness())
+                .map_or(-1, i64::from),
+        );
         Ok(self.formula.evaluate(item.position, &self.variables)?)
     }
 }
@@ -73,25 +97,51 @@ impl Selection {
         solution: &Solution,
         mut visit: impl FnMut(Item) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let Selection { outcome, openings, condition } = self;
-        let mut offer = |item: Item| match condition.as_mut().map(|condition| condition.evaluate(item)).transpose()? {
+        let Selection {
+            outcome,
+            openings,
+            condition,
+        } = self;
+        let mut offer = |item: Item| match condition
+            .as_mut()
+            .map(|condition| condition.evaluate(item))
+            .transpose()?
+        {
             Some(0) => Ok(true),
             _ => visit(item),
         };
         if !*openings {
-            return solution.each(*outcome, |position, value| offer(Item { opening: None, position, value }));
+            return solution.each(*outcome, |position, value| {
+                offer(Item {
+                    opening: None,
+                    position,
+                    value,
+                })
+            });
         }
-        let Some(game) = solution.game().filter(|game| game.program().opening.is_some()) else {
-            return Err(Error::Refused("this game has no `opening` line; leave out --openings".into()));
+        let Some(game) = solution
+            .game()
+            .filter(|game| game.program().opening.is_some())
+        else {
+            return Err(Error::Refused(
+                "this game has no `opening` line; leave out --openings".into(),
+            ));
         };
-        let (mut adviser, mut start, mut go_on) = (Adviser::new(solution), Position::default(), Ok(true));
+        let (mut adviser, mut start, mut go_on) =
+            (Adviser::new(solution), Position::default(), Ok(true));
         Walker::new(game).openings(|n, position| {
             start.clear();
             start.push(Form::Coordinates, position);
-            go_on = adviser.value_reached(&start).and_then(|value| match outcome {
-                Some(outcome) if *outcome != value.outcome() => Ok(true),
-                _ => offer(Item { opening: Some(n), position, value }),
-            });
+            go_on = adviser
+                .value_reached(&start)
+                .and_then(|value| match outcome {
+                    Some(outcome) if *outcome != value.outcome() => Ok(true),
+                    _ => offer(Item {
+                        opening: Some(n),
+                        position,
+                        value,
+                    }),
+                });
             matches!(go_on, Ok(true))
         })?;
         go_on.map(drop)

@@ -43,9 +43,14 @@ impl Words {
     /// The numbers on a line that holds nothing else.
     pub fn plain_numbers(&mut self, line: &[u8]) -> Result<&[i64], Misread> {
         self.split(line)?;
-        match (self.doubtful.first(), self.names.is_empty() && self.parts.len() <= 1) {
+        match (
+            self.doubtful.first(),
+            self.names.is_empty() && self.parts.len() <= 1,
+        ) {
             (Some(run), _) => Err(ambiguous(&self.numbers[run.clone()], "")),
-            (None, false) => Err(Misread::Spelling("only numbers belong here, with no `+` or `=`".into())),
+            (None, false) => Err(Misread::Spelling(
+                "only numbers belong here, with no `+` or `=`".into(),
+            )),
             (None, true) => Ok(&self.numbers),
         }
     }
@@ -63,7 +68,13 @@ impl Words {
         if line.is_ascii() {
             return self.split_any(line);
         }
-        self.split_any(String::from_utf8_lossy(line).chars().map(plain).collect::<String>().as_bytes())
+        self.split_any(
+            String::from_utf8_lossy(line)
+                .chars()
+                .map(plain)
+                .collect::<String>()
+                .as_bytes(),
+        )
     }
 
     /// Takes the usual line: short numbers with no leading zero, and spaces. Returns `false` for any other.
@@ -73,7 +84,9 @@ impl Words {
         while at < line.len() {
             let (start, mut number) = (at, 0i64);
             while let Some(digit @ b'0'..=b'9') = line.get(at) {
-                number = number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
+                number = number
+                    .wrapping_mul(10)
+                    .wrapping_add(i64::from(digit - b'0'));
                 at += 1;
             }
             if !matches!(line.get(at), None | Some(b' ' | b'\t')) || at - start > 18 {
@@ -101,7 +114,10 @@ impl Words {
             if !is_mark(byte) {
                 let word = word_at(line, at);
                 if line[at + word.len()..].trim_ascii_start().starts_with(b"=") {
-                    self.names.push((self.numbers.len(), String::from_utf8_lossy(word).into_owned()));
+                    self.names.push((
+                        self.numbers.len(),
+                        String::from_utf8_lossy(word).into_owned(),
+                    ));
                 } else {
                     self.note_grouping(line, at);
                     self.numbers.push(number(word, previous)?);
@@ -111,9 +127,15 @@ impl Words {
             }
             match byte {
                 b'(' | b'[' | b'{' => (depth, bracketed) = (depth + 1, true),
-                b')' | b']' | b'}' if depth == 0 => return refuse("a bracket is closed that was never opened"),
+                b')' | b']' | b'}' if depth == 0 => {
+                    return refuse("a bracket is closed that was never opened");
+                }
                 b')' | b']' | b'}' => depth -= 1,
-                b'=' if self.names.last().is_none_or(|(index, _)| *index != self.numbers.len()) => {
+                b'=' if self
+                    .names
+                    .last()
+                    .is_none_or(|(index, _)| *index != self.numbers.len()) =>
+                {
                     return refuse("`=` needs a name before it, as in `a=5`");
                 }
                 b'+' if first == self.numbers.len() && !bracketed => return refuse(LONE_PLUS),
@@ -128,9 +150,22 @@ impl Words {
         if depth > 0 {
             return refuse("a bracket is not closed; a position must be on one line");
         }
-        let follows = self.names.iter().skip(1).map(|(index, _)| *index).chain([self.numbers.len()]);
-        if let Some(((_, name), _)) = self.names.iter().zip(follows).find(|((index, _), next)| index == next) {
-            return refuse(&format!("`{}=` needs a number after it", excerpt(name.as_bytes())));
+        let follows = self
+            .names
+            .iter()
+            .skip(1)
+            .map(|(index, _)| *index)
+            .chain([self.numbers.len()]);
+        if let Some(((_, name), _)) = self
+            .names
+            .iter()
+            .zip(follows)
+            .find(|((index, _), next)| index == next)
+        {
+            return refuse(&format!(
+                "`{}=` needs a number after it",
+                excerpt(name.as_bytes())
+            ));
         }
         if first < self.numbers.len() || bracketed {
             self.parts.push(first..self.numbers.len());
@@ -146,16 +181,28 @@ impl Words {
         if at > 1 && line[at - 1] == b',' && line[at - 2].is_ascii_digit() {
             return;
         }
-        let length = line[at..].iter().take(LONGEST + 1).take_while(|byte| in_run(byte)).count();
+        let length = line[at..]
+            .iter()
+            .take(LONGEST + 1)
+            .take_while(|byte| in_run(byte))
+            .count();
         let run = &line[at..at + length];
-        let mut groups = run.strip_suffix(b",").unwrap_or(run).split(|&byte| byte == b',');
+        let mut groups = run
+            .strip_suffix(b",")
+            .unwrap_or(run)
+            .split(|&byte| byte == b',');
         let opens = groups.next().is_some_and(could_lead_thousands);
-        let count = groups.try_fold(1, |count, group| (group.len() == 3 && group[0] != b'-').then_some(count + 1));
+        let count = groups.try_fold(1, |count, group| {
+            (group.len() == 3 && group[0] != b'-').then_some(count + 1)
+        });
         // `[1,234]` is how programs print a list.
         let listed = line[..at].last().is_some_and(|byte| b"([{".contains(byte))
-            && line.get(at + length).is_some_and(|byte| b")]}".contains(byte));
+            && line
+                .get(at + length)
+                .is_some_and(|byte| b")]}".contains(byte));
         if let Some(count @ 2..) = count.filter(|_| opens && !listed && length <= LONGEST) {
-            self.doubtful.push(self.numbers.len()..self.numbers.len() + count);
+            self.doubtful
+                .push(self.numbers.len()..self.numbers.len() + count);
         }
     }
 }
@@ -169,12 +216,28 @@ const LONE_PLUS: &str = "`+` needs a position on each side, as in `3 4 + 5 5`";
 fn is_mark(byte: u8) -> bool {
     matches!(
         byte,
-        b' ' | b'\t'..=b'\r' | 0x1a | b',' | b';' | b'"' | b'+' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}'
+        b' ' | b'\t'
+            ..=b'\r'
+                | 0x1a
+                | b','
+                | b';'
+                | b'"'
+                | b'+'
+                | b'='
+                | b'('
+                | b')'
+                | b'['
+                | b']'
+                | b'{'
+                | b'}'
     )
 }
 
 fn word_at(line: &[u8], at: usize) -> &[u8] {
-    line[at..].split(|&byte| is_mark(byte)).next().unwrap_or(&[])
+    line[at..]
+        .split(|&byte| is_mark(byte))
+        .next()
+        .unwrap_or(&[])
 }
 
 /// The ASCII character that another keyboard or a word processor stands this one in for.
@@ -199,9 +262,16 @@ fn could_lead_thousands(word: &[u8]) -> bool {
 
 fn number(word: &[u8], previous: &[u8]) -> Result<i64, Misread> {
     let refuse = |why: &str| Misread::Spelling(format!("`{}` {why}", excerpt(word)));
-    let (sign, digits) = word.strip_prefix(b"-").map_or((1, word), |digits| (-1, digits));
-    if !digits.split(|&byte| byte == b'_').all(|group| !group.is_empty() && group.iter().all(u8::is_ascii_digit)) {
-        return Err(refuse("is not a whole number; write digits only, as in `1000` or `1_000`"));
+    let (sign, digits) = word
+        .strip_prefix(b"-")
+        .map_or((1, word), |digits| (-1, digits));
+    if !digits
+        .split(|&byte| byte == b'_')
+        .all(|group| !group.is_empty() && group.iter().all(u8::is_ascii_digit))
+    {
+        return Err(refuse(
+            "is not a whole number; write digits only, as in `1000` or `1_000`",
+        ));
     }
     if matches!(word, [b'0', _, _]) && could_lead_thousands(previous) {
         let before = excerpt(previous);
@@ -210,20 +280,40 @@ fn number(word: &[u8], previous: &[u8]) -> Result<i64, Misread> {
              or two with no leading zeros"
         )));
     }
-    let mut digits = digits.iter().filter(|&&byte| byte != b'_').map(|digit| sign * i64::from(digit - b'0'));
+    let mut digits = digits
+        .iter()
+        .filter(|&&byte| byte != b'_')
+        .map(|digit| sign * i64::from(digit - b'0'));
     digits
-        .try_fold(0i64, |number, digit| number.checked_mul(10)?.checked_add(digit))
+        .try_fold(0i64, |number, digit| {
+            number.checked_mul(10)?.checked_add(digit)
+        })
         .ok_or_else(|| refuse(&format!("is too large; numbers go up to {}", i64::MAX)))
 }
 
 /// The start of a user's word, safe to print.
 pub(super) fn excerpt(word: &[u8]) -> String {
     let text = String::from_utf8_lossy(&word[..word.len().min(40)]);
-    format!("{}{}", printable(&text), if word.len() > 40 { "..." } else { "" })
+    format!(
+        "{}{}",
+        printable(&text),
+        if word.len() > 40 { "..." } else { "" }
+    )
 }
 
 pub(super) fn ambiguous(numbers: &[i64], or_else: &str) -> Misread {
-    let joined = |with: &str| excerpt(numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(with).as_bytes());
+    let joined = |with: &str| {
+        excerpt(
+            numbers
+                .iter()
+                .map(i64::to_string)
+                .collect::<Vec<_>>()
+                .join(with)
+                .as_bytes(),
+        )
+    };
     let (written, one, several) = (joined(","), joined(""), joined(" "));
-    Misread::Spelling(format!("`{written}` may be one number or several; write `{one}` or `{several}`{or_else}"))
+    Misread::Spelling(format!(
+        "`{written}` may be one number or several; write `{one}` or `{several}`{or_else}"
+    ))
 }

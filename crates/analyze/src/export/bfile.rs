@@ -20,7 +20,9 @@ pub enum Terms {
 /// Writes a sequence. Values are numbered by their position, and losses from 1.
 pub fn bfile(solution: &Solution, terms: Terms, out: &mut impl Write) -> Result<(), Error> {
     let one_axis = solution.table().axes().len() == 1;
-    let openings = solution.game().is_some_and(|game| game.program().opening.is_some());
+    let openings = solution
+        .game()
+        .is_some_and(|game| game.program().opening.is_some());
     if one_axis && terms == Terms::Values {
         return values(solution, out);
     }
@@ -30,7 +32,12 @@ pub fn bfile(solution: &Solution, terms: Terms, out: &mut impl Write) -> Result<
         return Err(Error::Refused(why.into()));
     }
     let mut count = 0u64;
-    Selection { outcome: Some(Outcome::Lose), openings, condition: None }.each(solution, |loss| {
+    Selection {
+        outcome: Some(Outcome::Lose),
+        openings,
+        condition: None,
+    }
+    .each(solution, |loss| {
         count += 1;
         writeln!(out, "{count} {}", loss.opening.unwrap_or(loss.position[0]))?;
         Ok(true)
@@ -40,11 +47,17 @@ pub fn bfile(solution: &Solution, terms: Terms, out: &mut impl Write) -> Result<
 fn values(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
     let kind = solution.table().value_kind();
     if kind == ValueKind::Remoteness && solution.count(Some(Outcome::Draw))? > 0 {
-        let why = "a draw has no remoteness, and a b-file may have no gaps\n  help: use `--format csv`";
+        let why =
+            "a draw has no remoteness, and a b-file may have no gaps\n  help: use `--format csv`";
         return Err(Error::Refused(why.into()));
     }
     solution.each(None, |position, value| {
-        writeln!(out, "{} {}", position[0], number(value).unwrap_or(outcome_number(value.outcome()) as u32))?;
+        writeln!(
+            out,
+            "{} {}",
+            position[0],
+            number(value).unwrap_or(outcome_number(value.outcome()) as u32)
+        )?;
         Ok(true)
     })
 }

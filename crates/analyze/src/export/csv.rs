@@ -17,11 +17,24 @@ pub fn csv(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
     writeln!(out, "{}", columns.join(","))?;
     solution.each(None, |position, value| {
         // Without its brackets, a spreadsheet takes a bag such as `3 2 1` for a date.
-        let (open, separator, close) = if axes.is_empty() { ("[", " ", "]") } else { ("", ",", "") };
+        let (open, separator, close) = if axes.is_empty() {
+            ("[", " ", "]")
+        } else {
+            ("", ",", "")
+        };
         for (at, coordinate) in position.iter().enumerate() {
-            write!(out, "{}{coordinate}", if at == 0 { open } else { separator })?;
+            write!(
+                out,
+                "{}{coordinate}",
+                if at == 0 { open } else { separator }
+            )?;
         }
-        write!(out, "{}{close},{}", if position.is_empty() { open } else { "" }, value.outcome())?;
+        write!(
+            out,
+            "{}{close},{}",
+            if position.is_empty() { open } else { "" },
+            value.outcome()
+        )?;
         match super::number(value) {
             Some(number) => writeln!(out, ",{number}"),
             None if kind == ValueKind::Outcome => writeln!(out),
@@ -39,11 +52,17 @@ fn text(name: &str) -> String {
         return name.into();
     }
     // Where lists are separated by semicolons the quotes are not honoured, so every formula sign is disarmed.
-    let mut field = String::from(if name.starts_with(char::is_alphabetic) { "\"" } else { "\"'" });
+    let mut field = String::from(if name.starts_with(char::is_alphabetic) {
+        "\""
+    } else {
+        "\"'"
+    });
     for c in printable(name).chars() {
         match c {
             '"' => field.push('"'),
-            '=' | '+' | '-' | '@' if field.trim_end_matches([' ', '"']).ends_with(';') => field.push('\''),
+            '=' | '+' | '-' | '@' if field.trim_end_matches([' ', '"']).ends_with(';') => {
+                field.push('\'')
+            }
             _ => {}
         }
         field.push(c);

@@ -19,10 +19,15 @@ pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
     let bits = solution.table().head().header.geometry.width + u8::from(kind == ValueKind::Grundy);
     let size = usize::from(bits.div_ceil(8).next_power_of_two());
     let (fields, item) = match kind {
-        ValueKind::Remoteness => (format!("[('outcome', '|i1'), ('remoteness', '<i{size}')]"), 1 + size),
+        ValueKind::Remoteness => (
+            format!("[('outcome', '|i1'), ('remoteness', '<i{size}')]"),
+            1 + size,
+        ),
         _ => (format!("'<i{size}'"), size),
     };
-    let sizes = space.grid().map_or(vec![space.cells()], |grid| grid.axes().iter().map(|axis| axis.size()).collect());
+    let sizes = space.grid().map_or(vec![space.cells()], |grid| {
+        grid.axes().iter().map(|axis| axis.size()).collect()
+    });
     let shape: String = sizes.iter().map(|size| format!("{size},")).collect();
     let header = format!("{{'descr': {fields}, 'fortran_order': False, 'shape': ({shape})}}");
     let length = (MAGIC.len() + 2 + header.len() + 1).next_multiple_of(ALIGNMENT) - MAGIC.len() - 2;
@@ -32,7 +37,10 @@ pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
 
     // Every byte of -1 is -1, whatever its size.
     let skip = |cells: u64, out: &mut dyn Write| {
-        io::copy(&mut io::Read::take(io::repeat(OUTSIDE as u8), cells * item as u64), out)
+        io::copy(
+            &mut io::Read::take(io::repeat(OUTSIDE as u8), cells * item as u64),
+            out,
+        )
     };
     let (mut next, mut codes, mut bytes) = (0, Vec::new(), Vec::new());
     solution.spans(|_, cells| {
@@ -45,7 +53,11 @@ pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
                 bytes.push(outcome_number(value.outcome()) as u8);
             }
             if kind != ValueKind::Outcome {
-                bytes.extend(&number(value).map_or(ENDLESS.into(), i64::from).to_le_bytes()[..size]);
+                bytes.extend(
+                    &number(value)
+                        .map_or(ENDLESS.into(), i64::from)
+                        .to_le_bytes()[..size],
+                );
             }
         }
         out.write_all(&bytes)?;

@@ -12,8 +12,18 @@ use super::term::{Piece, Term};
 use crate::{Error, Solution};
 
 /// What the table says of a guess; `None` if it has too many exceptions.
-pub(super) fn confirm(solution: &Solution, subject: Subject, guess: &Guess) -> Result<Option<Evidence>, Error> {
-    let mut pass = Pass { solution, subject, evidence: Evidence::default(), marks: Vec::new(), codes: Vec::new() };
+pub(super) fn confirm(
+    solution: &Solution,
+    subject: Subject,
+    guess: &Guess,
+) -> Result<Option<Evidence>, Error> {
+    let mut pass = Pass {
+        solution,
+        subject,
+        evidence: Evidence::default(),
+        marks: Vec::new(),
+        codes: Vec::new(),
+    };
     let (mut holds, mut position, mut cycle, mut tile) = (true, Vec::new(), Vec::new(), Vec::new());
     if subject == Subject::Openings {
         each_opening(solution, |n, value| {
@@ -32,7 +42,11 @@ pub(super) fn confirm(solution: &Solution, subject: Subject, guess: &Guess) -> R
             return Ok(holds);
         }
         let last = position.len() - 1;
-        if let Some(&(_, start)) = guess.from.iter().find(|&&(axis, start)| axis == last && start > first[last]) {
+        if let Some(&(_, start)) = guess
+            .from
+            .iter()
+            .find(|&&(axis, start)| axis == last && start > first[last])
+        {
             (cells.start, position[last]) = (cells.start + start.abs_diff(first[last]), start);
         }
         if cells.is_empty() || !guess.covers(&position) {
@@ -40,17 +54,22 @@ pub(super) fn confirm(solution: &Solution, subject: Subject, guess: &Guess) -> R
         }
         pass.read(cells.clone())?;
         let skipped = position[last] - first[last];
-        holds = guess.term.forecast(&mut position, (0, cells.end - cells.start), &mut cycle, &mut |piece| {
-            let mut except = |offset: u64, value: u32| {
-                let mut place = first.to_vec();
-                place[last] += skipped + offset as i64;
-                pass.evidence.except(place, value)
-            };
-            match subject.outcome() {
-                Some(_) => compare_marks(&piece, &pass.marks, &mut tile, &mut except),
-                None => compare_codes(&piece, &pass.codes, &mut except),
-            }
-        });
+        holds = guess.term.forecast(
+            &mut position,
+            (0, cells.end - cells.start),
+            &mut cycle,
+            &mut |piece| {
+                let mut except = |offset: u64, value: u32| {
+                    let mut place = first.to_vec();
+                    place[last] += skipped + offset as i64;
+                    pass.evidence.except(place, value)
+                };
+                match subject.outcome() {
+                    Some(_) => compare_marks(&piece, &pass.marks, &mut tile, &mut except),
+                    None => compare_codes(&piece, &pass.codes, &mut except),
+                }
+            },
+        );
         Ok(holds)
     })?;
     Ok(holds.then_some(pass.evidence))
@@ -70,23 +89,39 @@ impl Pass<'_> {
         let length = cells.end - cells.start;
         if let Some(outcome) = self.subject.outcome() {
             self.solution.marks(cells, outcome, &mut self.marks)?;
-            let members: u64 = self.marks.iter().map(|word| u64::from(word.count_ones())).sum();
+            let members: u64 = self
+                .marks
+                .iter()
+                .map(|word| u64::from(word.count_ones()))
+                .sum();
             self.evidence.count(1, members);
             self.evidence.count(0, length - members);
         } else {
             self.solution.codes(cells, &mut self.codes)?;
-            self.codes.iter().for_each(|&code| self.evidence.count(code, 1));
+            self.codes
+                .iter()
+                .for_each(|&code| self.evidence.count(code, 1));
         }
         Ok(())
     }
 
-    fn bags(&mut self, term: &Term, bounds: Bounds, bag: &mut Vec<i64>, cells: Range<u64>) -> Result<bool, Error> {
+    fn bags(
+        &mut self,
+        term: &Term,
+        bounds: Bounds,
+        bag: &mut Vec<i64>,
+        cells: Range<u64>,
+    ) -> Result<bool, Error> {
         self.read(cells.clone())?;
         Ok((0..(cells.end - cells.start) as usize).all(|at| {
             if at > 0 {
                 next_bag(bag, bounds);
             }
-            let value = self.codes.get(at).copied().unwrap_or_else(|| (self.marks[at / 64] >> (at % 64)) as u32 & 1);
+            let value = self
+                .codes
+                .get(at)
+                .copied()
+                .unwrap_or_else(|| (self.marks[at / 64] >> (at % 64)) as u32 & 1);
             self.evidence.admits(term, bag, value)
         }))
     }
@@ -107,8 +142,17 @@ fn next_bag(bag: &mut Vec<i64>, bounds: Bounds) {
 }
 
 /// Hands `except` each cell whose mark the piece gets wrong, while it returns `true`. `tile` is working memory.
-fn compare_marks(piece: &Piece, marks: &[u64], tile: &mut Vec<u64>, except: &mut impl FnMut(u64, u32) -> bool) -> bool {
-    let (start, end, period) = (piece.offset, piece.offset + piece.length, piece.cycle.len() as u64);
+fn compare_marks(
+    piece: &Piece,
+    marks: &[u64],
+    tile: &mut Vec<u64>,
+    except: &mut impl FnMut(u64, u32) -> bool,
+) -> bool {
+    let (start, end, period) = (
+        piece.offset,
+        piece.offset + piece.length,
+        piece.cycle.len() as u64,
+    );
     let words = start / 64..end.div_ceil(64);
     // The words repeat after at most `period` of them, so only those are built bit by bit.
     tile.clear();
@@ -130,7 +174,8 @@ fn compare_marks(piece: &Piece, marks: &[u64], tile: &mut Vec<u64>, except: &mut
         let actual = marks[word as usize];
         let mut wrong = actual ^ expected;
         if wrong != 0 {
-            wrong &= u64::MAX << start.saturating_sub(64 * word) & u64::MAX >> (64 * word + 64).saturating_sub(end);
+            wrong &= u64::MAX << start.saturating_sub(64 * word)
+                & u64::MAX >> (64 * word + 64).saturating_sub(end);
         }
         while wrong != 0 {
             let bit = wrong.trailing_zeros();

@@ -42,7 +42,8 @@ impl Evidence {
     /// Tries a formula at one position, and says whether it still stands.
     #[inline]
     pub fn admits(&mut self, term: &Term, position: &[i64], value: u32) -> bool {
-        term.at(position).is_some_and(|given| given == i64::from(value) || self.except(position.to_vec(), value))
+        term.at(position)
+            .is_some_and(|given| given == i64::from(value) || self.except(position.to_vec(), value))
     }
 
     pub fn positions(&self) -> u64 {
@@ -52,7 +53,10 @@ impl Evidence {
     /// The bits that listing the exceptions takes.
     pub fn exception_bits(&self) -> f64 {
         let place = |position: &[i64]| position.iter().copied().map(number_bits).sum::<f64>();
-        self.exceptions.iter().map(|(position, value)| 2.0 + place(position) + number_bits((*value).into())).sum()
+        self.exceptions
+            .iter()
+            .map(|(position, value)| 2.0 + place(position) + number_bits((*value).into()))
+            .sum()
     }
 
     /// Whether this bears out a formula of so many bits, exceptions included.
@@ -62,7 +66,14 @@ impl Evidence {
         if matches!(term, Term::Number(_)) {
             return positions >= 32.0 * (1.0 + self.exceptions.len() as f64).powi(2);
         }
-        let counts = self.counts.iter().filter(|&&count| count > 0).map(|&count| count as f64);
-        counts.map(|count| count * (positions / count).log2()).sum::<f64>() >= FACTOR * bits + MARGIN
+        let counts = self
+            .counts
+            .iter()
+            .filter(|&&count| count > 0)
+            .map(|&count| count as f64);
+        counts
+            .map(|count| count * (positions / count).log2())
+            .sum::<f64>()
+            >= FACTOR * bits + MARGIN
     }
 }

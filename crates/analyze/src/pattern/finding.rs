@@ -40,11 +40,19 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(subject: Subject, sample: &Sample, guess: &Guess, evidence: &Evidence) -> Finding {
+    pub(super) fn new(
+        subject: Subject,
+        sample: &Sample,
+        guess: &Guess,
+        evidence: &Evidence,
+    ) -> Finding {
         let mut statement = format!("{subject} {}", guess.words);
         let mut term = guess.term.clone();
         if !evidence.exceptions.is_empty() {
-            let places = evidence.exceptions.iter().map(|(position, _)| place(sample, position));
+            let places = evidence
+                .exceptions
+                .iter()
+                .map(|(position, _)| place(sample, position));
             statement = match guess.term {
                 Term::Number(0) if sample.is_set && guess.from.is_empty() => {
                     format!("{subject} are only {}", list(places, "and"))
@@ -55,12 +63,17 @@ impl Finding {
         }
         let writable = guess.is_formula && sample.names.iter().all(|name| is_name(name));
         let condition = (!guess.from.is_empty()).then(|| sample.spell(&guess.condition()));
-        let formula = writable.then(|| sample.spell(&term)).filter(|text| text.len() <= LONGEST_FORMULA);
+        let formula = writable
+            .then(|| sample.spell(&term))
+            .filter(|text| text.len() <= LONGEST_FORMULA);
         let claim = formula.clone().and_then(|formula| match subject {
             Subject::Losses | Subject::Openings => Some(formula),
             Subject::Grundy if !sample.hides_grundy => {
                 // Where the formula is right this says "Grundy value 0", and where it is wrong the opposite.
-                Some(format!("(grundy == {}) == (grundy == 0)", term.spell_operand(&sample.names)))
+                Some(format!(
+                    "(grundy == {}) == (grundy == 0)",
+                    term.spell_operand(&sample.names)
+                ))
             }
             Subject::Grundy | Subject::Draws => None,
         });
@@ -73,31 +86,54 @@ impl Finding {
             formula,
             claim,
             condition,
-            exceptions: evidence.exceptions.iter().map(|(position, _)| position.clone()).collect(),
+            exceptions: evidence
+                .exceptions
+                .iter()
+                .map(|(position, _)| position.clone())
+                .collect(),
             bits: guess.bits + evidence.exception_bits(),
         }
     }
 
     /// `proved` or `observed`.
     pub fn status(&self) -> &'static str {
-        if self.theorem.is_some() { "proved" } else { "observed" }
+        if self.theorem.is_some() {
+            "proved"
+        } else {
+            "observed"
+        }
     }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let unit = if self.subject == Subject::Openings { "openings" } else { "positions" };
+        let unit = if self.subject == Subject::Openings {
+            "openings"
+        } else {
+            "positions"
+        };
         write!(f, "{}: {} (", self.status(), self.statement)?;
         match (self.theorem, &self.condition) {
             (Some(theorem), _) => write!(f, "for ever, by {theorem})")?,
-            (None, Some(condition)) => write!(f, "over all {} {unit} with {condition})", self.positions)?,
+            (None, Some(condition)) => {
+                write!(f, "over all {} {unit} with {condition})", self.positions)?
+            }
             (None, None) => write!(f, "over all {} {unit})", self.positions)?,
         }
         let Some(claim) = &self.claim else {
-            return self.formula.iter().try_for_each(|formula| write!(f, ": {formula}"));
+            return self
+                .formula
+                .iter()
+                .try_for_each(|formula| write!(f, ": {formula}"));
         };
-        f.write_str(if self.subject == Subject::Openings { ": --openings" } else { ":" })?;
-        self.condition.iter().try_for_each(|condition| write!(f, " --where '{condition}'"))?;
+        f.write_str(if self.subject == Subject::Openings {
+            ": --openings"
+        } else {
+            ":"
+        })?;
+        self.condition
+            .iter()
+            .try_for_each(|condition| write!(f, " --where '{condition}'"))?;
         write!(f, " --claim '{claim}'")
     }
 }
@@ -113,19 +149,46 @@ fn place(sample: &Sample, position: &[i64]) -> String {
     match &sample.names[..] {
         [] => format!("{position:?}"),
         [name] => format!("{name} = {}", position[0]),
-        _ => format!("({})", position.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")),
+        _ => format!(
+            "({})",
+            position
+                .iter()
+                .map(i64::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
     }
 }
 
 fn with_exceptions(term: Term, sample: &Sample, exceptions: &[(Vec<i64>, u32)]) -> Term {
     let is_at = |position: &[i64]| {
-        let count = sample.names.is_empty().then(|| Term::pile_count().equals(position.len() as i64));
-        Term::all(count.into_iter().chain(position.iter().enumerate().map(|(at, &x)| Term::Coordinate(at).equals(x))))
+        let count = sample
+            .names
+            .is_empty()
+            .then(|| Term::pile_count().equals(position.len() as i64));
+        Term::all(
+            count.into_iter().chain(
+                position
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &x)| Term::Coordinate(at).equals(x)),
+            ),
+        )
     };
     if !sample.is_set {
-        let patch = |rest, (position, value): &(Vec<i64>, u32)| is_at(position).choose(i64::from(*value).into(), rest);
+        let patch = |rest, (position, value): &(Vec<i64>, u32)| {
+            is_at(position).choose(i64::from(*value).into(), rest)
+        };
         return exceptions.iter().rev().fold(term, patch);
     }
-    let places = |wanted| exceptions.iter().filter(move |(_, value)| *value == wanted).map(|(place, _)| is_at(place));
-    places(1).fold(places(0).fold(term, |term, place| term.and(!place)), Term::or)
+    let places = |wanted| {
+        exceptions
+            .iter()
+            .filter(move |(_, value)| *value == wanted)
+            .map(|(place, _)| is_at(place))
+    };
+    places(1).fold(
+        places(0).fold(term, |term, place| term.and(!place)),
+        Term::or,
+    )
 }

@@ -35,7 +35,10 @@ pub struct Patterns {
 
 /// Looks for patterns in a table's losing positions, losing openings, draws and Grundy values.
 pub fn find(solution: &Solution) -> Result<Patterns, Error> {
-    let mut patterns = Patterns { findings: Vec::new(), unexplained: Vec::new() };
+    let mut patterns = Patterns {
+        findings: Vec::new(),
+        unexplained: Vec::new(),
+    };
     for subject in Subject::of(solution)? {
         let findings = explain(solution, subject)?;
         if findings.is_empty() {
@@ -65,9 +68,13 @@ fn explain(solution: &Solution, subject: Subject) -> Result<Vec<Finding>, Error>
             continue;
         }
         passes += 1;
-        let Some(evidence) = confirm(solution, subject, &guess)? else { continue };
+        let Some(evidence) = confirm(solution, subject, &guess)? else {
+            continue;
+        };
         let finding = Finding::new(subject, &sample, &guess, &evidence);
-        let is_new = findings.iter().all(|known| known.formula.is_none() || known.formula != finding.formula);
+        let is_new = findings
+            .iter()
+            .all(|known| known.formula.is_none() || known.formula != finding.formula);
         if is_new && evidence.supports(&guess.term, finding.bits) {
             findings.push(finding);
         }
@@ -76,18 +83,32 @@ fn explain(solution: &Solution, subject: Subject) -> Result<Vec<Finding>, Error>
 }
 
 /// The finding that follows from a proved period of the table's values.
-fn prove(solution: &Solution, subject: Subject, sample: &Sample, period: Period) -> Result<Finding, Error> {
+fn prove(
+    solution: &Solution,
+    subject: Subject,
+    sample: &Sample,
+    period: Period,
+) -> Result<Finding, Error> {
     let low = *sample.ranges[0].start();
     let start = period.preperiod().abs_diff(low);
-    let values = (0..start + period.length()).map(|cell| Ok(subject.number(solution.value_at(cell)?)));
+    let values =
+        (0..start + period.length()).map(|cell| Ok(subject.number(solution.value_at(cell)?)));
     let values = values.collect::<Result<Vec<u32>, Error>>()?;
-    let line = Line { sample, variable: Term::Coordinate(0), low, values: &values };
+    let line = Line {
+        sample,
+        variable: Term::Coordinate(0),
+        low,
+        values: &values,
+    };
     let guess = finders::least_period(&line, start as usize);
     let Some(evidence) = confirm(solution, subject, &guess)? else {
         let message = "the table's values break the period that it records; regenerate it with `pilebase generate`";
         return Err(Error::Refused(message.into()));
     };
-    Ok(Finding { theorem: Some(period.theorem()), ..Finding::new(subject, sample, &guess, &evidence) })
+    Ok(Finding {
+        theorem: Some(period.theorem()),
+        ..Finding::new(subject, sample, &guess, &evidence)
+    })
 }
 
 #[cfg(test)]
@@ -98,14 +119,24 @@ mod tests {
 
     #[test]
     fn a_recorded_period_is_checked_before_it_is_called_proved() {
-        let kayles = Solution::new(Table::read("../query/tests/fixtures/v1-kayles-grundy.ptb").unwrap()).unwrap();
+        let kayles =
+            Solution::new(Table::read("../query/tests/fixtures/v1-kayles-grundy.ptb").unwrap())
+                .unwrap();
         let with = |subject: Subject, length| {
-            prove(&kayles, subject, &subject.sample(&kayles).unwrap(), Period::new(71, length, Theorem::GuySmith))
+            prove(
+                &kayles,
+                subject,
+                &subject.sample(&kayles).unwrap(),
+                Period::new(71, length, Theorem::GuySmith),
+            )
         };
         let line = with(Subject::Grundy, 12).unwrap().to_string();
         let start = "proved: Grundy values repeat with period 12 and preperiod 71 in n (for ever, by the Guy-Smith";
         assert!(line.starts_with(start), "{line}");
-        assert_eq!(with(Subject::Losses, 12).unwrap().claim.as_deref(), Some("n == 0"));
+        assert_eq!(
+            with(Subject::Losses, 12).unwrap().claim.as_deref(),
+            Some("n == 0")
+        );
         assert!(matches!(with(Subject::Grundy, 11), Err(Error::Refused(_))));
     }
 }

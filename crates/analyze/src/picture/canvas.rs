@@ -21,7 +21,11 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub fn new(width: usize, height: usize) -> Canvas {
-        Canvas { width, height, pixels: vec![PAPER; width * height] }
+        Canvas {
+            width,
+            height,
+            pixels: vec![PAPER; width * height],
+        }
     }
 
     /// Repaints a rectangle. `paint` gets each pixel's place in the rectangle, and its colour so far.
@@ -44,19 +48,32 @@ impl Canvas {
     }
 
     /// A line just outside a rectangle.
-    pub fn outline(&mut self, (left, top): (usize, usize), (width, height): (usize, usize), colour: Colour) {
+    pub fn outline(
+        &mut self,
+        (left, top): (usize, usize),
+        (width, height): (usize, usize),
+        colour: Colour,
+    ) {
         let is_edge = |x, y| x == 0 || y == 0 || x == width + 1 || y == height + 1;
-        self.paint((left - 1, top - 1), (width + 2, height + 2), |x, y, old| if is_edge(x, y) { colour } else { old });
+        self.paint((left - 1, top - 1), (width + 2, height + 2), |x, y, old| {
+            if is_edge(x, y) { colour } else { old }
+        });
     }
 
     /// A character that the font lacks becomes a question mark.
     pub fn text(&mut self, (left, top): (usize, usize), text: &str, colour: Colour) {
         let glyph = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16);
-        for (at, glyph) in text.chars().filter_map(|letter| glyph(letter).or(glyph('?'))).enumerate() {
+        for (at, glyph) in text
+            .chars()
+            .filter_map(|letter| glyph(letter).or(glyph('?')))
+            .enumerate()
+        {
             let ink = |x: usize, y: usize| f64::from(glyph.pixel(x, y).unwrap_or(0)) / 200.0;
-            self.paint((left + at * LETTER, top), (glyph.width(), glyph.height()), |x, y, old| {
-                blend(&[old, colour], ink(x, y))
-            });
+            self.paint(
+                (left + at * LETTER, top),
+                (glyph.width(), glyph.height()),
+                |x, y, old| blend(&[old, colour], ink(x, y)),
+            );
         }
     }
 

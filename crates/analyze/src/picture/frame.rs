@@ -43,7 +43,11 @@ impl Frame {
         let is_bags = solution.space().grid().is_none();
         let mut extents = whole(solution.space());
         let mut drawn = narrow(&mut extents, window)?;
-        let wanted = if window.wrap.is_some() || window.scatter { 1 } else { 2 };
+        let wanted = if window.wrap.is_some() || window.scatter {
+            1
+        } else {
+            2
+        };
         if is_bags && wanted == 1 {
             return refuse(
                 "bags of piles lie on no axis, so they are drawn by `count` and `total`; leave out --wrap and --scatter",
@@ -55,12 +59,21 @@ impl Frame {
             );
         }
         if drawn.len() > wanted && !is_bags {
-            let (extra, most) =
-                (&extents[drawn[wanted]], ["--wrap and --scatter draw one axis", "a picture has two axes"][wanted - 1]);
-            return refuse(&format!("{most}; give `{0}` a fixed value, such as `{0}={1}`", extra.name, extra.low));
+            let (extra, most) = (
+                &extents[drawn[wanted]],
+                [
+                    "--wrap and --scatter draw one axis",
+                    "a picture has two axes",
+                ][wanted - 1],
+            );
+            return refuse(&format!(
+                "{most}; give `{0}` a fixed value, such as `{0}={1}`",
+                extra.name, extra.low
+            ));
         }
         if drawn.len() < wanted {
-            let open = (0..extents.len()).filter(|&at| !extents[at].is_chosen && extents[at].count() > 1);
+            let open =
+                (0..extents.len()).filter(|&at| !extents[at].is_chosen && extents[at].count() > 1);
             let spare = (0..extents.len()).filter(|_| is_bags);
             for at in open.chain(spare) {
                 if drawn.len() < wanted && !drawn.contains(&at) {
@@ -83,9 +96,17 @@ impl Frame {
             Form::Map { rows, columns } => at == rows || at == columns,
             Form::Wrapped(axis) | Form::Scatter(axis) => at == axis,
         };
-        let others =
-            self.extents.iter().enumerate().filter(|&(at, extent)| !is_drawn(at) && (extent.is_chosen || !is_bags));
-        let say = |(_, Extent { name, low, high, .. }): (usize, &Extent)| match is_bags && low != high {
+        let others = self
+            .extents
+            .iter()
+            .enumerate()
+            .filter(|&(at, extent)| !is_drawn(at) && (extent.is_chosen || !is_bags));
+        let say = |(
+            _,
+            Extent {
+                name, low, high, ..
+            },
+        ): (usize, &Extent)| match is_bags && low != high {
             true => format!("{low} <= {name} <= {high}"),
             false => format!("{name} = {low}"),
         };
@@ -94,13 +115,28 @@ impl Frame {
 }
 
 fn whole(space: &Space) -> Vec<Extent> {
-    let extent = |name: &str, low, high| Extent { name: printable(name).into(), low, high, is_chosen: false };
+    let extent = |name: &str, low, high| Extent {
+        name: printable(name).into(),
+        low,
+        high,
+        is_chosen: false,
+    };
     match space {
-        Space::Grid(grid) => grid.axes().iter().map(|axis| extent(axis.name(), axis.low(), axis.high())).collect(),
+        Space::Grid(grid) => grid
+            .axes()
+            .iter()
+            .map(|axis| extent(axis.name(), axis.low(), axis.high()))
+            .collect(),
         Space::Bags(bags) => {
             let bounds = bags.bounds();
-            let measures = [("count", bounds.count), ("total", bounds.total), ("size", bounds.size)];
-            measures.map(|(name, most)| extent(name, 0, most as i64)).into()
+            let measures = [
+                ("count", bounds.count),
+                ("total", bounds.total),
+                ("size", bounds.size),
+            ];
+            measures
+                .map(|(name, most)| extent(name, 0, most as i64))
+                .into()
         }
     }
 }
@@ -112,22 +148,40 @@ fn narrow(extents: &mut [Extent], window: &Window) -> Result<Vec<usize>, Error> 
         let name = printable(&cut.axis);
         let Some(at) = extents.iter().position(|extent| extent.name == name) else {
             let names = extents.iter().map(|extent| extent.name.as_str());
-            let hint = nearest(&name, names.clone()).map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
+            let hint = nearest(&name, names.clone())
+                .map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
             let names = names.collect::<Vec<_>>().join(", ");
-            return Err(Error::Refused(format!("there is no axis `{name}`{hint}; the axes are: {names}")));
+            return Err(Error::Refused(format!(
+                "there is no axis `{name}`{hint}; the axes are: {names}"
+            )));
         };
-        let Extent { low: least, high: most, is_chosen, .. } = extents[at];
+        let Extent {
+            low: least,
+            high: most,
+            is_chosen,
+            ..
+        } = extents[at];
         let (low, high) = (cut.low.unwrap_or(least), cut.high.unwrap_or(most));
         let fault = if is_chosen {
             format!("`{name}` is given twice; keep one")
-        } else if let Some(outside) = [low, high].into_iter().find(|x| !(least..=most).contains(x)) {
+        } else if let Some(outside) = [low, high]
+            .into_iter()
+            .find(|x| !(least..=most).contains(x))
+        {
             format!(
                 "{name} = {outside} is outside the table, where it runs from {least} to {most}; narrow the window or generate a larger table"
             )
         } else if low > high {
-            format!("the range of `{name}` is empty; `a..b` leaves `b` out, and `a..=b` takes it in")
+            format!(
+                "the range of `{name}` is empty; `a..b` leaves `b` out, and `a..=b` takes it in"
+            )
         } else {
-            extents[at] = Extent { name: name.into(), low, high, is_chosen: true };
+            extents[at] = Extent {
+                name: name.into(),
+                low,
+                high,
+                is_chosen: true,
+            };
             ranged.extend(cut.is_range.then_some(at));
             continue;
         };

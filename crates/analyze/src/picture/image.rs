@@ -24,22 +24,40 @@ const FAINT: Colour = [95, 95, 95];
 
 /// Draws a window of a table as a PNG, whose cells fill at most `width` by `height` pixels.
 /// An axis that the window does not name is drawn whole.
-pub fn plot(solution: &Solution, window: &Window, (width, height): (u64, u64)) -> Result<Vec<u8>, Error> {
-    let (width, height) = (width.clamp(SMALLEST, MAX_PIXELS), height.clamp(SMALLEST, MAX_PIXELS));
+pub fn plot(
+    solution: &Solution,
+    window: &Window,
+    (width, height): (u64, u64),
+) -> Result<Vec<u8>, Error> {
+    let (width, height) = (
+        width.clamp(SMALLEST, MAX_PIXELS),
+        height.clamp(SMALLEST, MAX_PIXELS),
+    );
     let frame = Frame::new(solution, window)?;
-    let mut room = Room { rows: height / SMALLEST, columns: width / SMALLEST, wrap: 0 };
+    let mut room = Room {
+        rows: height / SMALLEST,
+        columns: width / SMALLEST,
+        wrap: 0,
+    };
     match frame.form {
         Form::Map { .. } => {}
         Form::Wrapped(axis) => {
-            room.wrap = window.wrap.map_or_else(|| round_up(frame.extents[axis].count().isqrt()), u64::from);
+            room.wrap = window
+                .wrap
+                .map_or_else(|| round_up(frame.extents[axis].count().isqrt()), u64::from);
         }
         // Dots may be wider than their cells.
         Form::Scatter(_) => room.columns = width,
     }
     let chart = Chart::new(solution, &frame, room)?;
-    let title = solution.game().map(|game| game.description()).unwrap_or_default();
+    let title = solution
+        .game()
+        .map(|game| game.description())
+        .unwrap_or_default();
     let mut png = Vec::new();
-    Layout::new(&chart, (width as usize, height as usize), !title.is_empty()).draw(&title).write(&mut png)?;
+    Layout::new(&chart, (width as usize, height as usize), !title.is_empty())
+        .draw(&title)
+        .write(&mut png)?;
     Ok(png)
 }
 
@@ -62,7 +80,12 @@ impl<'a> Layout<'a> {
         }
         let top = MARGIN + (usize::from(has_title) + 2) * (LINE + 4) + 12;
         let corner = (MARGIN + chart.rows.widest_label() * LETTER + TICK + 4, top);
-        Layout { chart, cell, corner, size: (cell.0 * columns, cell.1 * rows) }
+        Layout {
+            chart,
+            cell,
+            corner,
+            size: (cell.0 * columns, cell.1 * rows),
+        }
     }
 
     fn draw(&self, title: &str) -> Canvas {
@@ -72,25 +95,47 @@ impl<'a> Layout<'a> {
             Key::Swatch(_, label) => LINE + 8 + text_width(label),
             Key::Ramp(_, title, _) => RAMP.max(text_width(title)),
         });
-        let legend_width = labels.chain(chart.absence.map(|label| LINE + 8 + text_width(label))).max().unwrap_or(0);
+        let legend_width = labels
+            .chain(chart.absence.map(|label| LINE + 8 + text_width(label)))
+            .max()
+            .unwrap_or(0);
         let legend_height = keys.iter().map(key_height).sum::<usize>() + LINE;
-        let legend_left = self.corner.0 + self.size.0.max(text_width(&chart.columns.name)) + 2 * MARGIN;
-        let width = (legend_left + legend_width).max(MARGIN + text_width(&chart.caption).clamp(480, 2000)) + MARGIN;
+        let legend_left =
+            self.corner.0 + self.size.0.max(text_width(&chart.columns.name)) + 2 * MARGIN;
+        let width = (legend_left + legend_width)
+            .max(MARGIN + text_width(&chart.caption).clamp(480, 2000))
+            + MARGIN;
         let height = self.corner.1 + legend_height.max(self.size.1 + TICK + 2 * LINE + 8) + MARGIN;
         let mut canvas = Canvas::new(width, height);
-        let headings = [(title, INK), (&chart.caption, FAINT)].into_iter().filter(|(text, _)| !text.is_empty());
+        let headings = [(title, INK), (&chart.caption, FAINT)]
+            .into_iter()
+            .filter(|(text, _)| !text.is_empty());
         for (line, (text, colour)) in headings.enumerate() {
-            canvas.text((MARGIN, MARGIN + line * (LINE + 4)), &shorten(text, (width - 2 * MARGIN) / LETTER), colour);
+            canvas.text(
+                (MARGIN, MARGIN + line * (LINE + 4)),
+                &shorten(text, (width - 2 * MARGIN) / LETTER),
+                colour,
+            );
         }
         self.axes(&mut canvas);
         self.cells(&mut canvas, &palette);
-        legend(&mut canvas, (legend_left, self.corner.1), &keys, chart.absence);
+        legend(
+            &mut canvas,
+            (legend_left, self.corner.1),
+            &keys,
+            chart.absence,
+        );
         canvas
     }
 
     /// A wrapped axis reads downwards, like text. Anything else rises.
     fn top_of(&self, offset: usize, height: usize) -> usize {
-        self.corner.1 + if matches!(self.chart.form, Form::Wrapped(_)) { offset } else { self.size.1 - offset - height }
+        self.corner.1
+            + if matches!(self.chart.form, Form::Wrapped(_)) {
+                offset
+            } else {
+                self.size.1 - offset - height
+            }
     }
 
     fn cells(&self, canvas: &mut Canvas, palette: &Palette) {
@@ -108,17 +153,22 @@ impl<'a> Layout<'a> {
         };
         for (at, tally) in side(false).chain(side(true)) {
             let (row, column) = (at / chart.columns.cells(), at % chart.columns.cells());
-            let (left, top) = (self.corner.0 + column * width, self.top_of(row * height, height));
+            let (left, top) = (
+                self.corner.0 + column * width,
+                self.top_of(row * height, height),
+            );
             match (chart.form, palette.colour(tally)) {
-                (Form::Scatter(_), Some(colour)) => {
-                    canvas.fill((left + width / 2 - dot / 2, top + height / 2 - dot / 2), (dot, dot), colour)
-                }
-                (_, Some(colour)) => {
-                    canvas.paint((left, top), self.cell, |x, y, _| match parted && (x + 1 == width || y == 0) {
+                (Form::Scatter(_), Some(colour)) => canvas.fill(
+                    (left + width / 2 - dot / 2, top + height / 2 - dot / 2),
+                    (dot, dot),
+                    colour,
+                ),
+                (_, Some(colour)) => canvas.paint((left, top), self.cell, |x, y, _| {
+                    match parted && (x + 1 == width || y == 0) {
                         true => blend(&[colour, PAPER], 0.6),
                         false => colour,
-                    })
-                }
+                    }
+                }),
                 (_, None) if chart.absence.is_some() => {
                     canvas.paint((left, top), self.cell, |x, y, _| hatch(left + x, top + y))
                 }
@@ -134,21 +184,43 @@ impl<'a> Layout<'a> {
         // Each label with its offset in pixels, to the middle of its coordinate.
         let ticks = |scale: &Scale, cell: usize, gap: usize| {
             let indices = scale.ticks((gap as u64 * scale.per_cell).div_ceil(cell as u64));
-            let offset = |index: u64| ((index as f64 + 0.5) * cell as f64 / scale.per_cell as f64) as usize;
-            indices.into_iter().map(|index| (scale.label(index), offset(index))).collect::<Vec<_>>()
+            let offset =
+                |index: u64| ((index as f64 + 0.5) * cell as f64 / scale.per_cell as f64) as usize;
+            indices
+                .into_iter()
+                .map(|index| (scale.label(index), offset(index)))
+                .collect::<Vec<_>>()
         };
         for (label, offset) in ticks(rows, self.cell.1, LARGEST) {
             let y = self.top_of(offset, 1);
             canvas.fill((left - 1 - TICK, y), (TICK, 1), FAINT);
-            canvas.text((left - TICK - 4 - text_width(&label), y - LINE / 2), &label, INK);
+            canvas.text(
+                (left - TICK - 4 - text_width(&label), y - LINE / 2),
+                &label,
+                INK,
+            );
         }
-        for (label, offset) in ticks(columns, self.cell.0, (columns.widest_label() + 2) * LETTER + 4) {
+        for (label, offset) in ticks(
+            columns,
+            self.cell.0,
+            (columns.widest_label() + 2) * LETTER + 4,
+        ) {
             canvas.fill((left + offset, bottom + 1), (1, TICK), FAINT);
-            canvas.text(((left + offset).saturating_sub(text_width(&label) / 2), bottom + TICK + 3), &label, INK);
+            canvas.text(
+                (
+                    (left + offset).saturating_sub(text_width(&label) / 2),
+                    bottom + TICK + 3,
+                ),
+                &label,
+                INK,
+            );
         }
         canvas.text((MARGIN, top - LINE - 8), &rows.name, INK);
         canvas.text(
-            (left + self.size.0.saturating_sub(text_width(&columns.name)) / 2, bottom + TICK + LINE + 8),
+            (
+                left + self.size.0.saturating_sub(text_width(&columns.name)) / 2,
+                bottom + TICK + LINE + 8,
+            ),
             &columns.name,
             INK,
         );
@@ -162,9 +234,16 @@ fn key_height(key: &Key) -> usize {
     }
 }
 
-fn legend(canvas: &mut Canvas, (left, mut top): (usize, usize), keys: &[Key], absence: Option<&str>) {
+fn legend(
+    canvas: &mut Canvas,
+    (left, mut top): (usize, usize),
+    keys: &[Key],
+    absence: Option<&str>,
+) {
     let swatch = |canvas: &mut Canvas, top: usize, label: &str, colour: Option<Colour>| {
-        canvas.paint((left, top), (LINE, LINE), |x, y, _| colour.unwrap_or(hatch(x, y)));
+        canvas.paint((left, top), (LINE, LINE), |x, y, _| {
+            colour.unwrap_or(hatch(x, y))
+        });
         canvas.outline((left, top), (LINE, LINE), FAINT);
         canvas.text((left + LINE + 8, top), label, INK);
     };
@@ -178,7 +257,11 @@ fn legend(canvas: &mut Canvas, (left, mut top): (usize, usize), keys: &[Key], ab
                 });
                 canvas.outline((left, top + LINE + 3), (RAMP, LINE), FAINT);
                 canvas.text((left, top + 2 * LINE + 6), from, FAINT);
-                canvas.text((left + RAMP - text_width(to), top + 2 * LINE + 6), to, FAINT);
+                canvas.text(
+                    (left + RAMP - text_width(to), top + 2 * LINE + 6),
+                    to,
+                    FAINT,
+                );
             }
         }
         top += key_height(key);
@@ -190,13 +273,20 @@ fn legend(canvas: &mut Canvas, (left, mut top): (usize, usize), keys: &[Key], ab
 
 /// The stripes of cells that hold no position.
 fn hatch(x: usize, y: usize) -> Colour {
-    if (x + y).is_multiple_of(6) { [175, 175, 175] } else { PAPER }
+    if (x + y).is_multiple_of(6) {
+        [175, 175, 175]
+    } else {
+        PAPER
+    }
 }
 
 fn shorten(text: &str, letters: usize) -> String {
     if text.chars().count() <= letters {
         text.into()
     } else {
-        text.chars().take(letters - 3).chain("...".chars()).collect()
+        text.chars()
+            .take(letters - 3)
+            .chain("...".chars())
+            .collect()
     }
 }

@@ -16,7 +16,13 @@ pub(super) struct Scale {
 impl Scale {
     /// `count` coordinates in at most `room` cells.
     pub fn new(name: &str, low: i64, count: u64, room: u64) -> Scale {
-        Scale { name: name.into(), low, count, unit: 1, per_cell: count.div_ceil(room.max(1)).max(1) }
+        Scale {
+            name: name.into(),
+            low,
+            count,
+            unit: 1,
+            per_cell: count.div_ceil(room.max(1)).max(1),
+        }
     }
 
     pub fn cells(&self) -> usize {
@@ -25,7 +31,9 @@ impl Scale {
 
     /// The label of the coordinate with this index.
     pub fn label(&self, index: u64) -> String {
-        self.low.wrapping_add_unsigned(index * self.unit).to_string()
+        self.low
+            .wrapping_add_unsigned(index * self.unit)
+            .to_string()
     }
 
     pub fn widest_label(&self) -> usize {
@@ -35,13 +43,25 @@ impl Scale {
     /// The indices of the coordinates to label: round numbers, at least `gap` coordinates apart.
     pub fn ticks(&self, gap: u64) -> Vec<u64> {
         let step = round_up(gap);
-        let first = if self.unit == 1 { (-i128::from(self.low)).rem_euclid(step.into()) as u64 } else { 0 };
-        if first < self.count { (first..self.count).step_by(step as usize).collect() } else { vec![0] }
+        let first = if self.unit == 1 {
+            (-i128::from(self.low)).rem_euclid(step.into()) as u64
+        } else {
+            0
+        };
+        if first < self.count {
+            (first..self.count).step_by(step as usize).collect()
+        } else {
+            vec![0]
+        }
     }
 }
 
 /// The least of 1, 2, 5, 10, 20, 50 and so on that is at least `n`.
 pub(super) fn round_up(n: u64) -> u64 {
     let power = 10u64.pow(n.max(1).ilog10());
-    [1, 2, 5].into_iter().map(|lead| lead * power).find(|&round| round >= n).unwrap_or(10 * power)
+    [1, 2, 5]
+        .into_iter()
+        .map(|lead| lead * power)
+        .find(|&round| round >= n)
+        .unwrap_or(10 * power)
 }

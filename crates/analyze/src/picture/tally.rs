@@ -30,7 +30,9 @@ impl Tally {
 
     /// The outcome that the cell shows: a loss if there is any, or else a draw if there is any.
     pub fn outcome(&self) -> Option<Outcome> {
-        [Outcome::Lose, Outcome::Draw, Outcome::Win].into_iter().find(|&outcome| self.counts[outcome as usize] > 0)
+        [Outcome::Lose, Outcome::Draw, Outcome::Win]
+            .into_iter()
+            .find(|&outcome| self.counts[outcome as usize] > 0)
     }
 
     pub fn positions(&self) -> u64 {
@@ -45,7 +47,9 @@ impl Tally {
 
     /// The mean number of the positions that have the outcome shown.
     pub fn mean(&self) -> u64 {
-        self.outcome().map_or(0, |outcome| self.sums[outcome as usize] / self.counts[outcome as usize])
+        self.outcome().map_or(0, |outcome| {
+            self.sums[outcome as usize] / self.counts[outcome as usize]
+        })
     }
 }
 
@@ -64,30 +68,61 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(solution: &'a Solution, grid: &'a Grid, position: Vec<i64>) -> Reader<'a> {
-        Reader { solution, grid, position, codes: Vec::new(), marks: Vec::new() }
+        Reader {
+            solution,
+            grid,
+            position,
+            codes: Vec::new(),
+            marks: Vec::new(),
+        }
     }
 
     /// The part of a strip that `where` keeps, as indices into `extent`; its first cell; and the stride of its cells.
     fn kept(&mut self, axis: usize, extent: &Extent) -> Option<(Range<u64>, u64, u64)> {
         let (low, high) = self.grid.span(&self.position, axis)?;
-        let (low, high) = Some((low.max(extent.low), high.min(extent.high))).filter(|(low, high)| low <= high)?;
+        let (low, high) =
+            Some((low.max(extent.low), high.min(extent.high))).filter(|(low, high)| low <= high)?;
         self.position[axis] = low;
-        let stride = self.grid.axes()[axis + 1..].iter().map(|later| later.size()).product();
-        Some((low.abs_diff(extent.low)..high.abs_diff(extent.low) + 1, self.grid.index(&self.position)?, stride))
+        let stride = self.grid.axes()[axis + 1..]
+            .iter()
+            .map(|later| later.size())
+            .product();
+        Some((
+            low.abs_diff(extent.low)..high.abs_diff(extent.low) + 1,
+            self.grid.index(&self.position)?,
+            stride,
+        ))
     }
 
     /// Visits each value of a strip, with its index into `extent`.
-    pub fn values(&mut self, axis: usize, extent: &Extent, mut visit: impl FnMut(u64, Value)) -> Result<(), Error> {
-        let Some((kept, first, stride)) = self.kept(axis, extent) else { return Ok(()) };
-        let (cell, kind) = (|index: u64| first + (index - kept.start) * stride, self.solution.table().value_kind());
+    pub fn values(
+        &mut self,
+        axis: usize,
+        extent: &Extent,
+        mut visit: impl FnMut(u64, Value),
+    ) -> Result<(), Error> {
+        let Some((kept, first, stride)) = self.kept(axis, extent) else {
+            return Ok(());
+        };
+        let (cell, kind) = (
+            |index: u64| first + (index - kept.start) * stride,
+            self.solution.table().value_kind(),
+        );
         if axis + 1 < self.position.len() {
-            return kept
-                .clone()
-                .try_for_each(|index| self.solution.value_at(cell(index)).map(|value| visit(index, value)));
+            return kept.clone().try_for_each(|index| {
+                self.solution
+                    .value_at(cell(index))
+                    .map(|value| visit(index, value))
+            });
         }
         for start in kept.clone().step_by(CHUNK as usize) {
-            self.solution.codes(cell(start)..cell(kept.end.min(start + CHUNK)), &mut self.codes)?;
-            (start..).zip(&self.codes).for_each(|(index, &stored)| visit(index, code::decode(kind, stored)));
+            self.solution.codes(
+                cell(start)..cell(kept.end.min(start + CHUNK)),
+                &mut self.codes,
+            )?;
+            (start..)
+                .zip(&self.codes)
+                .for_each(|(index, &stored)| visit(index, code::decode(kind, stored)));
         }
         Ok(())
     }
@@ -102,11 +137,17 @@ impl<'a> Reader<'a> {
         stride: usize,
     ) -> Result<(), Error> {
         let header = &self.solution.table().head().header;
-        if axis + 1 < self.position.len() || (header.kind, header.geometry.width) != (ValueKind::Outcome, 1) {
-            return self.values(axis, extent, |index, value| tallies[(index / per_cell) as usize * stride].add(value));
+        if axis + 1 < self.position.len()
+            || (header.kind, header.geometry.width) != (ValueKind::Outcome, 1)
+        {
+            return self.values(axis, extent, |index, value| {
+                tallies[(index / per_cell) as usize * stride].add(value)
+            });
         }
         // A row of single bits is counted a word at a time.
-        let Some((kept, first, _)) = self.kept(axis, extent) else { return Ok(()) };
+        let Some((kept, first, _)) = self.kept(axis, extent) else {
+            return Ok(());
+        };
         for start in kept.clone().step_by(CHUNK as usize) {
             let end = kept.end.min(start + CHUNK);
             self.solution.marks(
@@ -115,8 +156,12 @@ impl<'a> Reader<'a> {
                 &mut self.marks,
             )?;
             for cell in start / per_cell..end.div_ceil(per_cell) {
-                let bits = (cell * per_cell).max(start) - start..((cell + 1) * per_cell).min(end) - start;
-                let (counts, losses) = (&mut tallies[cell as usize * stride].counts, ones(&self.marks, &bits));
+                let bits =
+                    (cell * per_cell).max(start) - start..((cell + 1) * per_cell).min(end) - start;
+                let (counts, losses) = (
+                    &mut tallies[cell as usize * stride].counts,
+                    ones(&self.marks, &bits),
+                );
                 counts[Outcome::Lose as usize] += losses;
                 counts[Outcome::Win as usize] += bits.end - bits.start - losses;
             }
@@ -130,5 +175,11 @@ fn ones(words: &[u64], bits: &Range<u64>) -> u64 {
     let (first, last) = ((bits.start / 64) as usize, ((bits.end - 1) / 64) as usize);
     let outside = (words[first] & !(u64::MAX << (bits.start % 64))).count_ones()
         + (words[last] >> ((bits.end - 1) % 64) >> 1).count_ones();
-    u64::from(words[first..=last].iter().map(|word| word.count_ones()).sum::<u32>() - outside)
+    u64::from(
+        words[first..=last]
+            .iter()
+            .map(|word| word.count_ones())
+            .sum::<u32>()
+            - outside,
+    )
 }

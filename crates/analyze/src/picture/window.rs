@@ -38,7 +38,12 @@ impl FromStr for Cut {
                 .parse::<i64>()
                 .map_err(|_| format!("`{}` is not a number; {help}", printable(word)))
         };
-        let bound = |word: &str| Some(word).filter(|word| !word.trim().is_empty()).map(number).transpose();
+        let bound = |word: &str| {
+            Some(word)
+                .filter(|word| !word.trim().is_empty())
+                .map(number)
+                .transpose()
+        };
         let (low, high) = match value.split_once("..") {
             None => number(value).map(|x| (Some(x), Some(x)))?,
             Some((low, high)) => match high.strip_prefix('=') {
@@ -46,6 +51,11 @@ impl FromStr for Cut {
                 None => (bound(low)?, bound(high)?.map(|end| end.saturating_sub(1))),
             },
         };
-        Ok(Cut { axis: axis.trim().into(), low, high, is_range: value.contains("..") })
+        Ok(Cut {
+            axis: axis.trim().into(),
+            low,
+            high,
+            is_range: value.contains(".."),
+        })
     }
 }

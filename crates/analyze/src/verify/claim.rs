@@ -29,13 +29,21 @@ pub struct Verdict {
 }
 
 /// Checks `claim` on the positions of `selection`.
-pub fn claim(solution: &Solution, selection: &mut Selection, claim: &mut Expression) -> Result<Verdict, Error> {
+pub fn claim(
+    solution: &Solution,
+    selection: &mut Selection,
+    claim: &mut Expression,
+) -> Result<Verdict, Error> {
     let mut verdict = Verdict::default();
     selection.each(solution, |item| {
         verdict.checked += 1;
         if (claim.evaluate(item)? != 0) != (item.value.outcome() == Outcome::Lose) {
             let (opening, position, value) = (item.opening, item.position.to_vec(), item.value);
-            verdict.counterexamples.push(Counterexample { opening, position, value });
+            verdict.counterexamples.push(Counterexample {
+                opening,
+                position,
+                value,
+            });
         }
         Ok(verdict.counterexamples.len() < FEW)
     })?;

@@ -44,15 +44,31 @@ impl Crew<'_> {
             }
         };
         let cores = || thread::available_parallelism().ok();
-        let threads = NonZero::new(self.threads).or_else(cores).map_or(1, NonZero::get).min(MAX_THREADS);
+        let threads = NonZero::new(self.threads)
+            .or_else(cores)
+            .map_or(1, NonZero::get)
+            .min(MAX_THREADS);
         thread::scope(|scope| {
             // A thread that the system refuses only leaves more for the others.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || work(&|_, _| {})).ok();
-            let others: Vec<_> = (1..total.div_ceil(step).min(threads as u64)).map_while(spawn).collect();
+            let spawn = |_| {
+                thread::Builder::new()
+                    .spawn_scoped(scope, || work(&|_, _| {}))
+                    .ok()
+            };
+            let others: Vec<_> = (1..total.div_ceil(step).min(threads as u64))
+                .map_while(spawn)
+                .collect();
             let own = work(self.progress);
-            let theirs =
-                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            theirs.chain([own]).flatten().min_by_key(|(start, _)| *start).map_or(Ok(()), |(_, error)| Err(error))
+            let theirs = others.into_iter().map(|other| {
+                other
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            theirs
+                .chain([own])
+                .flatten()
+                .min_by_key(|(start, _)| *start)
+                .map_or(Ok(()), |(_, error)| Err(error))
         })
     }
 }

@@ -20,7 +20,12 @@ pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), Error> {
         solution.table().head().body as u64,
         256 * BLOCK as u64,
         || solution.checked().guard(),
-        |guard, bytes| Ok(guard(bytes.start as usize, (bytes.end - bytes.start) as usize)?),
+        |guard, bytes| {
+            Ok(guard(
+                bytes.start as usize,
+                (bytes.end - bytes.start) as usize,
+            )?)
+        },
     )
 }
 
@@ -43,7 +48,9 @@ pub fn against_moves(solution: &Solution, crew: &Crew) -> Result<u64, Error> {
                 let (kept, stored) = (space.position(cell, position), solution.value_at(cell)?);
                 if !kept && stored != blank {
                     let place = game.describe(position);
-                    return Err(wrong(format!("a `where` line leaves out {place}, and its cell does not hold 0")));
+                    return Err(wrong(format!(
+                        "a `where` line leaves out {place}, and its cell does not hold 0"
+                    )));
                 }
                 if kept && judged {
                     agree(
@@ -71,49 +78,76 @@ pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
     solution.spans(|_, cells| {
         solution.codes(cells.clone(), &mut stored)?;
         fresh.codes(cells.clone(), &mut solved)?;
-        for (cell, (&stored, &solved)) in cells.zip(stored.iter().zip(&solved)).filter(|(_, (a, b))| a != b) {
+        for (cell, (&stored, &solved)) in cells
+            .zip(stored.iter().zip(&solved))
+            .filter(|(_, (a, b))| a != b)
+        {
             solution.space().position(cell, &mut position);
-            agree(game, &position, code::decode(kind, stored), code::decode(kind, solved), "solving again gives")?;
+            agree(
+                game,
+                &position,
+                code::decode(kind, stored),
+                code::decode(kind, solved),
+                "solving again gives",
+            )?;
         }
         Ok(true)
     })?;
     // A later release may prove a period that an earlier one missed, so only a claimed one can be wrong.
     match solution.period() {
-        Some(period) if fresh.period() != Some(period) => {
-            Err(wrong(format!("it claims {}, which solving again does not prove", describe(period))))
-        }
+        Some(period) if fresh.period() != Some(period) => Err(wrong(format!(
+            "it claims {}, which solving again does not prove",
+            describe(period)
+        ))),
         _ => Ok(()),
     }
 }
 
 /// Checks that the stored values repeat as the stored period says, and returns it.
 pub fn period(solution: &Solution) -> Result<Option<Period>, Error> {
-    let Some(period) = solution.period() else { return Ok(None) };
+    let Some(period) = solution.period() else {
+        return Ok(None);
+    };
     solution.each(None, |position, value| {
         let (heap, first) = (position[0], period.fold(position[0]));
         if solution.checked().value(&[first])? == value {
             return Ok(true);
         }
-        Err(wrong(format!("it claims {}, and {heap} differs from {first}", describe(period))))
+        Err(wrong(format!(
+            "it claims {}, and {heap} differs from {first}",
+            describe(period)
+        )))
     })?;
     Ok(Some(period))
 }
 
 /// Checks the `reduce` line, if there is one, on more bags than generating does.
 pub fn reduction(solution: &Solution) -> Result<Option<Evidence>, Error> {
-    check_reduction(rules(solution)?, REDUCTION_BUDGET, |cell| solution.value_at(cell))
+    check_reduction(rules(solution)?, REDUCTION_BUDGET, |cell| {
+        solution.value_at(cell)
+    })
 }
 
 fn rules(solution: &Solution) -> Result<&Game, Error> {
-    let why = "this table's game was defined in Rust, so it carries no rules to check its values against";
+    let why =
+        "this table's game was defined in Rust, so it carries no rules to check its values against";
     solution.game().ok_or_else(|| Error::Refused(why.into()))
 }
 
-fn agree(game: &Game, position: &[i64], stored: Value, right: Value, source: &str) -> Result<(), Error> {
+fn agree(
+    game: &Game,
+    position: &[i64],
+    stored: Value,
+    right: Value,
+    source: &str,
+) -> Result<(), Error> {
     if stored == right {
         return Ok(());
     }
-    Err(wrong(format!("it holds `{stored}` for {}, and {source} `{right}`", game.describe(position))))
+    Err(wrong(format!(
+        "it holds `{stored}` for {}, and {source} `{right}`",
+        game.describe(position)
+    )))
 }
 
 fn describe(period: Period) -> String {
@@ -121,5 +155,7 @@ fn describe(period: Period) -> String {
 }
 
 fn wrong(what: String) -> Error {
-    Error::Refused(format!("the table is wrong: {what}; regenerate it with `pilebase generate`"))
+    Error::Refused(format!(
+        "the table is wrong: {what}; regenerate it with `pilebase generate`"
+    ))
 }

@@ -87,8 +87,10 @@ impl Graph<'_> {
     /// The code of every cell: by search, which stores no edges, unless it meets a cycle.
     pub fn solve(&self, moves: &mut dyn Expand) -> Result<Buffer<u32>, Error> {
         if self.cells > MAX_CELLS {
-            let message =
-                format!("the engine for these rules takes at most {MAX_CELLS} positions, and there are {}", self.cells);
+            let message = format!(
+                "the engine for these rules takes at most {MAX_CELLS} positions, and there are {}",
+                self.cells
+            );
             let help = "lower the parameters that bound the table; `--explain` says what keeps a faster engine out";
             return Err(RulesError::new(message).with_help(help).into());
         }

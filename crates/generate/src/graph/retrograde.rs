@@ -22,35 +22,67 @@ const LEFT_OUT: u32 = u32::MAX;
 const BATCH: usize = 256;
 
 fn settled(outcome: Outcome, moves: u32) -> u32 {
-    code::encode(ValueKind::Remoteness, Value::from_remoteness(outcome, moves))
+    code::encode(
+        ValueKind::Remoteness,
+        Value::from_remoteness(outcome, moves),
+    )
 }
 
 /// The outcome or remoteness code of every cell.
-pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand, search: Cycle) -> Result<Buffer<u32>, Error> {
+pub(super) fn solve(
+    graph: &Graph,
+    moves: &mut dyn Expand,
+    search: Cycle,
+) -> Result<Buffer<u32>, Error> {
     let (cells, monitor) = (graph.cells as usize, graph.monitor);
     memory::require(16 * graph.cells)?;
-    let (mut codes, mut open) = (Buffer::<u32>::zeroed(graph.cells)?, Buffer::<u32>::zeroed(graph.cells)?);
+    let (mut codes, mut open) = (
+        Buffer::<u32>::zeroed(graph.cells)?,
+        Buffer::<u32>::zeroed(graph.cells)?,
+    );
     let mut census = Census::new(graph.cells)?;
     // `open` counts a cell's moves that are not yet known to reach a win; it is 0 once the cell is settled.
     for (cell, (code, open)) in (0..).zip(codes.iter_mut().zip(open.iter_mut())) {
         monitor.tick(cell, || cell / 3)?;
         // Where distances do not matter, what the search solved is as good as an ended game.
-        if let Some(solved) = search.solved(cell).filter(|_| graph.kind == ValueKind::Outcome) {
+        if let Some(solved) = search
+            .solved(cell)
+            .filter(|_| graph.kind == ValueKind::Outcome)
+        {
             *code = settled(code::outcome(graph.kind, solved), 0);
             continue;
         }
         *code = match moves.expand(cell)? {
             Status::LeftOut => LEFT_OUT,
             Status::Ended(outcome) => settled(outcome, 0),
-            Status::Open([]) => settled(if graph.misere { Outcome::Win } else { Outcome::Lose }, 0),
+            Status::Open([]) => settled(
+                if graph.misere {
+                    Outcome::Win
+                } else {
+                    Outcome::Lose
+                },
+                0,
+            ),
             Status::Open(edges) if edges.iter().any(|edge| edge.target() == Err(Outcome::Lose)) => {
                 settled(Outcome::Win, 1)
             }
             Status::Open(edges) => {
-                edges.iter().filter_map(|edge| edge.target().ok()).for_each(|target| census.count(target));
-                let count = edges.iter().filter(|edge| edge.target() != Err(Outcome::Win)).count();
-                *open = count.try_into().map_err(|_| RulesError::new("a position has more than 2^32 moves"))?;
-                if count == 0 { settled(Outcome::Lose, 1) } else { OPEN }
+                edges
+                    .iter()
+                    .filter_map(|edge| edge.target().ok())
+                    .for_each(|target| census.count(target));
+                let count = edges
+                    .iter()
+                    .filter(|edge| edge.target() != Err(Outcome::Win))
+                    .count();
+                *open = count
+                    .try_into()
+                    .map_err(|_| RulesError::new("a position has more than 2^32 moves"))?;
+                if count == 0 {
+                    settled(Outcome::Lose, 1)
+                } else {
+                    OPEN
+                }
             }
         };
     }
@@ -59,32 +91,62 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand, search: Cycle) -> Res
     let (mut sources, mut batch) = (Sources::new(census)?, Vec::new());
     for cell in (0..cells).filter(|&cell| open[cell] > 0) {
         monitor.tick(cell as u64, || (cells + cell) as u64 / 3)?;
-        let Status::Open(edges) = moves.expand(cell as u64)? else { return Err(inconstant()) };
-        batch.extend(edges.iter().filter_map(|edge| Some((cell as u32, edge.target().ok()? as u32))));
+        let Status::Open(edges) = moves.expand(cell as u64)? else {
+            return Err(inconstant());
+        };
+        batch.extend(
+            edges
+                .iter()
+                .filter_map(|edge| Some((cell as u32, edge.target().ok()? as u32))),
+        );
         if batch.len() >= 16 * BATCH {
             sources.add(&batch).ok_or_else(inconstant)?;
             batch.clear();
         }
     }
-    sources.add(&batch).and_then(|()| sources.sort()).ok_or_else(inconstant)?;
+    sources
+        .add(&batch)
+        .and_then(|()| sources.sort())
+        .ok_or_else(inconstant)?;
 
     work_back(&sources, &mut codes, &mut open, monitor)?;
     for code in codes.iter_mut() {
-        *code =
-            if *code == LEFT_OUT { 0 } else { code::encode(graph.kind, code::decode(ValueKind::Remoteness, *code)) };
+        *code = if *code == LEFT_OUT {
+            0
+        } else {
+            code::encode(graph.kind, code::decode(ValueKind::Remoteness, *code))
+        };
     }
     Ok(codes)
 }
 
-fn work_back(sources: &Sources, codes: &mut [u32], open: &mut [u32], monitor: &Monitor) -> Result<(), Error> {
+fn work_back(
+    sources: &Sources,
+    codes: &mut [u32],
+    open: &mut [u32],
+    monitor: &Monitor,
+) -> Result<(), Error> {
     let seeds = |code: u32| {
-        (0..).zip(&*codes).filter(move |&(_, &own)| own == code).map(|(cell, _)| cell).collect::<Vec<u32>>()
+        (0..)
+            .zip(&*codes)
+            .filter(move |&(_, &own)| own == code)
+            .map(|(cell, _)| cell)
+            .collect::<Vec<u32>>()
     };
-    let [mut wins, mut losses] = [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 0)));
-    let [mut next_wins, mut next_losses] = [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 1)));
-    let (mut distance, mut done, mut ranges, mut found) = (1, 2 * codes.len() as u64, Vec::new(), Vec::new());
-    while [&wins, &losses, &next_wins, &next_losses].iter().any(|cells| !cells.is_empty()) {
-        for (cells, lost, next) in [(&mut losses, true, &mut next_wins), (&mut wins, false, &mut next_losses)] {
+    let [mut wins, mut losses] =
+        [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 0)));
+    let [mut next_wins, mut next_losses] =
+        [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 1)));
+    let (mut distance, mut done, mut ranges, mut found) =
+        (1, 2 * codes.len() as u64, Vec::new(), Vec::new());
+    while [&wins, &losses, &next_wins, &next_losses]
+        .iter()
+        .any(|cells| !cells.is_empty())
+    {
+        for (cells, lost, next) in [
+            (&mut losses, true, &mut next_wins),
+            (&mut wins, false, &mut next_losses),
+        ] {
             let code = settled(if lost { Outcome::Win } else { Outcome::Lose }, distance);
             // In order, their lists are read from one end of memory to the other.
             cells.sort_unstable();
@@ -92,7 +154,9 @@ fn work_back(sources: &Sources, codes: &mut [u32], open: &mut [u32], monitor: &M
                 ranges.clear();
                 ranges.extend(cells.iter().map(|&cell| sources.range(cell as usize)));
                 found.clear();
-                ranges.iter().for_each(|range| found.extend_from_slice(&sources.entries()[range.clone()]));
+                ranges
+                    .iter()
+                    .for_each(|range| found.extend_from_slice(&sources.entries()[range.clone()]));
                 let mut settled = 0;
                 for at in 0..found.len() {
                     let source = found[at];
@@ -101,7 +165,9 @@ fn work_back(sources: &Sources, codes: &mut [u32], open: &mut [u32], monitor: &M
                     (open[source as usize], found[settled]) = (after, source);
                     settled += usize::from(before != 0) & usize::from(after == 0);
                 }
-                found[..settled].iter().for_each(|&cell| codes[cell as usize] = code);
+                found[..settled]
+                    .iter()
+                    .for_each(|&cell| codes[cell as usize] = code);
                 memory::reserve(next, settled)?;
                 next.extend_from_slice(&found[..settled]);
                 done += cells.len() as u64;

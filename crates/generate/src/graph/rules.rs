@@ -31,15 +31,25 @@ impl<'a> RuleMoves<'a> {
 
 impl Expand for RuleMoves<'_> {
     fn expand(&mut self, cell: u64) -> Result<Status<'_>, Error> {
-        let RuleMoves { walker, compiled, monitor, position, edges } = self;
+        let RuleMoves {
+            walker,
+            compiled,
+            monitor,
+            position,
+            edges,
+        } = self;
         let game = walker.game();
         if !game.space().position(cell, position) {
             return Ok(Status::LeftOut);
         }
-        if let Some(status) = compiled.as_mut().and_then(|compiled| compiled.expand(position)) {
+        if let Some(status) = compiled
+            .as_mut()
+            .and_then(|compiled| compiled.expand(position))
+        {
             return Ok(status);
         }
-        let blame = |error: RulesError| reference::first_error(game, cell, monitor).unwrap_or(error.into());
+        let blame =
+            |error: RulesError| reference::first_error(game, cell, monitor).unwrap_or(error.into());
         if let Some(outcome) = walker.ending(position).map_err(blame)? {
             return Ok(Status::Ended(outcome));
         }

@@ -39,14 +39,29 @@ impl Cycle {
 }
 
 /// The code of every cell, unless there is a cycle.
-pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Result<Buffer<u32>, Cycle>, Error> {
+pub(super) fn solve(
+    graph: &Graph,
+    moves: &mut dyn Expand,
+) -> Result<Result<Buffer<u32>, Cycle>, Error> {
     let mut buffer = Buffer::<u32>::zeroed(graph.cells)?;
     let codes = &mut buffer[..];
-    let mut evaluator = Evaluator { kind: graph.kind, judge: Judge::new(graph.kind, graph.misere), seen: Vec::new() };
+    let mut evaluator = Evaluator {
+        kind: graph.kind,
+        judge: Judge::new(graph.kind, graph.misere),
+        seen: Vec::new(),
+    };
     let (mut stack, mut kept, mut solved) = (Vec::<Frame>::new(), Vec::<Edge>::new(), 0);
     for step in 0..codes.len() {
-        let root = if graph.backwards { codes.len() - 1 - step } else { step };
-        let mut current = (codes[root] == NEW).then_some(Frame { cell: root, next: 0, kept: None });
+        let root = if graph.backwards {
+            codes.len() - 1 - step
+        } else {
+            step
+        };
+        let mut current = (codes[root] == NEW).then_some(Frame {
+            cell: root,
+            next: 0,
+            kept: None,
+        });
         while let Some(mut frame) = current {
             codes[frame.cell] = WAITING;
             let status = match frame.kept {
@@ -57,9 +72,12 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Result<Buff
                 Status::LeftOut => 0,
                 Status::Ended(outcome) => code::encode(graph.kind, evaluator.judge.ended(outcome)),
                 Status::Open(edges) => {
-                    let unsolved =
-                        |(at, edge): (usize, &Edge)| Some((at, edge.target().ok().filter(|&to| codes[to] < SOLVED)?));
-                    let Some((next, target)) = edges.iter().enumerate().skip(frame.next).find_map(unsolved) else {
+                    let unsolved = |(at, edge): (usize, &Edge)| {
+                        Some((at, edge.target().ok().filter(|&to| codes[to] < SOLVED)?))
+                    };
+                    let Some((next, target)) =
+                        edges.iter().enumerate().skip(frame.next).find_map(unsolved)
+                    else {
                         codes[frame.cell] = evaluator.code(edges, codes) + SOLVED;
                         kept.truncate(frame.kept.unwrap_or(kept.len()));
                         solved += 1;
@@ -68,7 +86,10 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Result<Buff
                         continue;
                     };
                     if codes[target] == WAITING {
-                        return Ok(Err(Cycle { cell: target as u64, codes: buffer }));
+                        return Ok(Err(Cycle {
+                            cell: target as u64,
+                            codes: buffer,
+                        }));
                     }
                     if frame.kept.is_none() && kept.len() + edges.len() <= KEPT_EDGES {
                         let own = edges.to_vec();
@@ -77,7 +98,11 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Result<Buff
                     }
                     memory::reserve(&mut stack, 1)?;
                     stack.push(Frame { next, ..frame });
-                    current = Some(Frame { cell: target, next: 0, kept: None });
+                    current = Some(Frame {
+                        cell: target,
+                        next: 0,
+                        kept: None,
+                    });
                     continue;
                 }
             };

@@ -20,7 +20,10 @@ pub(super) struct Census {
 impl Census {
     pub fn new(cells: u64) -> Result<Census, Error> {
         let shift = (cells as u32).leading_zeros().min(MAX_SHIFT);
-        Ok(Census { shift, counts: Buffer::zeroed((cells >> shift) + 2)? })
+        Ok(Census {
+            shift,
+            counts: Buffer::zeroed((cells >> shift) + 2)?,
+        })
     }
 
     #[inline]
@@ -43,9 +46,11 @@ impl Sources {
         let mut total = 0;
         for count in counts.iter_mut() {
             if *count > u32::MAX.into() {
-                return Err(RulesError::new("too many moves lead to the same few positions")
-                    .with_help("make the table smaller")
-                    .into());
+                return Err(
+                    RulesError::new("too many moves lead to the same few positions")
+                        .with_help("make the table smaller")
+                        .into(),
+                );
             }
             total += *count;
             *count = total;
@@ -74,10 +79,19 @@ impl Sources {
     pub fn sort(&mut self) -> Option<()> {
         let (low, mut unsorted) = (!(u32::MAX << self.shift), Vec::new());
         (self.buckets[0] == 0).then_some(())?;
-        for (bounds, ends) in self.buckets.windows(2).zip(self.ends.chunks_mut(1 << self.shift)) {
-            let entries = self.entries.get_mut(bounds[0] as usize..bounds[1] as usize)?;
-            entries.iter().for_each(|entry| ends[(entry & low) as usize] += 1);
-            ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
+        for (bounds, ends) in self
+            .buckets
+            .windows(2)
+            .zip(self.ends.chunks_mut(1 << self.shift))
+        {
+            let entries = self
+                .entries
+                .get_mut(bounds[0] as usize..bounds[1] as usize)?;
+            entries
+                .iter()
+                .for_each(|entry| ends[(entry & low) as usize] += 1);
+            ends.iter_mut()
+                .fold(0, |start, end| start + std::mem::replace(end, start));
             (*entries).clone_into(&mut unsorted);
             for entry in &unsorted {
                 let end = &mut ends[(entry & low) as usize];
@@ -92,7 +106,11 @@ impl Sources {
     #[inline]
     pub fn range(&self, cell: usize) -> std::ops::Range<usize> {
         let base = self.buckets[cell >> self.shift] as usize;
-        let start = if cell.trailing_zeros() >= self.shift { 0 } else { self.ends[cell - 1] };
+        let start = if cell.trailing_zeros() >= self.shift {
+            0
+        } else {
+            self.ends[cell - 1]
+        };
         base + start as usize..base + self.ends[cell] as usize
     }
 

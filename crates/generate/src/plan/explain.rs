@@ -22,11 +22,18 @@ pub fn explain(generator: &Generator, game: &Game) -> String {
         Plan::Reference => vec!["engine: reference, as asked".into()],
         Plan::Splitting(heaps) => vec![
             format!("engine: splitting, with {simd}"),
-            format!("moves: {} that shrink the heap, {} that split it", heaps.singles.len(), heaps.splits.len()),
+            format!(
+                "moves: {} that shrink the heap, {} that split it",
+                heaps.singles.len(),
+                heaps.splits.len()
+            ),
         ],
         Plan::Graph { because, .. } => {
-            let cycles =
-                if game.solved_kind() == ValueKind::Grundy { "" } else { ", then retrograde if it meets a cycle" };
+            let cycles = if game.solved_kind() == ValueKind::Grundy {
+                ""
+            } else {
+                ", then retrograde if it meets a cycle"
+            };
             vec![
                 format!("engine: search{cycles}"),
                 format!("moves: {}", runner(game)),
@@ -34,10 +41,14 @@ pub fn explain(generator: &Generator, game: &Game) -> String {
             ]
         }
         Plan::Rows(plan) => {
-            let mut lines = rows(game, &plan, simd, || runner(&game.with_moves(&plan.program.scalar_lines())));
+            let mut lines = rows(game, &plan, simd, || {
+                runner(&game.with_moves(&plan.program.scalar_lines()))
+            });
             let count = workers(&plan.program, generator.solving_threads(), generator.engine);
             if count > 1 && game.value_kind() == ValueKind::Outcome {
-                lines.push(format!("threads: {count} solve successive rows, each a little behind the one before"));
+                lines.push(format!(
+                    "threads: {count} solve successive rows, each a little behind the one before"
+                ));
             }
             lines
         }
@@ -47,7 +58,10 @@ pub fn explain(generator: &Generator, game: &Game) -> String {
 
 fn rows(
     game: &Game,
-    RowPlan { program, treatments }: &RowPlan,
+    RowPlan {
+        program,
+        treatments,
+    }: &RowPlan,
     simd: &str,
     runner: impl Fn() -> String,
 ) -> Vec<String> {
@@ -64,17 +78,33 @@ fn rows(
         .frame
         .order
         .iter()
-        .map(|step| format!("{} {}", name(step.axis), if step.descending { "down" } else { "up" }))
+        .map(|step| {
+            format!(
+                "{} {}",
+                name(step.axis),
+                if step.descending { "down" } else { "up" }
+            )
+        })
         .collect();
     let mut lines = vec![
         format!("engine: {engine}"),
-        format!("order: {}; rows run along {}", order.join(", then "), name(program.frame.row_axis())),
+        format!(
+            "order: {}; rows run along {}",
+            order.join(", then "),
+            name(program.frame.row_axis())
+        ),
     ];
     if !program.frame.is_declared_order() && game.value_kind() == ValueKind::Outcome {
-        lines.push("memory: the whole table is kept, because that is not the order of the `state` lines".into());
+        lines.push(
+            "memory: the whole table is kept, because that is not the order of the `state` lines"
+                .into(),
+        );
     }
     if program.ends.is_none() {
-        lines.push("end lines: at every cell, because they may fail or do not pick intervals of the row".into());
+        lines.push(
+            "end lines: at every cell, because they may fail or do not pick intervals of the row"
+                .into(),
+        );
     }
     for (rule, treatment) in game.program().moves.iter().zip(treatments) {
         let how = match treatment {
@@ -87,7 +117,9 @@ fn rows(
                 .collect::<Vec<_>>()
                 .join(", "),
             Treatment::Irregular(why) => format!("cell by cell, because {why}"),
-            Treatment::Doubtful(doubt) => format!("at every cell, even after a win, because {doubt}"),
+            Treatment::Doubtful(doubt) => {
+                format!("at every cell, even after a win, because {doubt}")
+            }
         };
         lines.push(format!("move {}: {how}", rule.name));
     }
@@ -96,13 +128,26 @@ fn rows(
 
 fn describe(shape: &Shape) -> &'static str {
     match shape {
-        Shape::Sweep { source: Source::Ended(_), .. } => "ends the game",
-        Shape::Sweep { source: Source::Shift { .. }, over: None, .. } => "shift",
-        Shape::Sweep { source: Source::Shift { .. }, .. } => "loop of shifts",
+        Shape::Sweep {
+            source: Source::Ended(_),
+            ..
+        } => "ends the game",
+        Shape::Sweep {
+            source: Source::Shift { .. },
+            over: None,
+            ..
+        } => "shift",
+        Shape::Sweep {
+            source: Source::Shift { .. },
+            ..
+        } => "loop of shifts",
         Shape::Sweep { over: None, .. } => "jump to one cell",
         Shape::Sweep { .. } => "loop of jumps to one cell",
         Shape::Slide { .. } => "slide",
-        Shape::Steps { steps: StepSet::All, .. } => "slide along the row",
+        Shape::Steps {
+            steps: StepSet::All,
+            ..
+        } => "slide along the row",
         Shape::Steps { .. } => "step set along the row",
         Shape::Jump { .. } => "jump along the row",
     }

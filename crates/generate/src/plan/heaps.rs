@@ -16,30 +16,58 @@ const MAX_TAKES: usize = 1 << 16;
 
 /// The heap game that the rules are, if they are one. `top` is the greatest heap that the analysis covers.
 pub(super) fn recognise(analysis: &Analysis, grid: &Grid, top: i64) -> Option<Heaps> {
-    let ([axis], []) = (grid.axes(), grid.constraints()) else { return None };
-    let (low, high) = (usize::try_from(axis.low()).ok()?, usize::try_from(axis.high()).ok()?);
-    let mut heaps = Heaps { low, high, ..Heaps::default() };
-    let range = |first: i64, last: i64| first as usize..=if last == top { usize::MAX } else { last as usize };
+    let ([axis], []) = (grid.axes(), grid.constraints()) else {
+        return None;
+    };
+    let (low, high) = (
+        usize::try_from(axis.low()).ok()?,
+        usize::try_from(axis.high()).ok()?,
+    );
+    let mut heaps = Heaps {
+        low,
+        high,
+        ..Heaps::default()
+    };
+    let range = |first: i64, last: i64| {
+        first as usize..=if last == top {
+            usize::MAX
+        } else {
+            last as usize
+        }
+    };
     let each = |case: &Case, of: &Linear| {
         let guards = essential(&case.path, &case.path.guards, &[]);
-        regions::enumerate(&case.path, &guards, 0, (axis.low(), top), of, MAX_TAKES).filter(|_| !case.path.has_opaque())
+        regions::enumerate(&case.path, &guards, 0, (axis.low(), top), of, MAX_TAKES)
+            .filter(|_| !case.path.has_opaque())
     };
     for case in analysis.ends.safe()? {
-        heaps.ended.extend(each(case, &Linear::default())?.into_iter().map(|(first, last, _)| range(first, last)));
+        heaps.ended.extend(
+            each(case, &Linear::default())?
+                .into_iter()
+                .map(|(first, last, _)| range(first, last)),
+        );
     }
     for reading in &analysis.moves {
         for case in reading.safe()? {
             match case.parts() {
                 [_] => {
                     let spelt = |case: Case| {
-                        each(&case, &case.parts()[0][0].without(0)).zip(Some(case.parts()[0][0].coefficient(0)))
+                        each(&case, &case.parts()[0][0].without(0))
+                            .zip(Some(case.parts()[0][0].coefficient(0)))
                     };
                     let takes = |(found, slope): (Vec<_>, i128)| {
-                        found.into_iter().map(|own| single(own, slope, range)).collect::<Option<Vec<_>>>()
+                        found
+                            .into_iter()
+                            .map(|own| single(own, slope, range))
+                            .collect::<Option<Vec<_>>>()
                     };
-                    heaps.singles.extend(shapes::spellings(case).find_map(|case| takes(spelt(case)?))?);
+                    heaps
+                        .singles
+                        .extend(shapes::spellings(case).find_map(|case| takes(spelt(case)?))?);
                 }
-                [_, _] => heaps.splits.extend(Some(split(case, top)?).filter(|split| !heaps.splits.contains(split))),
+                [_, _] => heaps
+                    .splits
+                    .extend(Some(split(case, top)?).filter(|split| !heaps.splits.contains(split))),
                 _ => return None,
             }
         }
@@ -59,12 +87,19 @@ fn single(
         0 if first == last => first.checked_sub(rest)?,
         _ => return None,
     };
-    Some(Single { from: range(first, last), take: usize::try_from(take).ok().filter(|&take| take > 0)? })
+    Some(Single {
+        from: range(first, last),
+        take: usize::try_from(take).ok().filter(|&take| take > 0)?,
+    })
 }
 
 fn split(case: &Case, top: i64) -> Option<Split> {
-    let [(k, Set::Integers)] = case.path.loops()[..] else { return None };
-    let case = case.count_by(k, &case.parts()[0][0]).filter(|case| !case.path.has_opaque())?;
+    let [(k, Set::Integers)] = case.path.loops()[..] else {
+        return None;
+    };
+    let case = case
+        .count_by(k, &case.parts()[0][0])
+        .filter(|case| !case.path.has_opaque())?;
     let take = (&(&Linear::var(0) - &case.parts()[0][0]) - &case.parts()[1][0]).as_constant()?;
     // From here on variable `k` is the first heap, a, and variable 0 the second, b.
     let heap = (&Linear::var(0) + &Linear::var(k)) + take;
@@ -72,7 +107,11 @@ fn split(case: &Case, top: i64) -> Option<Split> {
     for guard in essential(&case.path, &case.path.guards, &[]) {
         let guard = guard.substitute(0, &heap)?.tightened();
         let bound = Some(-guard.constant);
-        match (guard.coefficient(k), guard.coefficient(0), guard.terms.len()) {
+        match (
+            guard.coefficient(k),
+            guard.coefficient(0),
+            guard.terms.len(),
+        ) {
             (1, 0, 1) => a_least = a_least.max(bound),
             (0, 1, 1) => b_least = b_least.max(bound),
             (-1, 1, 2) => b_lead = b_lead.max(bound),
@@ -91,7 +130,16 @@ fn split(case: &Case, top: i64) -> Option<Split> {
         }
         _ => return None,
     };
-    let natural = |number: i128| usize::try_from(number).ok().filter(|_| number <= top.into());
-    let split = Split { from: natural(from)?, take: natural(take)?, least: natural(least)?, gap: natural(gap)? };
+    let natural = |number: i128| {
+        usize::try_from(number)
+            .ok()
+            .filter(|_| number <= top.into())
+    };
+    let split = Split {
+        from: natural(from)?,
+        take: natural(take)?,
+        least: natural(least)?,
+        gap: natural(gap)?,
+    };
     (split.take + split.least > 0 && least >= case.path.vars[0].1).then_some(split)
 }

@@ -17,11 +17,17 @@ pub(super) struct Linear {
 
 impl Linear {
     pub fn constant(constant: impl Into<i128>) -> Linear {
-        Linear { terms: Vec::new(), constant: constant.into() }
+        Linear {
+            terms: Vec::new(),
+            constant: constant.into(),
+        }
     }
 
     pub fn var(var: Var) -> Linear {
-        Linear { terms: vec![(var, 1)], constant: 0 }
+        Linear {
+            terms: vec![(var, 1)],
+            constant: 0,
+        }
     }
 
     pub fn as_constant(&self) -> Option<i128> {
@@ -29,7 +35,10 @@ impl Linear {
     }
 
     pub fn coefficient(&self, var: Var) -> i128 {
-        self.terms.iter().find(|&&(own, _)| own == var).map_or(0, |&(_, coefficient)| coefficient)
+        self.terms
+            .iter()
+            .find(|&&(own, _)| own == var)
+            .map_or(0, |&(_, coefficient)| coefficient)
     }
 
     pub fn vars(&self) -> impl Iterator<Item = Var> {
@@ -37,27 +46,44 @@ impl Linear {
     }
 
     pub fn without(&self, var: Var) -> Linear {
-        Linear { terms: self.terms.iter().copied().filter(|&(own, _)| own != var).collect(), constant: self.constant }
+        Linear {
+            terms: self
+                .terms
+                .iter()
+                .copied()
+                .filter(|&(own, _)| own != var)
+                .collect(),
+            constant: self.constant,
+        }
     }
 
     pub fn tame(self) -> Option<Linear> {
-        (self.terms.iter().all(|&(_, c)| c.unsigned_abs() <= TAME) && self.constant.unsigned_abs() <= TAME << 40)
+        (self.terms.iter().all(|&(_, c)| c.unsigned_abs() <= TAME)
+            && self.constant.unsigned_abs() <= TAME << 40)
             .then_some(self)
     }
 
     /// `own * self + theirs * other`, unless that comes near to overflowing.
     pub fn combine(&self, own: i128, other: &Linear, theirs: i128) -> Option<Linear> {
         let mix = |a: i128, b: i128| {
-            a.checked_mul(own)?.checked_add(b.checked_mul(theirs)?).filter(|sum| sum.unsigned_abs() < 1 << 124)
+            a.checked_mul(own)?
+                .checked_add(b.checked_mul(theirs)?)
+                .filter(|sum| sum.unsigned_abs() < 1 << 124)
         };
         let mut vars: Vec<Var> = self.vars().chain(other.vars()).collect();
         vars.sort_unstable();
         vars.dedup();
         let mut terms = Vec::with_capacity(vars.len());
         for var in vars {
-            terms.extend(Some((var, mix(self.coefficient(var), other.coefficient(var))?)).filter(|&(_, c)| c != 0));
+            terms.extend(
+                Some((var, mix(self.coefficient(var), other.coefficient(var))?))
+                    .filter(|&(_, c)| c != 0),
+            );
         }
-        Some(Linear { terms, constant: mix(self.constant, other.constant)? })
+        Some(Linear {
+            terms,
+            constant: mix(self.constant, other.constant)?,
+        })
     }
 
     pub fn times(&self, factor: i128) -> Option<Linear> {
@@ -83,7 +109,11 @@ impl Linear {
             a
         };
         if self.terms.iter().all(|&(_, c)| c.abs() > 1) {
-            let common = self.terms.iter().fold(0, |common, &(_, c)| gcd(common, c.abs())).max(1);
+            let common = self
+                .terms
+                .iter()
+                .fold(0, |common, &(_, c)| gcd(common, c.abs()))
+                .max(1);
             self.terms.iter_mut().for_each(|(_, c)| *c /= common);
             self.constant = self.constant.div_euclid(common);
         }
@@ -110,14 +140,20 @@ impl Sub for &Linear {
 impl Neg for &Linear {
     type Output = Linear;
     fn neg(self) -> Linear {
-        Linear { terms: self.terms.iter().map(|&(var, c)| (var, -c)).collect(), constant: -self.constant }
+        Linear {
+            terms: self.terms.iter().map(|&(var, c)| (var, -c)).collect(),
+            constant: -self.constant,
+        }
     }
 }
 
 impl Add<i128> for Linear {
     type Output = Linear;
     fn add(self, amount: i128) -> Linear {
-        Linear { constant: self.constant + amount, ..self }
+        Linear {
+            constant: self.constant + amount,
+            ..self
+        }
     }
 }
 

@@ -62,7 +62,10 @@ pub(crate) enum Plan {
 }
 
 pub(crate) fn plan(game: &Game, engine: Engine) -> Plan {
-    let graph = |backwards, because: &str| Plan::Graph { backwards, because: because.into() };
+    let graph = |backwards, because: &str| Plan::Graph {
+        backwards,
+        because: because.into(),
+    };
     let grid = match (engine, game.space().grid()) {
         (Engine::Reference, _) => return Plan::Reference,
         (Engine::Graph, _) => return graph(false, "it was asked for"),
@@ -86,7 +89,9 @@ pub(crate) fn plan(game: &Game, engine: Engine) -> Plan {
             let name = program.moves.get(line).map_or("", |rule| &rule.name);
             return graph(
                 false,
-                &format!("no axis order was found in which move `{name}` always leads to solved positions"),
+                &format!(
+                    "no axis order was found in which move `{name}` always leads to solved positions"
+                ),
             );
         }
     };
@@ -99,11 +104,15 @@ pub(crate) fn plan(game: &Game, engine: Engine) -> Plan {
         ValueKind::Grundy => match plan.program.scalar_lines().first() {
             Some(&line) => graph(
                 backwards,
-                &format!("Grundy values need every move to be regular, and `{}` is not", program.moves[line].name),
+                &format!(
+                    "Grundy values need every move to be regular, and `{}` is not",
+                    program.moves[line].name
+                ),
             ),
-            None if plan.program.ends.is_none() => {
-                graph(backwards, "Grundy values need end lines that pick intervals of a row")
-            }
+            None if plan.program.ends.is_none() => graph(
+                backwards,
+                "Grundy values need end lines that pick intervals of a row",
+            ),
             None => Plan::Rows(plan.into()),
         },
         _ => graph(backwards, "remoteness needs a number from every move"),
@@ -114,7 +123,8 @@ pub(crate) fn plan(game: &Game, engine: Engine) -> Plan {
 pub(crate) fn endless_heaps(game: &Game) -> Option<Heaps> {
     let grid = game.space().grid().filter(|grid| grid.axes().len() == 1)?;
     // Outcomes that come from Grundy values may have a shorter period than those, and none of their own to prove.
-    let is_provable = game.value_kind() != ValueKind::Remoteness && game.value_kind() == game.solved_kind();
+    let is_provable =
+        game.value_kind() != ValueKind::Remoteness && game.value_kind() == game.solved_kind();
     if !is_provable || game.program().moves_depend_on_bounds {
         return None;
     }

@@ -13,25 +13,34 @@ pub(super) fn find(analysis: &Analysis, axes: usize, row: usize) -> Result<Vec<S
     let mut tied: Vec<(usize, Path, &[Linear])> = Vec::new();
     for (line, reading) in analysis.moves.iter().enumerate() {
         for case in reading.cases.as_ref().ok_or(line)? {
-            tied.extend(case.parts().iter().map(|part| (line, case.path.clone(), &part[..])));
+            tied.extend(
+                case.parts()
+                    .iter()
+                    .map(|part| (line, case.path.clone(), &part[..])),
+            );
         }
     }
     let mut order: Vec<Step> = Vec::new();
     while order.len() < axes {
         let last = order.len() + 1 == axes;
-        let free = (0..axes).filter(|&axis| (axis == row) == last && order.iter().all(|step| step.axis != axis));
-        let mut steps = free.flat_map(|axis| [false, true].map(|descending| Step { axis, descending }));
+        let free = (0..axes)
+            .filter(|&axis| (axis == row) == last && order.iter().all(|step| step.axis != axis));
+        let mut steps =
+            free.flat_map(|axis| [false, true].map(|descending| Step { axis, descending }));
         let mut culprit = None;
         let step = steps.find(|&step| {
-            let against =
-                tied.iter().find(|(_, path, target)| !path.implies(&(retreat(step, target) - i128::from(last))));
+            let against = tied.iter().find(|(_, path, target)| {
+                !path.implies(&(retreat(step, target) - i128::from(last)))
+            });
             culprit = culprit.or(against.map(|&(line, ..)| line));
             against.is_none()
         });
         let step = step.ok_or(culprit.unwrap_or(0))?;
         tied = tied
             .into_iter()
-            .filter_map(|(line, path, target)| Some((line, path.assume(-&retreat(step, target))?, target)))
+            .filter_map(|(line, path, target)| {
+                Some((line, path.assume(-&retreat(step, target))?, target))
+            })
             .collect();
         order.push(step);
     }
@@ -41,5 +50,9 @@ pub(super) fn find(analysis: &Analysis, axes: usize, row: usize) -> Result<Vec<S
 /// How far back along an axis a target lies.
 fn retreat(step: Step, target: &[Linear]) -> Linear {
     let own = Linear::var(step.axis);
-    if step.descending { &target[step.axis] - &own } else { &own - &target[step.axis] }
+    if step.descending {
+        &target[step.axis] - &own
+    } else {
+        &own - &target[step.axis]
+    }
 }

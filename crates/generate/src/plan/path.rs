@@ -68,14 +68,22 @@ impl Path {
     pub fn add(&mut self, kind: Kind, low: i128, high: i128) -> Linear {
         let (low, high) = (low.max(i64::MIN.into()), high.min(i64::MAX.into()));
         let var = Linear::var(self.vars.len());
-        let bounds = if kind == Kind::Axis { &mut self.domain } else { &mut self.facts };
+        let bounds = if kind == Kind::Axis {
+            &mut self.domain
+        } else {
+            &mut self.facts
+        };
         bounds.extend([var.clone() - low, -&var + high]);
         self.vars.push((kind, low, high));
         var
     }
 
     pub fn known(&self) -> impl Iterator<Item = Linear> {
-        self.domain.iter().chain(&self.guards).chain(&self.facts).cloned()
+        self.domain
+            .iter()
+            .chain(&self.guards)
+            .chain(&self.facts)
+            .cloned()
     }
 
     pub fn implies(&self, claim: &Linear) -> bool {
@@ -96,7 +104,9 @@ impl Path {
     /// `k <= e / d` is `k * d <= e`, and `e / d <= k` is `e < (k + 1) * d`.
     fn without_quotient(&self, guard: Linear) -> Linear {
         let rewritten = guard.terms.iter().rev().find_map(|&(var, sign)| {
-            let Kind::Atom(Atom::Binary(Op::Divide, e, d)) = &self.vars[var].0 else { return None };
+            let Kind::Atom(Atom::Binary(Op::Divide, e, d)) = &self.vars[var].0 else {
+                return None;
+            };
             let d = d.as_constant().filter(|&d| d > 0 && sign.abs() == 1)?;
             (guard.without(var).combine(d, e, sign)? + if sign < 0 { d - 1 } else { 0 }).tame()
         });
@@ -105,17 +115,25 @@ impl Path {
 
     /// Bounds on an expression from those on its variables alone.
     pub fn rough(&self, of: &Linear) -> (i128, i128) {
-        let bounds = of.terms.iter().try_fold((of.constant, of.constant), |(low, high), &(var, c)| {
-            let (a, b) = (c.checked_mul(self.vars[var].1)?, c.checked_mul(self.vars[var].2)?);
-            Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
-        });
+        let bounds =
+            of.terms
+                .iter()
+                .try_fold((of.constant, of.constant), |(low, high), &(var, c)| {
+                    let (a, b) = (
+                        c.checked_mul(self.vars[var].1)?,
+                        c.checked_mul(self.vars[var].2)?,
+                    );
+                    Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
+                });
         bounds.unwrap_or((i128::MIN, i128::MAX))
     }
 
     /// Bounds on an expression from all that is known.
     pub fn range(&self, of: &Linear) -> (i128, i128) {
         let rough = self.rough(of);
-        let proved = (rough.0 < rough.1).then(|| prover::range(self.known(), of, self.vars.len())).flatten();
+        let proved = (rough.0 < rough.1)
+            .then(|| prover::range(self.known(), of, self.vars.len()))
+            .flatten();
         proved
             .map(|(low, high)| (low.max(rough.0), high.min(rough.1)))
             .filter(|(low, high)| low <= high)
@@ -136,7 +154,9 @@ impl Path {
 
     /// Whether a variable is an atom that changes with one that `is` chooses.
     pub fn atom_depends(&self, var: Var, is: &impl Fn(Var) -> bool) -> bool {
-        self.atoms(&[&Linear::var(var)]).into_iter().any(|(_, atom)| atom.arguments().iter().any(|a| a.vars().any(is)))
+        self.atoms(&[&Linear::var(var)])
+            .into_iter()
+            .any(|(_, atom)| atom.arguments().iter().any(|a| a.vars().any(is)))
     }
 
     /// The atoms that some expressions need, each after those that it needs itself.
@@ -151,7 +171,9 @@ impl Path {
             if let Kind::Atom(atom) = &self.vars[var].0
                 && found.iter().all(|&(other, _)| other != var)
             {
-                atom.arguments().into_iter().for_each(|argument| self.collect_atoms(argument, found));
+                atom.arguments()
+                    .into_iter()
+                    .for_each(|argument| self.collect_atoms(argument, found));
                 found.push((var, atom));
             }
         }
@@ -160,7 +182,15 @@ impl Path {
     /// The loop variables.
     pub fn loops(&self) -> Vec<(Var, &Set)> {
         let kinds = self.vars.iter().enumerate();
-        kinds.filter_map(|(var, (kind, ..))| if let Kind::Loop(set) = kind { Some((var, set)) } else { None }).collect()
+        kinds
+            .filter_map(|(var, (kind, ..))| {
+                if let Kind::Loop(set) = kind {
+                    Some((var, set))
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     pub fn has_opaque(&self) -> bool {
@@ -169,9 +199,20 @@ impl Path {
 
     /// Changes a variable: the old one is `value`, which speaks of the new one, and `bounds` hold of the new.
     pub fn substitute(&mut self, var: Var, value: &Linear, bounds: (i128, i128)) -> Option<()> {
-        let change = |of: &mut Linear| of.substitute(var, value)?.tame().map(|changed| *of = changed);
-        self.domain.iter_mut().chain(&mut self.guards).try_for_each(change)?;
-        self.facts = self.facts.iter().filter_map(|fact| fact.substitute(var, value)).collect();
+        let change = |of: &mut Linear| {
+            of.substitute(var, value)?
+                .tame()
+                .map(|changed| *of = changed)
+        };
+        self.domain
+            .iter_mut()
+            .chain(&mut self.guards)
+            .try_for_each(change)?;
+        self.facts = self
+            .facts
+            .iter()
+            .filter_map(|fact| fact.substitute(var, value))
+            .collect();
         for (kind, ..) in &mut self.vars {
             match kind {
                 Kind::Atom(Atom::Unary(_, a)) => change(a)?,

@@ -33,7 +33,10 @@ pub(super) fn project(
 ) -> Option<Vec<Linear>> {
     let mut rows: Vec<Linear> = constraints.into_iter().map(Linear::tightened).collect();
     loop {
-        if rows.iter().any(|row| row.as_constant().is_some_and(|constant| constant < 0)) {
+        if rows
+            .iter()
+            .any(|row| row.as_constant().is_some_and(|constant| constant < 0))
+        {
             return None;
         }
         rows.retain(|row| !row.terms.is_empty());
@@ -49,19 +52,29 @@ pub(super) fn project(
         }
 
         let mut signs: Vec<[usize; 2]> = Vec::new();
-        for &(var, coefficient) in rows.iter().flat_map(|row| &row.terms).filter(|&&(var, _)| !keep(var)) {
+        for &(var, coefficient) in rows
+            .iter()
+            .flat_map(|row| &row.terms)
+            .filter(|&&(var, _)| !keep(var))
+        {
             signs.resize(signs.len().max(var + 1), [0; 2]);
             signs[var][usize::from(coefficient < 0)] += 1;
         }
-        let cheapest =
-            (0..signs.len()).filter(|&var| signs[var] != [0; 2]).min_by_key(|&var| signs[var][0] * signs[var][1]);
-        let Some(var) = cheapest else { return Some(rows) };
+        let cheapest = (0..signs.len())
+            .filter(|&var| signs[var] != [0; 2])
+            .min_by_key(|&var| signs[var][0] * signs[var][1]);
+        let Some(var) = cheapest else {
+            return Some(rows);
+        };
 
-        let bounds: Vec<Linear> = rows.extract_if(.., |row| row.coefficient(var) != 0).collect();
+        let bounds: Vec<Linear> = rows
+            .extract_if(.., |row| row.coefficient(var) != 0)
+            .collect();
         for lower in bounds.iter().filter(|row| row.coefficient(var) > 0) {
             let uppers = bounds.iter().filter(|row| row.coefficient(var) < 0);
-            let joined =
-                uppers.filter_map(|upper| lower.combine(-upper.coefficient(var), upper, lower.coefficient(var)));
+            let joined = uppers.filter_map(|upper| {
+                lower.combine(-upper.coefficient(var), upper, lower.coefficient(var))
+            });
             rows.extend(joined.map(Linear::tightened));
         }
     }
@@ -78,12 +91,22 @@ pub(super) fn implies(constraints: impl IntoIterator<Item = Linear>, claim: &Lin
 
 /// The least and greatest value of an expression, given a variable that nothing mentions.
 /// `None` if the constraints cannot all hold.
-pub(super) fn range(constraints: impl IntoIterator<Item = Linear>, of: &Linear, spare: Var) -> Option<(i128, i128)> {
+pub(super) fn range(
+    constraints: impl IntoIterator<Item = Linear>,
+    of: &Linear,
+    spare: Var,
+) -> Option<(i128, i128)> {
     let gap = of - &Linear::var(spare);
-    let bounds = project(constraints.into_iter().chain([-&gap, gap]), |var| var == spare)?;
+    let bounds = project(constraints.into_iter().chain([-&gap, gap]), |var| {
+        var == spare
+    })?;
     let (mut low, mut high) = (i128::MIN, i128::MAX);
     for bound in bounds {
-        if bound.coefficient(spare) > 0 { low = low.max(-bound.constant) } else { high = high.min(bound.constant) }
+        if bound.coefficient(spare) > 0 {
+            low = low.max(-bound.constant)
+        } else {
+            high = high.min(bound.constant)
+        }
     }
     (low <= high).then_some((low, high))
 }

@@ -15,7 +15,13 @@ const MAX_VALUES: usize = 1 << 26;
 
 pub(super) fn form(of: &Linear) -> Option<Form> {
     Some(Form {
-        terms: of.clone().tame()?.terms.iter().map(|&(var, c)| (var, c as i64)).collect(),
+        terms: of
+            .clone()
+            .tame()?
+            .terms
+            .iter()
+            .map(|&(var, c)| (var, c as i64))
+            .collect(),
         constant: of.constant,
     })
 }
@@ -24,7 +30,12 @@ pub(super) fn form(of: &Linear) -> Option<Form> {
 /// out also leaves the atoms of `extra` ready.
 pub(super) fn region(path: &Path, guards: &[Linear], x: Var, extra: &[&Linear]) -> Option<Region> {
     let mut region = Region::default();
-    for (var, atom) in path.atoms(&guards.iter().chain(extra.iter().copied()).collect::<Vec<_>>()) {
+    for (var, atom) in path.atoms(
+        &guards
+            .iter()
+            .chain(extra.iter().copied())
+            .collect::<Vec<_>>(),
+    ) {
         if path.atom_depends(var, &|var| var == x) {
             return None;
         }
@@ -34,7 +45,10 @@ pub(super) fn region(path: &Path, guards: &[Linear], x: Var, extra: &[&Linear]) 
         });
     }
     for guard in guards {
-        region.bounds.push((guard.clone().tame()?.coefficient(x) as i64, form(&guard.without(x))?));
+        region.bounds.push((
+            guard.clone().tame()?.coefficient(x) as i64,
+            form(&guard.without(x))?,
+        ));
     }
     Some(region)
 }
@@ -44,7 +58,10 @@ pub(super) fn essential(path: &Path, guards: &[Linear], given: &[Linear]) -> Vec
     let mut kept = guards.to_vec();
     for at in (0..kept.len()).rev() {
         let guard = kept.remove(at);
-        if !prover::implies(path.domain.iter().chain(given).chain(&kept).cloned(), &guard) {
+        if !prover::implies(
+            path.domain.iter().chain(given).chain(&kept).cloned(),
+            &guard,
+        ) {
             kept.insert(at, guard);
         }
     }
@@ -55,17 +72,31 @@ pub(super) fn essential(path: &Path, guards: &[Linear], given: &[Linear]) -> Vec
 pub(super) fn without_roots(mut case: Case, x: Var) -> Case {
     let path = &mut case.path;
     for at in 0..path.guards.len() {
-        let root = path.guards[at].terms.iter().find_map(|&(var, sign)| match &path.vars[var].0 {
-            Kind::Atom(Atom::Unary(Unary::Isqrt, e)) if sign == 1 && e.coefficient(x) != 0 => Some((var, e.clone())),
-            _ => None,
-        });
+        let root = path.guards[at]
+            .terms
+            .iter()
+            .find_map(|&(var, sign)| match &path.vars[var].0 {
+                Kind::Atom(Atom::Unary(Unary::Isqrt, e)) if sign == 1 && e.coefficient(x) != 0 => {
+                    Some((var, e.clone()))
+                }
+                _ => None,
+            });
         let Some((var, e)) = root else { continue };
         let k = -&path.guards[at].without(var);
         // Only the other guards may show that `k` is not negative, or the new guard would admit more.
-        let others = path.guards.iter().enumerate().filter(|&(other, _)| other != at).map(|(_, guard)| guard.clone());
+        let others = path
+            .guards
+            .iter()
+            .enumerate()
+            .filter(|&(other, _)| other != at)
+            .map(|(_, guard)| guard.clone());
         if prover::implies(others.chain(path.domain.clone()), &k) {
             let square = Kind::Atom(Atom::Binary(Op::Multiply, k.clone(), k));
-            let known = path.vars.iter().position(|(kind, ..)| *kind == square).map(Linear::var);
+            let known = path
+                .vars
+                .iter()
+                .position(|(kind, ..)| *kind == square)
+                .map(Linear::var);
             path.guards[at] = &e - &known.unwrap_or_else(|| path.add(square, 0, i128::MAX));
         }
     }
@@ -79,7 +110,8 @@ pub(super) fn loop_range(path: &Path, k: Var) -> (i64, i64) {
         if let Kind::Atom(Atom::Binary(Op::Multiply, a, b)) = &path.vars[var].0
             && a == b
         {
-            path.facts.push(-a + path.value_range(&Linear::var(var)).1.max(0).isqrt());
+            path.facts
+                .push(-a + path.value_range(&Linear::var(var)).1.max(0).isqrt());
         }
     }
     let (low, high) = path.value_range(&Linear::var(k));
@@ -96,9 +128,13 @@ pub(super) fn members(set: &Set, (low, high): (i64, i64), most: usize) -> Option
         // More than one number in 21 is prime, as far as they are listed.
         Set::Endless(Sequence::Primes, _) if high > MAX_PRIME.min(21 * most) => None,
         Set::Endless(Sequence::Squares, _) if high.max(0).isqrt() > most => None,
-        Set::Endless(sequence, base) => {
-            Some(sequence.items(base, high, &mut Primes::default()).ok()?.filter(within).collect())
-        }
+        Set::Endless(sequence, base) => Some(
+            sequence
+                .items(base, high, &mut Primes::default())
+                .ok()?
+                .filter(within)
+                .collect(),
+        ),
     }
 }
 
@@ -113,26 +149,38 @@ pub(super) fn enumerate(
     most: usize,
 ) -> Option<Vec<(i64, i64, i64)>> {
     let is_other_axis = |var: Var| var != x && path.vars[var].0 == Kind::Axis;
-    if path.depends(of, &|var| var == x) || guards.iter().chain([of]).any(|own| path.depends(own, &is_other_axis)) {
+    if path.depends(of, &|var| var == x)
+        || guards
+            .iter()
+            .chain([of])
+            .any(|own| path.depends(own, &is_other_axis))
+    {
         return None;
     }
-    let (region, of, mut values) = (region(path, guards, x, &[of])?, form(of)?, vec![0; path.vars.len() + 1]);
+    let (region, of, mut values) = (
+        region(path, guards, x, &[of])?,
+        form(of)?,
+        vec![0; path.vars.len() + 1],
+    );
     let (k, items): (Var, Box<dyn Iterator<Item = i64>>) = match path.loops()[..] {
         [] => (path.vars.len(), Box::new(0..=0)),
         [(k, Set::Integers)] => {
-            let (low, high) =
-                Some(loop_range(path, k)).filter(|(low, high)| high.abs_diff(*low) < most.min(MAX_VALUES) as u64)?;
+            let (low, high) = Some(loop_range(path, k))
+                .filter(|(low, high)| high.abs_diff(*low) < most.min(MAX_VALUES) as u64)?;
             (k, Box::new(low..=high))
         }
         [(k, set)] => {
-            let items = members(set, loop_range(path, k), most).filter(|items| items.len() <= most)?;
+            let items =
+                members(set, loop_range(path, k), most).filter(|items| items.len() <= most)?;
             (k, Box::new((0..items.len()).map(move |at| items[at])))
         }
         _ => return None,
     };
     let each = |item| {
         values[k] = item;
-        region.interval(&mut values, span).map(|(low, high)| (low, high, of.wrapping(&values)))
+        region
+            .interval(&mut values, span)
+            .map(|(low, high)| (low, high, of.wrapping(&values)))
     };
     Some(items.filter_map(each).collect())
 }

@@ -20,20 +20,45 @@ struct Ray {
 fn ray(case: &Case) -> Option<Ray> {
     spellings(case).find_map(|case| {
         let (path, target) = (&case.path, case.parts().first()?);
-        let [(k, Set::Integers)] = path.loops()[..] else { return None };
-        let (own, others): (Vec<Linear>, Vec<Linear>) =
-            path.guards.iter().cloned().partition(|guard| path.depends(guard, &|var| var == k));
-        let first = own.iter().filter(|guard| guard.terms == [(k, 1)]).map(|guard| -guard.constant).max()?;
+        let [(k, Set::Integers)] = path.loops()[..] else {
+            return None;
+        };
+        let (own, others): (Vec<Linear>, Vec<Linear>) = path
+            .guards
+            .iter()
+            .cloned()
+            .partition(|guard| path.depends(guard, &|var| var == k));
+        let first = own
+            .iter()
+            .filter(|guard| guard.terms == [(k, 1)])
+            .map(|guard| -guard.constant)
+            .max()?;
         let mut direction = Vec::new();
         for back in retreats(target) {
             let (each, start) = (back.coefficient(k), back.without(k).as_constant()?);
             (each.checked_mul(first)? + start == each).then_some(())?;
             direction.push(i64::try_from(each).ok()?);
         }
-        let given: Vec<Linear> =
-            path.domain.iter().chain(&case.inside).chain(&others).cloned().chain([Linear::var(k) - first]).collect();
-        (!path.has_opaque() && own.iter().all(|guard| prover::implies(given.clone(), guard))).then_some(())?;
-        Some(Ray { k, first, direction, guards: essential(path, &others, &[]), case })
+        let given: Vec<Linear> = path
+            .domain
+            .iter()
+            .chain(&case.inside)
+            .chain(&others)
+            .cloned()
+            .chain([Linear::var(k) - first])
+            .collect();
+        (!path.has_opaque()
+            && own
+                .iter()
+                .all(|guard| prover::implies(given.clone(), guard)))
+        .then_some(())?;
+        Some(Ray {
+            k,
+            first,
+            direction,
+            guards: essential(path, &others, &[]),
+            case,
+        })
     })
 }
 
@@ -41,14 +66,34 @@ impl Ray {
     fn shape(&self, frame: &Frame) -> Option<Shape> {
         let (path, x) = (&self.case.path, frame.row_axis());
         let own = region(path, &self.guards, x, &[])?;
-        if frame.outer().iter().all(|step| self.direction[step.axis] == 0) {
-            return (self.direction[x] == 1).then_some(Shape::Steps { region: own, steps: StepSet::All });
+        if frame
+            .outer()
+            .iter()
+            .all(|step| self.direction[step.axis] == 0)
+        {
+            return (self.direction[x] == 1).then_some(Shape::Steps {
+                region: own,
+                steps: StepSet::All,
+            });
         }
         // The table is convex, so a slide has a move if its shortest is one.
-        let shortest: Option<Vec<Linear>> =
-            self.case.inside.iter().map(|bound| bound.substitute(self.k, &Linear::constant(self.first))).collect();
-        let legal = region(path, &essential(path, &[self.guards.clone(), shortest?].concat(), &[]), x, &[])?;
-        Some(Shape::Slide { region: own, legal, lines: Lines::new(frame, &self.direction)? })
+        let shortest: Option<Vec<Linear>> = self
+            .case
+            .inside
+            .iter()
+            .map(|bound| bound.substitute(self.k, &Linear::constant(self.first)))
+            .collect();
+        let legal = region(
+            path,
+            &essential(path, &[self.guards.clone(), shortest?].concat(), &[]),
+            x,
+            &[],
+        )?;
+        Some(Shape::Slide {
+            region: own,
+            legal,
+            lines: Lines::new(frame, &self.direction)?,
+        })
     }
 }
 
@@ -59,20 +104,43 @@ pub(super) fn slide(case: &Case, frame: &Frame) -> Option<Shape> {
 /// Takes out the cases that between them are one slide from every position, as those of
 /// `for k in 1..=max(a, b)` are, and gives those slides.
 pub(super) fn take_whole(cases: &mut Vec<Case>, frame: &Frame) -> Vec<Shape> {
-    let is_plain = |ray: &Ray| ray.guards.iter().flat_map(Linear::vars).all(|var| var < frame.order.len());
-    let mut rays: Vec<(usize, Ray)> =
-        cases.iter().enumerate().filter_map(|(at, case)| Some((at, ray(case).filter(is_plain)?))).collect();
+    let is_plain = |ray: &Ray| {
+        ray.guards
+            .iter()
+            .flat_map(Linear::vars)
+            .all(|var| var < frame.order.len())
+    };
+    let mut rays: Vec<(usize, Ray)> = cases
+        .iter()
+        .enumerate()
+        .filter_map(|(at, case)| Some((at, ray(case).filter(is_plain)?)))
+        .collect();
     rays.sort_by(|(_, a), (_, b)| a.direction.cmp(&b.direction));
     let (mut shapes, mut taken) = (Vec::new(), Vec::new());
-    for group in
-        rays.chunk_by_mut(|(_, a), (_, b)| a.direction == b.direction).filter(|group| (2..=16).contains(&group.len()))
+    for group in rays
+        .chunk_by_mut(|(_, a), (_, b)| a.direction == b.direction)
+        .filter(|group| (2..=16).contains(&group.len()))
     {
         let pieces: Vec<&[Linear]> = group.iter().map(|(_, ray)| &ray.guards[..]).collect();
         // Where the shortest move leaves the table, nothing needs covering.
         let first = &group[0].1;
-        let shortest =
-            first.case.inside.iter().filter_map(|bound| bound.substitute(first.k, &Linear::constant(first.first)));
-        if covers(&pieces, first.case.path.domain.iter().cloned().chain(shortest).collect(), &mut 500) {
+        let shortest = first
+            .case
+            .inside
+            .iter()
+            .filter_map(|bound| bound.substitute(first.k, &Linear::constant(first.first)));
+        if covers(
+            &pieces,
+            first
+                .case
+                .path
+                .domain
+                .iter()
+                .cloned()
+                .chain(shortest)
+                .collect(),
+            &mut 500,
+        ) {
             group[0].1.guards.clear();
             if let Some(shape) = group[0].1.shape(frame) {
                 shapes.push(shape);
@@ -92,8 +160,8 @@ fn covers(pieces: &[&[Linear]], given: Vec<Linear>, tries: &mut usize) -> bool {
         _ if *tries == 0 => false,
         _ if prover::impossible(given.clone()) => true,
         [] => false,
-        [piece, rest @ ..] => {
-            piece.iter().all(|guard| covers(rest, [&given[..], &[guard.complement()]].concat(), tries))
-        }
+        [piece, rest @ ..] => piece
+            .iter()
+            .all(|guard| covers(rest, [&given[..], &[guard.complement()]].concat(), tries)),
     }
 }

@@ -11,7 +11,13 @@ const STEPS: u64 = 20_000;
 
 pub(super) fn slips(game: &Game) -> Vec<RulesError> {
     let program = game.program();
-    let power = |&span| game.error(Some(span), "`^` is XOR, not a power", "write `**` for a power");
+    let power = |&span| {
+        game.error(
+            Some(span),
+            "`^` is XOR, not a power",
+            "write `**` for a power",
+        )
+    };
     let mut found: Vec<RulesError> = program.xor_powers.iter().map(power).collect();
 
     let (mut walker, mut second, mut position) = (Walker::new(game), Walker::new(game), Vec::new());
@@ -19,14 +25,19 @@ pub(super) fn slips(game: &Game) -> Vec<RulesError> {
     second.limit_work(STEPS);
     walker.keep_targets_below();
     let mut slipped = vec![None; program.moves.len()];
-    for cell in 0..game.space().grid().map_or(0, |grid| grid.cells().min(POSITIONS)) {
+    for cell in 0..game
+        .space()
+        .grid()
+        .map_or(0, |grid| grid.cells().min(POSITIONS))
+    {
         if game.space().position(cell, &mut position) && second.ending(&position) == Ok(None) {
             // An error here is the engine's to report.
             let _ = walker.moves(&position, |play| {
                 let own = &mut slipped[play.line];
-                *own = own
-                    .take()
-                    .or_else(|| stays(game, &position, play).or_else(|| overshoots(&mut second, &position, play)));
+                *own = own.take().or_else(|| {
+                    stays(game, &position, play)
+                        .or_else(|| overshoots(&mut second, &position, play))
+                });
                 true
             });
         }
@@ -37,14 +48,20 @@ pub(super) fn slips(game: &Game) -> Vec<RulesError> {
 
 /// A move to its own position, unless it is written as a pass.
 fn stays(game: &Game, position: &[i64], play: &Move) -> Option<RulesError> {
-    let is_pass = |rule: &Rule| rule.parts[0].position == Expr::List((0..position.len()).map(Expr::Variable).collect());
+    let is_pass = |rule: &Rule| {
+        rule.parts[0].position == Expr::List((0..position.len()).map(Expr::Variable).collect())
+    };
     (play.target == position && !play.rule.is_sum() && !is_pass(play.rule)).then(|| {
         let message = format!(
             "`{}` leads from {} to itself, so that position cannot be lost",
             play.label(),
             game.describe(position)
         );
-        game.error(Some(play.rule.span), message, "guard it with `if`; a pass that is meant lists the axes unchanged")
+        game.error(
+            Some(play.rule.span),
+            message,
+            "guard it with `if`; a pass that is meant lists the axes unchanged",
+        )
     })
 }
 
@@ -57,8 +74,15 @@ fn overshoots(walker: &mut Walker, position: &[i64], play: &Move) -> Option<Rule
     }
     let outcome = walker.ending(play.target).ok()??;
     // The line must hold because of the coordinates that are below, not of the others.
-    let held_back: Vec<i64> =
-        (0..position.len()).map(|axis| if is_below(axis) { position[axis] } else { play.target[axis] }).collect();
+    let held_back: Vec<i64> = (0..position.len())
+        .map(|axis| {
+            if is_below(axis) {
+                position[axis]
+            } else {
+                play.target[axis]
+            }
+        })
+        .collect();
     (walker.ending(&held_back) == Ok(None)).then(|| {
         let (from, to) = (game.describe(position), game.describe(play.target));
         let message = format!("`{}` from {from} is not a move, although a `{outcome} if` line holds at {to}", play.label());

@@ -62,7 +62,10 @@ impl Executor {
     ) -> Paths<B> {
         let mut all = Vec::new();
         for (path, value) in paths {
-            self.fuel = self.fuel.checked_sub(1).filter(|_| all.len() <= MAX_PATHS && path.vars.len() <= MAX_VARS)?;
+            self.fuel = self
+                .fuel
+                .checked_sub(1)
+                .filter(|_| all.len() <= MAX_PATHS && path.vars.len() <= MAX_VARS)?;
             all.extend(next(self, path, value)?);
         }
         Some(all)
@@ -85,16 +88,23 @@ impl Executor {
 
     pub(super) fn number(&mut self, expr: &Expr, path: Path) -> Paths<Linear> {
         match expr {
-            Expr::Binary(op @ (Op::Min | Op::Max), a, b) => self.both(a, b, path, |_, path, a, b| {
-                let lead = if *op == Op::Min { &b - &a } else { &a - &b };
-                Some(choose(path, lead, a, b))
-            }),
-            Expr::Binary(op, a, b) if !op.is_comparison() => self.both(a, b, path, |this, mut path, a, b| {
-                let value = this.binary(&mut path, *op, a, b)?;
-                Some(vec![(path, value)])
-            }),
+            Expr::Binary(op @ (Op::Min | Op::Max), a, b) => {
+                self.both(a, b, path, |_, path, a, b| {
+                    let lead = if *op == Op::Min { &b - &a } else { &a - &b };
+                    Some(choose(path, lead, a, b))
+                })
+            }
+            Expr::Binary(op, a, b) if !op.is_comparison() => {
+                self.both(a, b, path, |this, mut path, a, b| {
+                    let value = this.binary(&mut path, *op, a, b)?;
+                    Some(vec![(path, value)])
+                })
+            }
             Expr::Binary(..) | Expr::And(..) | Expr::Or(..) | Expr::Unary(Unary::Not, _) => Some(
-                self.condition(expr, path)?.into_iter().map(|(path, holds)| (path, Linear::constant(holds))).collect(),
+                self.condition(expr, path)?
+                    .into_iter()
+                    .map(|(path, holds)| (path, Linear::constant(holds)))
+                    .collect(),
             ),
             Expr::Unary(op, a) => {
                 let arguments = self.number(a, path)?;
@@ -102,8 +112,13 @@ impl Executor {
             }
             Expr::Fold(fold, list) => self.fold(*fold, list, path),
             Expr::Constant(_) | Expr::Variable(_) | Expr::If(_) | Expr::Index(..) => {
-                let number =
-                    |(path, symbol)| if let Symbol::Number(value) = symbol { Some((path, value)) } else { None };
+                let number = |(path, symbol)| {
+                    if let Symbol::Number(value) = symbol {
+                        Some((path, value))
+                    } else {
+                        None
+                    }
+                };
                 self.symbol(expr, path)?.into_iter().map(number).collect()
             }
             _ => None,
@@ -111,7 +126,9 @@ impl Executor {
     }
 
     fn unary(&mut self, mut path: Path, op: Unary, a: Linear) -> Paths<Linear> {
-        let constant = a.as_constant().and_then(|a| op.apply(a.try_into().ok()?).ok());
+        let constant = a
+            .as_constant()
+            .and_then(|a| op.apply(a.try_into().ok()?).ok());
         let results = match (op, constant) {
             (_, Some(result)) => vec![(path, Linear::constant(result))],
             (Unary::Negate, _) => vec![(path, -&a)],
@@ -121,7 +138,10 @@ impl Executor {
                 vec![(path, result)]
             }
         };
-        results.into_iter().map(|(path, result)| self.fits(&path, result).map(|result| (path, result))).collect()
+        results
+            .into_iter()
+            .map(|(path, result)| self.fits(&path, result).map(|result| (path, result)))
+            .collect()
     }
 
     /// A number, or one of some constant lists.
@@ -136,24 +156,49 @@ impl Executor {
             Expr::Index(list, index) => {
                 let lists = self.symbol(list, path)?;
                 self.then(lists, |this, path, list| {
-                    let Symbol::Lists(lists) = list else { return None };
+                    let Symbol::Lists(lists) = list else {
+                        return None;
+                    };
                     let indices = this.number(index, path)?;
-                    this.then(indices, |this, path, index| this.index(path, &lists, &index))
+                    this.then(indices, |this, path, index| {
+                        this.index(path, &lists, &index)
+                    })
                 })
             }
-            _ => {
-                Some(self.number(expr, path)?.into_iter().map(|(path, value)| (path, Symbol::Number(value))).collect())
-            }
+            _ => Some(
+                self.number(expr, path)?
+                    .into_iter()
+                    .map(|(path, value)| (path, Symbol::Number(value)))
+                    .collect(),
+            ),
         }
     }
 
     fn index(&mut self, path: Path, lists: &[Datum], index: &Linear) -> Paths<Symbol> {
         let (low, high) = path.value_range(index);
-        self.require(low >= 0 && lists.iter().all(|list| high < list.items().len() as i128), Doubt::Domain);
-        let (skip, take) = (low.max(0) as usize, usize::try_from(high - low.max(0) + 1).unwrap_or(0));
-        self.fuel =
-            self.fuel.checked_sub(lists.iter().map(|list| list.items().len().min(take)).sum::<usize>() >> 12)?;
-        Some(one_of(path, lists.iter().flat_map(|list| list.items().iter().skip(skip).take(take)).cloned().collect()))
+        self.require(
+            low >= 0 && lists.iter().all(|list| high < list.items().len() as i128),
+            Doubt::Domain,
+        );
+        let (skip, take) = (
+            low.max(0) as usize,
+            usize::try_from(high - low.max(0) + 1).unwrap_or(0),
+        );
+        self.fuel = self.fuel.checked_sub(
+            lists
+                .iter()
+                .map(|list| list.items().len().min(take))
+                .sum::<usize>()
+                >> 12,
+        )?;
+        Some(one_of(
+            path,
+            lists
+                .iter()
+                .flat_map(|list| list.items().iter().skip(skip).take(take))
+                .cloned()
+                .collect(),
+        ))
     }
 
     pub(super) fn branch<T>(
@@ -163,29 +208,39 @@ impl Executor {
         run: fn(&mut Self, &Expr, Path) -> Paths<T>,
     ) -> Paths<T> {
         let branches = self.condition(condition, path)?;
-        self.then(branches, |this, path, holds| run(this, if holds { yes } else { no }, path))
+        self.then(branches, |this, path, holds| {
+            run(this, if holds { yes } else { no }, path)
+        })
     }
 
     pub(super) fn condition(&mut self, expr: &Expr, path: Path) -> Paths<bool> {
         match expr {
             Expr::Binary(op, a, b) if op.is_comparison() => {
-                self.both(a, b, path, |_, path, a, b| Some(compare(path, *op, &a - &b)))
+                self.both(a, b, path, |_, path, a, b| {
+                    Some(compare(path, *op, &a - &b))
+                })
             }
-            Expr::Unary(Unary::Not, a) => {
-                Some(self.condition(a, path)?.into_iter().map(|(path, holds)| (path, !holds)).collect())
-            }
+            Expr::Unary(Unary::Not, a) => Some(
+                self.condition(a, path)?
+                    .into_iter()
+                    .map(|(path, holds)| (path, !holds))
+                    .collect(),
+            ),
             Expr::And(a, b) | Expr::Or(a, b) => {
                 let (firsts, decisive) = (self.condition(a, path)?, matches!(expr, Expr::Or(..)));
-                self.then(
-                    firsts,
-                    |this, path, holds| {
-                        if holds == decisive { Some(vec![(path, holds)]) } else { this.condition(b, path) }
-                    },
-                )
+                self.then(firsts, |this, path, holds| {
+                    if holds == decisive {
+                        Some(vec![(path, holds)])
+                    } else {
+                        this.condition(b, path)
+                    }
+                })
             }
             _ => {
                 let values = self.number(expr, path)?;
-                self.then(values, |_, path, value| Some(compare(path, Op::NotEqual, value)))
+                self.then(values, |_, path, value| {
+                    Some(compare(path, Op::NotEqual, value))
+                })
             }
         }
     }
@@ -205,9 +260,9 @@ pub(super) fn one_of(mut path: Path, items: Vec<Datum>) -> Vec<(Path, Symbol)> {
         Some(first) if items.iter().all(|item| item == first) => symbol_of(first),
         Some(Datum::List(_)) => Symbol::Lists(items.into()),
         Some(Datum::Number(first)) => {
-            let (low, high) = items
-                .iter()
-                .fold((*first, *first), |(low, high), item| (low.min(item.number()), high.max(item.number())));
+            let (low, high) = items.iter().fold((*first, *first), |(low, high), item| {
+                (low.min(item.number()), high.max(item.number()))
+            });
             Symbol::Number(path.add(Kind::Opaque, low.into(), high.into()))
         }
     };
@@ -230,13 +285,22 @@ fn choose<T>(path: Path, guard: Linear, yes: T, no: T) -> Vec<(Path, T)> {
 fn compare(path: Path, op: Op, difference: Linear) -> Vec<(Path, bool)> {
     match op {
         Op::GreaterEqual | Op::Less => choose(path, difference, op != Op::Less, op == Op::Less),
-        Op::Greater | Op::LessEqual => choose(path, difference - 1, op == Op::Greater, op != Op::Greater),
+        Op::Greater | Op::LessEqual => {
+            choose(path, difference - 1, op == Op::Greater, op != Op::Greater)
+        }
         _ => {
             let equal = op == Op::Equal;
             let split = |(path, at_least): (Path, bool)| {
-                if at_least { choose(path, -&difference, equal, !equal) } else { vec![(path, !equal)] }
+                if at_least {
+                    choose(path, -&difference, equal, !equal)
+                } else {
+                    vec![(path, !equal)]
+                }
             };
-            choose(path, difference.clone(), true, false).into_iter().flat_map(split).collect()
+            choose(path, difference.clone(), true, false)
+                .into_iter()
+                .flat_map(split)
+                .collect()
         }
     }
 }

@@ -15,7 +15,11 @@ const MISERE_SEARCH: u64 = 1 << 22;
 /// The lines of a game that have no effect or are likely slips, each as an error that points at it.
 pub fn warnings(game: &Game) -> Vec<RulesError> {
     let program = game.program();
-    let rules = if game.axes().is_empty() { &program.plays } else { &program.moves };
+    let rules = if game.axes().is_empty() {
+        &program.plays
+    } else {
+        &program.moves
+    };
     let (mut ends, mut moves) = (vec![false; program.ends.len()], vec![false; rules.len()]);
     if witness(game, &mut ends, &mut moves).is_none() {
         concede(game, &mut ends, &mut moves);
@@ -31,14 +35,26 @@ pub fn warnings(game: &Game) -> Vec<RulesError> {
     }
     for (rule, _) in rules.iter().zip(moves).filter(|(_, used)| !used) {
         let help = "check its guard, its range and its target against the bounds of the table";
-        found.push(game.error(Some(rule.span), format!("`{}` is never legal", rule.name), help));
+        found.push(game.error(
+            Some(rule.span),
+            format!("`{}` is never legal", rule.name),
+            help,
+        ));
     }
     if game.is_misere() && !program.ends.is_empty() && is_ever_stuck(game) == Some(false) {
         let help = "misère play changes only positions without a move; swap `win` and `lose` in the end lines";
-        found.push(game.error(program.misere, "misère play changes nothing: every game ends by an end line", help));
+        found.push(game.error(
+            program.misere,
+            "misère play changes nothing: every game ends by an end line",
+            help,
+        ));
     }
     // A line that does nothing is the plainer account of a slip in it.
-    if found.is_empty() { super::slips::slips(game) } else { found }
+    if found.is_empty() {
+        super::slips::slips(game)
+    } else {
+        found
+    }
 }
 
 /// Marks the lines that some position uses. `None` if the search ran out before that was settled.
@@ -58,8 +74,13 @@ fn witness(game: &Game, ends: &mut [bool], moves: &mut [bool]) -> Option<()> {
             None => walker
                 .targets(&position, |play, targets| {
                     moves[play.line] = true;
-                    let outside = play.parts().zip(targets).filter(|(_, target)| matches!(target, Target::Ended(_)));
-                    outside.filter_map(|(part, _)| second.end_line(part).ok()?).for_each(|line| ends[line] = true);
+                    let outside = play
+                        .parts()
+                        .zip(targets)
+                        .filter(|(_, target)| matches!(target, Target::Ended(_)));
+                    outside
+                        .filter_map(|(part, _)| second.end_line(part).ok()?)
+                        .for_each(|line| ends[line] = true);
                     true
                 })
                 .ok()?,
@@ -70,7 +91,11 @@ fn witness(game: &Game, ends: &mut [bool], moves: &mut [bool]) -> Option<()> {
 
 /// Marks every line that cannot be proved useless.
 fn concede(game: &Game, ends: &mut [bool], moves: &mut [bool]) {
-    let Some(analysis) = game.space().grid().map(|grid| analyse(game, grid, Premise::Always)) else {
+    let Some(analysis) = game
+        .space()
+        .grid()
+        .map(|grid| analyse(game, grid, Premise::Always))
+    else {
         ends.fill(true);
         return moves.fill(true);
     };
@@ -78,7 +103,9 @@ fn concede(game: &Game, ends: &mut [bool], moves: &mut [bool]) {
         *used |= reading.safe().is_none_or(|cases| !cases.is_empty());
     }
     for reading in analysis.moves.iter().chain([&analysis.ends]) {
-        let Some(cases) = &reading.cases else { return ends.fill(true) };
+        let Some(cases) = &reading.cases else {
+            return ends.fill(true);
+        };
         for case in cases {
             match case.goal {
                 Goal::Ended(..) if game.has_sums() && reading.doubt.is_some() => ends.fill(true),

@@ -54,8 +54,17 @@ impl<'a> Across<'a> {
         let (mut sweeps, mut slides) = (Vec::new(), Vec::new());
         for shape in &program.shapes {
             match shape {
-                Shape::Sweep { region, source, over, .. } => sweeps.push((region, source, over.as_ref())),
-                Shape::Slide { region, legal, lines } => {
+                Shape::Sweep {
+                    region,
+                    source,
+                    over,
+                    ..
+                } => sweeps.push((region, source, over.as_ref())),
+                Shape::Slide {
+                    region,
+                    legal,
+                    lines,
+                } => {
                     slides.push(Slide {
                         region,
                         legal,
@@ -69,7 +78,17 @@ impl<'a> Across<'a> {
             }
         }
         let (fills, shifts, moved, loops) = Default::default();
-        Ok(Across { sweeps, slides, misere, ends_count: true, fills, shifts, moved, open: 0..0, loops })
+        Ok(Across {
+            sweeps,
+            slides,
+            misere,
+            ends_count: true,
+            fills,
+            shifts,
+            moved,
+            open: 0..0,
+            loops,
+        })
     }
 
     /// Moves on to the row at `values`, where the axis at this place in the order has just gone up.
@@ -126,18 +145,23 @@ impl<'a> Across<'a> {
         // A loop whose wins start early may make the others needless.
         loops.sort_unstable();
         for (_, at, (low, high)) in loops.drain(..) {
-            let (region, source, Some(over)) = self.sweeps[at] else { continue };
-            let members = over
-                .members
-                .as_ref()
-                .map(|all| &all[all.partition_point(|&k| k < low)..all.partition_point(|&k| k <= high)]);
+            let (region, source, Some(over)) = self.sweeps[at] else {
+                continue;
+            };
+            let members = over.members.as_ref().map(|all| {
+                &all[all.partition_point(|&k| k < low)..all.partition_point(|&k| k <= high)]
+            });
             let count = members.map_or(high.abs_diff(low) as usize + 1, <[i64]>::len);
             for turn in 0..count {
-                let index = if over.descending { count - 1 - turn } else { turn };
+                let index = if over.descending {
+                    count - 1 - turn
+                } else {
+                    turn
+                };
                 values[over.var] = members.map_or(low + index as i64, |members| members[index]);
                 let cells = cells(region, values, kept);
-                let is_spent =
-                    over.start_rises && cells.start >= self.open.end || over.end_falls && cells.end <= self.open.start;
+                let is_spent = over.start_rises && cells.start >= self.open.end
+                    || over.end_falls && cells.end <= self.open.start;
                 if self.open.is_empty() || is_spent && !cells.is_empty() {
                     break;
                 }
@@ -152,19 +176,30 @@ impl<'a> Across<'a> {
         if cells.is_empty() {
             return;
         }
-        if self.misere && self.moved.last().is_none_or(|last| last.start > cells.start || last.end < cells.end) {
+        if self.misere
+            && self
+                .moved
+                .last()
+                .is_none_or(|last| last.start > cells.start || last.end < cells.end)
+        {
             self.moved.push(cells.clone());
         }
         let wins = match source {
             Source::Ended(outcome) => *outcome == Outcome::Lose && self.ends_count,
-            Source::Cell { row, column } => {
-                store.row(row.wrapping(values) as u64).is_lost(store.words(), column.wrapping(values) as usize)
-            }
+            Source::Cell { row, column } => store
+                .row(row.wrapping(values) as u64)
+                .is_lost(store.words(), column.wrapping(values) as usize),
             Source::Shift { row, offset } => {
-                let (row, offset) = (store.row(row.wrapping(values) as u64), offset.wrapping(values) as isize);
-                let reading = row.span.start.saturating_sub_signed(offset)..row.span.end.saturating_sub_signed(offset);
+                let (row, offset) = (
+                    store.row(row.wrapping(values) as u64),
+                    offset.wrapping(values) as isize,
+                );
+                let reading = row.span.start.saturating_sub_signed(offset)
+                    ..row.span.end.saturating_sub_signed(offset);
                 let cells = bits::overlap(&bits::overlap(&cells, &reading), &self.open);
-                return self.shifts.extend((!cells.is_empty()).then_some((cells, row.origin + offset)));
+                return self
+                    .shifts
+                    .extend((!cells.is_empty()).then_some((cells, row.origin + offset)));
             }
         };
         if wins {
@@ -196,9 +231,19 @@ impl<'a> Across<'a> {
         for slide in &self.slides {
             // Wins in cells that are not kept do no harm.
             if slide.region.is_everywhere() {
-                bits::or_shifted_blocks(won, chunk.len(), &slide.seen, slide.first_bit + chunk.start);
+                bits::or_shifted_blocks(
+                    won,
+                    chunk.len(),
+                    &slide.seen,
+                    slide.first_bit + chunk.start,
+                );
             } else if let Some(cells) = local(&slide.cells) {
-                bits::or_shifted(won, cells, &slide.seen, (slide.first_bit + chunk.start) as isize);
+                bits::or_shifted(
+                    won,
+                    cells,
+                    &slide.seen,
+                    (slide.first_bit + chunk.start) as isize,
+                );
             }
         }
     }
@@ -210,8 +255,10 @@ impl<'a> Across<'a> {
         for slide in &mut self.slides {
             let first = slide.first_bit + 64 * words.start;
             if words.len() == 1 {
-                let (lost, seen) =
-                    (u128::from(ring.words()[start + words.start]) << (first % 64), &mut slide.seen[first / 64..][..2]);
+                let (lost, seen) = (
+                    u128::from(ring.words()[start + words.start]) << (first % 64),
+                    &mut slide.seen[first / 64..][..2],
+                );
                 seen[0] |= lost as u64;
                 seen[1] |= (lost >> 64) as u64;
             } else {

@@ -36,7 +36,12 @@ pub(super) struct Along<'a> {
 }
 
 impl<'a> Along<'a> {
-    pub fn new(program: &'a Program, simd: Simd, misere: bool, scalar: Option<Scalar<'a>>) -> Result<Along<'a>, Error> {
+    pub fn new(
+        program: &'a Program,
+        simd: Simd,
+        misere: bool,
+        scalar: Option<Scalar<'a>>,
+    ) -> Result<Along<'a>, Error> {
         let (mut everywhere, mut guarded, mut jumps) = (Vec::new(), Vec::new(), Vec::new());
         for shape in &program.shapes {
             match shape {
@@ -46,8 +51,16 @@ impl<'a> Along<'a> {
                 Shape::Sweep { .. } | Shape::Slide { .. } => {}
             }
         }
-        let ends = program.ends.iter().flatten().map(|(region, outcome)| (region, *outcome, 0..0)).collect();
-        let (plain, steppers) = (Stepper::new(everywhere.iter().copied(), program)?, BTreeMap::new());
+        let ends = program
+            .ends
+            .iter()
+            .flatten()
+            .map(|(region, outcome)| (region, *outcome, 0..0))
+            .collect();
+        let (plain, steppers) = (
+            Stepper::new(everywhere.iter().copied(), program)?,
+            BTreeMap::new(),
+        );
         Ok(Along {
             program,
             simd,
@@ -93,13 +106,21 @@ impl<'a> Along<'a> {
 
     /// Solves the kept cells of a chunk, and gives the words of the row in which it found losses.
     #[inline(always)]
-    pub fn solve(&mut self, ring: &mut Ring, chunk: &mut Chunk, mut left: Range<usize>) -> Result<Range<usize>, Error> {
+    pub fn solve(
+        &mut self,
+        ring: &mut Ring,
+        chunk: &mut Chunk,
+        mut left: Range<usize>,
+    ) -> Result<Range<usize>, Error> {
         let mut found: Option<Range<usize>> = None;
         while !left.is_empty() {
-            let (mut piece, mut active, mut ended, mut jumps, mut jump_wins) = (left.clone(), 0u64, None, false, false);
+            let (mut piece, mut active, mut ended, mut jumps, mut jump_wins) =
+                (left.clone(), 0u64, None, false, false);
             let mut applies = |own: &Range<usize>| {
-                piece.end =
-                    [own.start, own.end].into_iter().filter(|&cut| cut > left.start).fold(piece.end, usize::min);
+                piece.end = [own.start, own.end]
+                    .into_iter()
+                    .filter(|&cut| cut > left.start)
+                    .fold(piece.end, usize::min);
                 own.contains(&left.start)
             };
             for (at, (.., own)) in self.guarded.iter().enumerate() {
@@ -107,7 +128,8 @@ impl<'a> Along<'a> {
             }
             for (.., own, column) in &self.jumps {
                 if applies(own) {
-                    (jumps, jump_wins) = (true, jump_wins || bits::get(ring.from(chunk.row), *column));
+                    (jumps, jump_wins) =
+                        (true, jump_wins || bits::get(ring.from(chunk.row), *column));
                 }
             }
             for (_, outcome, own) in &self.ends {
@@ -159,18 +181,30 @@ impl<'a> Along<'a> {
                         .enumerate()
                         .filter(|(at, _)| active >> at & 1 == 1)
                         .map(|(_, group)| group.1);
-                    entry.insert(Stepper::new(guarded.chain(self.everywhere.iter().copied()), self.program)?)
+                    entry.insert(Stepper::new(
+                        guarded.chain(self.everywhere.iter().copied()),
+                        self.program,
+                    )?)
                 }
             },
         };
         if self.misere {
-            let first_with_a_step =
-                stepper.shortest().map_or(cells.end, |step| cells.start.max(self.first_kept + step));
+            let first_with_a_step = stepper
+                .shortest()
+                .map_or(cells.end, |step| cells.start.max(self.first_kept + step));
             bits::fill(chunk.moved, chunk.local(&(first_with_a_step..cells.end)));
         }
         match &mut self.scalar {
             Some(scalar) => {
-                piece::with_scalar(self.simd, stepper, scalar, self.program.visits_all(), ring, chunk, cells.clone())?;
+                piece::with_scalar(
+                    self.simd,
+                    stepper,
+                    scalar,
+                    self.program.visits_all(),
+                    ring,
+                    chunk,
+                    cells.clone(),
+                )?;
                 Ok(piece::losses(ring, chunk.row, &cells))
             }
             None => piece::regular(self.simd, stepper, self.misere, ring, chunk, cells),

@@ -64,8 +64,17 @@ pub(super) fn or_shifted(target: &mut [u64], range: Range<usize>, source: &[u64]
     let (count, start) = (last - first, range.start - 64 * first);
     or_block(target, source, shift, start..range.end - 64 * first);
     if count > 0 {
-        or_block(&mut target[count..], &source[count..], shift, 0..range.end - 64 * last);
-        for ((own, &low), &high) in target[8..count].iter_mut().zip(&source[8..count]).zip(&source[9..=count]) {
+        or_block(
+            &mut target[count..],
+            &source[count..],
+            shift,
+            0..range.end - 64 * last,
+        );
+        for ((own, &low), &high) in target[8..count]
+            .iter_mut()
+            .zip(&source[8..count])
+            .zip(&source[9..=count])
+        {
             *own |= funnel(low, high, shift);
         }
     }
@@ -77,7 +86,11 @@ pub(super) fn or_shifted_blocks(target: &mut [u64], cells: usize, source: &[u64]
     let count = cells.div_ceil(BLOCK);
     let source = &source[from / 64..][..=8 * count];
     let (lows, highs) = (source.as_chunks::<8>().0, source[1..].as_chunks::<8>().0);
-    for ((own, low), high) in target.as_chunks_mut::<8>().0[..count].iter_mut().zip(lows).zip(highs) {
+    for ((own, low), high) in target.as_chunks_mut::<8>().0[..count]
+        .iter_mut()
+        .zip(lows)
+        .zip(highs)
+    {
         *own = or_funnel(*own, *low, *high, from % 64);
         // Keeps the compiler from vectorising across blocks, with gathers, in place of within them.
         std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
@@ -124,16 +137,34 @@ fn is_all(block: &[u64; 8], blank: u64) -> bool {
 /// The first word that is not `blank`.
 #[inline(always)]
 pub(super) fn first_unlike(words: &[u64], blank: u64) -> Option<usize> {
-    let skipped = 8 * words.as_chunks().0.iter().take_while(|block| is_all(block, blank)).count();
-    words[skipped..].iter().position(|&word| word != blank).map(|at| skipped + at)
+    let skipped = 8 * words
+        .as_chunks()
+        .0
+        .iter()
+        .take_while(|block| is_all(block, blank))
+        .count();
+    words[skipped..]
+        .iter()
+        .position(|&word| word != blank)
+        .map(|at| skipped + at)
 }
 
 /// The words from the first to the last that is not zero.
 #[inline(always)]
 pub(super) fn trimmed(words: &[u64]) -> Option<Range<usize>> {
     let first = first_unlike(words, 0)?;
-    let end = words.len() - 8 * words.as_rchunks().1.iter().rev().take_while(|block| is_all(block, 0)).count();
-    words[..end].iter().rposition(|&word| word != 0).map(|last| first..last + 1)
+    let end = words.len()
+        - 8 * words
+            .as_rchunks()
+            .1
+            .iter()
+            .rev()
+            .take_while(|block| is_all(block, 0))
+            .count();
+    words[..end]
+        .iter()
+        .rposition(|&word| word != 0)
+        .map(|last| first..last + 1)
 }
 
 /// Every other bit of each run of `free` bits, from the run's first; but from its second in
@@ -185,7 +216,11 @@ pub(super) fn transpose(rows: &mut [[u64; TILES]; 64]) {
         let low_halves = u64::MAX / ((1 << size) + 1);
         for pair in rows.chunks_exact_mut(2 * size) {
             let (upper, lower) = pair.split_at_mut(size);
-            for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+            for (upper, lower) in upper
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(lower.as_flattened_mut())
+            {
                 let change = (*upper >> size ^ *lower) & low_halves;
                 *upper ^= change << size;
                 *lower ^= change;

@@ -22,7 +22,10 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub fn new(grid: &Grid, order: Vec<Step>) -> Frame {
-        Frame { order, axes: grid.axes().to_vec() }
+        Frame {
+            order,
+            axes: grid.axes().to_vec(),
+        }
     }
 
     #[inline]
@@ -33,7 +36,11 @@ impl Frame {
     /// The coordinate at which solving starts.
     #[inline]
     pub fn origin(&self, step: Step) -> i64 {
-        if step.descending { self.axes[step.axis].high() } else { self.axes[step.axis].low() }
+        if step.descending {
+            self.axes[step.axis].high()
+        } else {
+            self.axes[step.axis].low()
+        }
     }
 
     /// The coordinate that is `count` from the start.
@@ -61,11 +68,19 @@ impl Frame {
     }
 
     pub fn rows(&self) -> u64 {
-        self.outer().iter().map(|step| self.size(step.axis)).product()
+        self.outer()
+            .iter()
+            .map(|step| self.size(step.axis))
+            .product()
     }
 
     pub fn is_declared_order(&self) -> bool {
-        self.order.iter().enumerate().all(|(axis, &step)| step == Step { axis, descending: false })
+        self.order.iter().enumerate().all(|(axis, &step)| {
+            step == Step {
+                axis,
+                descending: false,
+            }
+        })
     }
 
     /// The row and the column of a position in the table.
@@ -73,7 +88,9 @@ impl Frame {
     pub fn locate(&self, position: &[i64]) -> (u64, usize) {
         let count = |step: Step| position[step.axis].abs_diff(self.origin(step));
         (
-            self.outer().iter().fold(0, |row, &step| row * self.size(step.axis) + count(step)),
+            self.outer()
+                .iter()
+                .fold(0, |row, &step| row * self.size(step.axis) + count(step)),
             count(self.along()) as usize,
         )
     }

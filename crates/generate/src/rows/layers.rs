@@ -61,14 +61,18 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     pub fn assign(&mut self, row: u64, values: &[i64], first: usize, lost: &[u64]) {
         self.frame.place(values, &mut self.position);
-        for (word, mut left) in (first..).zip(lost.iter().copied()).filter(|&(_, left)| left != 0) {
+        for (word, mut left) in (first..)
+            .zip(lost.iter().copied())
+            .filter(|&(_, left)| left != 0)
+        {
             self.taken[row as usize * self.stride + word] |= left;
             self.counts[row as usize] += u64::from(left.count_ones());
             self.done += u64::from(left.count_ones());
             while left != 0 {
                 let x = 64 * word + left.trailing_zeros() as usize;
                 left &= left - 1;
-                self.position[self.frame.row_axis()] = self.frame.coordinate(self.frame.along(), x as i64);
+                self.position[self.frame.row_axis()] =
+                    self.frame.coordinate(self.frame.along(), x as i64);
                 if let Some(cell) = self.grid.index(&self.position) {
                     self.codes[cell as usize] = self.value;
                 }

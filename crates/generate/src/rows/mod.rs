@@ -60,13 +60,33 @@ enum Use<'a, 'b> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(program: &'a Program, game: &'a Game, grid: &'a Grid, engine: Engine, simd: Simd) -> Rows<'a> {
-        let scalar_game = program.has_scalar().then(|| game.with_moves(&program.scalar_lines()));
-        Rows { program, game, scalar_game, grid, engine, simd }
+    pub fn new(
+        program: &'a Program,
+        game: &'a Game,
+        grid: &'a Grid,
+        engine: Engine,
+        simd: Simd,
+    ) -> Rows<'a> {
+        let scalar_game = program
+            .has_scalar()
+            .then(|| game.with_moves(&program.scalar_lines()));
+        Rows {
+            program,
+            game,
+            scalar_game,
+            grid,
+            engine,
+            simd,
+        }
     }
 
     /// Gives the sink a bit for each cell, set if it is lost. `workers` comes from [`workers`].
-    pub fn outcomes(&self, workers: usize, monitor: &Monitor, sink: &mut Sink) -> Result<(), Error> {
+    pub fn outcomes(
+        &self,
+        workers: usize,
+        monitor: &Monitor,
+        sink: &mut Sink,
+    ) -> Result<(), Error> {
         let (program, frame) = (self.program, &self.program.frame);
         if workers > 1 {
             return wavefront::run(self, workers, monitor, sink);
@@ -86,7 +106,11 @@ impl<'a> Rows<'a> {
     /// The Grundy value of every cell. The program must have only regular moves.
     pub fn grundy_values(&self, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
         let mut layers = Layers::new(&self.program.frame, self.grid)?;
-        let mut solver = Solver::new(self, Store::new(self.program, self.program.reach())?, monitor)?;
+        let mut solver = Solver::new(
+            self,
+            Store::new(self.program, self.program.reach())?,
+            monitor,
+        )?;
         loop {
             self.run(&mut solver, monitor, Use::Layer(&mut layers))?;
             if !std::mem::take(&mut layers.unfinished) {
@@ -114,9 +138,16 @@ impl<'a> Rows<'a> {
                     solver.look_back(&kept);
                     for base in (0..length).step_by(CHUNK) {
                         let chunk = base..length.min(base + CHUNK);
-                        let taken = if let Use::Layer(layers) = &output { Some(layers.taken(row)) } else { None };
+                        let taken = if let Use::Layer(layers) = &output {
+                            Some(layers.taken(row))
+                        } else {
+                            None
+                        };
                         let lost = solver.chunk(row, &chunk, &kept, taken)?;
-                        let (words, mut done) = (solver.store.ring.from(row), row * length as u64 + chunk.end as u64);
+                        let (words, mut done) = (
+                            solver.store.ring.from(row),
+                            row * length as u64 + chunk.end as u64,
+                        );
                         match &mut output {
                             Use::Stream(sink) => sink(&words[base / 64..], chunk.len())?,
                             Use::Keep => {}
@@ -126,7 +157,8 @@ impl<'a> Rows<'a> {
                             }
                         }
                         // Regular chunks take a microsecond, and irregular ones may take a second.
-                        unreported += (chunk.len() + 512) << if self.scalar_game.is_some() { 8 } else { 0 };
+                        unreported +=
+                            (chunk.len() + 512) << if self.scalar_game.is_some() { 8 } else { 0 };
                         if unreported > 16 * CHUNK {
                             unreported = 0;
                             monitor.report(done)?;

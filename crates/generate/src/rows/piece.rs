@@ -18,7 +18,10 @@ pub(super) enum Stepper {
 }
 
 impl Stepper {
-    pub fn new<'a>(sets: impl Iterator<Item = &'a StepSet>, program: &Program) -> Result<Stepper, Error> {
+    pub fn new<'a>(
+        sets: impl Iterator<Item = &'a StepSet>,
+        program: &Program,
+    ) -> Result<Stepper, Error> {
         let mut steps = Vec::new();
         for set in sets {
             match set {
@@ -61,7 +64,8 @@ impl Chunk<'_> {
 #[inline(always)]
 pub(super) fn losses(ring: &mut Ring, row: u64, cells: &Range<usize>) -> Option<Range<usize>> {
     let first = cells.start / 64;
-    bits::trimmed(&ring.from(row)[first..cells.end.div_ceil(64)]).map(|own| first + own.start..first + own.end)
+    bits::trimmed(&ring.from(row)[first..cells.end.div_ceil(64)])
+        .map(|own| first + own.start..first + own.end)
 }
 
 /// Solves a piece of a game whose moves are all regular, and gives its `losses`.
@@ -75,11 +79,16 @@ pub(super) fn regular(
     cells: Range<usize>,
 ) -> Result<Option<Range<usize>>, Error> {
     let (row, local) = (chunk.row, chunk.local(&cells));
-    let (words, local_words) = (cells.start / 64..cells.end.div_ceil(64), local.start / 64..local.end.div_ceil(64));
+    let (words, local_words) = (
+        cells.start / 64..cells.end.div_ceil(64),
+        local.start / 64..local.end.div_ceil(64),
+    );
     if misere {
-        for (word, (won, moved)) in
-            local_words.clone().zip(chunk.won[local_words.clone()].iter_mut().zip(&chunk.moved[local_words.clone()]))
-        {
+        for (word, (won, moved)) in local_words.clone().zip(
+            chunk.won[local_words.clone()]
+                .iter_mut()
+                .zip(&chunk.moved[local_words.clone()]),
+        ) {
             *won |= !moved & bits::mask(word, &local);
         }
     }
@@ -108,7 +117,12 @@ pub(super) fn regular(
             steps.solve(
                 simd,
                 ring,
-                Stretch { row, cells: cells.clone(), won: chunk.won, base: chunk.base },
+                Stretch {
+                    row,
+                    cells: cells.clone(),
+                    won: chunk.won,
+                    base: chunk.base,
+                },
                 false,
                 |_, _, _| Ok(true),
             )?;
@@ -120,9 +134,13 @@ pub(super) fn regular(
             won[0] |= !bits::mask(local_words.start, &local);
             won[last] |= !bits::mask(local_words.end - 1, &local);
             if matches!(stepper, Stepper::None) {
-                lost[words].iter_mut().zip(&*won).for_each(|(lost, won)| *lost |= !won);
+                lost[words]
+                    .iter_mut()
+                    .zip(&*won)
+                    .for_each(|(lost, won)| *lost |= !won);
             } else {
-                won[0] |= u64::from(cells.start > 0 && bits::get(lost, cells.start - 1)) << (cells.start % 64);
+                won[0] |= u64::from(cells.start > 0 && bits::get(lost, cells.start - 1))
+                    << (cells.start % 64);
                 bits::step_of_one(won, &mut lost[words]);
             }
             [won[0], won[last]] = edges;
@@ -143,13 +161,29 @@ pub(super) fn with_scalar(
 ) -> Result<(), Error> {
     let Chunk { row, base, .. } = *chunk;
     let mut decide = |ring: &mut Ring, x: usize, won: bool| {
-        let known =
-            Known { won: &[u64::from(won) << (x % 64)], moved: &[chunk.moved[(x - base) / 64]], base: x / 64 * 64 };
-        scalar.settle(ring, row, known, x..x + 1).map(|()| bits::get(ring.from(row), x))
+        let known = Known {
+            won: &[u64::from(won) << (x % 64)],
+            moved: &[chunk.moved[(x - base) / 64]],
+            base: x / 64 * 64,
+        };
+        scalar
+            .settle(ring, row, known, x..x + 1)
+            .map(|()| bits::get(ring.from(row), x))
     };
     match stepper {
         Stepper::Listed(steps) => {
-            return steps.solve(simd, ring, Stretch { row, cells, won: chunk.won, base }, all, decide);
+            return steps.solve(
+                simd,
+                ring,
+                Stretch {
+                    row,
+                    cells,
+                    won: chunk.won,
+                    base,
+                },
+                all,
+                decide,
+            );
         }
         Stepper::All => {
             let mut any_loss = !ring.row(row).span.is_empty();
@@ -164,5 +198,14 @@ pub(super) fn with_scalar(
         }
         Stepper::None => {}
     }
-    scalar.scan(ring, row, Known { won: chunk.won, moved: chunk.moved, base }, cells)
+    scalar.scan(
+        ring,
+        row,
+        Known {
+            won: chunk.won,
+            moved: chunk.moved,
+            base,
+        },
+        cells,
+    )
 }

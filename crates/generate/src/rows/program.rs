@@ -21,13 +21,19 @@ impl Form {
     /// Exact: the planner keeps coefficients small enough for any values.
     #[inline(always)]
     fn exact(&self, values: &[i64]) -> i128 {
-        self.terms.iter().fold(self.constant, |sum, &(var, c)| sum + i128::from(c) * i128::from(values[var]))
+        self.terms.iter().fold(self.constant, |sum, &(var, c)| {
+            sum + i128::from(c) * i128::from(values[var])
+        })
     }
 
     /// For a result that is known to fit.
     #[inline(always)]
     pub fn wrapping(&self, values: &[i64]) -> i64 {
-        self.terms.iter().fold(self.constant as i64, |sum, &(var, c)| sum.wrapping_add(c.wrapping_mul(values[var])))
+        self.terms
+            .iter()
+            .fold(self.constant as i64, |sum, &(var, c)| {
+                sum.wrapping_add(c.wrapping_mul(values[var]))
+            })
     }
 }
 
@@ -120,9 +126,18 @@ pub(crate) enum StepSet {
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
     /// To at most `reach` rows back, for each value of a loop if there is one.
-    Sweep { region: Region, source: Source, over: Option<Loop>, reach: u64 },
+    Sweep {
+        region: Region,
+        source: Source,
+        over: Option<Loop>,
+        reach: u64,
+    },
     /// To every earlier cell on a line through other rows. There is one from the cells in `legal`.
-    Slide { region: Region, legal: Region, lines: Lines },
+    Slide {
+        region: Region,
+        legal: Region,
+        lines: Lines,
+    },
     /// Back along the row by each of these steps.
     Steps { region: Region, steps: StepSet },
     /// To one earlier cell of the row.
@@ -161,7 +176,13 @@ pub(crate) struct Program {
 impl Program {
     /// How many rows back a move other than a slide can lead.
     pub fn reach(&self) -> u64 {
-        let sweeps = self.shapes.iter().map(|shape| if let Shape::Sweep { reach, .. } = shape { *reach } else { 0 });
+        let sweeps = self.shapes.iter().map(|shape| {
+            if let Shape::Sweep { reach, .. } = shape {
+                *reach
+            } else {
+                0
+            }
+        });
         sweeps.fold(self.scalar_reach, u64::max)
     }
 

@@ -43,15 +43,34 @@ impl<'a> Scalar<'a> {
         compiled: Option<Scanner>,
         monitor: &'a Monitor,
     ) -> Scalar<'a> {
-        Scalar { program, game, walker: Walker::new(own), compiled, monitor, position: vec![0; game.axes().len()] }
+        Scalar {
+            program,
+            game,
+            walker: Walker::new(own),
+            compiled,
+            monitor,
+            position: vec![0; game.axes().len()],
+        }
     }
 
     /// Sets the bit of each lost cell among `cells` of the row at `position`.
-    pub fn scan(&mut self, ring: &mut Ring, row: u64, known: Known, cells: Range<usize>) -> Result<(), Error> {
+    pub fn scan(
+        &mut self,
+        ring: &mut Ring,
+        row: u64,
+        known: Known,
+        cells: Range<usize>,
+    ) -> Result<(), Error> {
         for start in cells.clone().step_by(BETWEEN_REPORTS) {
-            self.settle(ring, row, known, start..cells.end.min(start + BETWEEN_REPORTS))?;
+            self.settle(
+                ring,
+                row,
+                known,
+                start..cells.end.min(start + BETWEEN_REPORTS),
+            )?;
             if cells.end - start > BETWEEN_REPORTS {
-                self.monitor.report(row * self.program.frame.row_length() as u64 + start as u64)?;
+                self.monitor
+                    .report(row * self.program.frame.row_length() as u64 + start as u64)?;
             }
         }
         Ok(())
@@ -59,23 +78,40 @@ impl<'a> Scalar<'a> {
 
     /// As `scan`, for a few cells.
     #[inline]
-    pub fn settle(&mut self, ring: &mut Ring, row: u64, known: Known, mut cells: Range<usize>) -> Result<(), Error> {
+    pub fn settle(
+        &mut self,
+        ring: &mut Ring,
+        row: u64,
+        known: Known,
+        mut cells: Range<usize>,
+    ) -> Result<(), Error> {
         loop {
             // Compiled code stops at any cell that it cannot finish, so errors come from the interpreter alone.
             if let Some(compiled) = &mut self.compiled {
                 cells.start = compiled.scan(ring, row, &self.position, known, cells.clone());
             }
             let Some(x) = cells.next() else { return Ok(()) };
-            let (won, moved) = (bits::get(known.won, x - known.base), bits::get(known.moved, x - known.base));
+            let (won, moved) = (
+                bits::get(known.won, x - known.base),
+                bits::get(known.moved, x - known.base),
+            );
             if (!won || self.program.visits_all())
-                && self.is_lost(ring, x, won, moved).map_err(|error| self.blame(error))?
+                && self
+                    .is_lost(ring, x, won, moved)
+                    .map_err(|error| self.blame(error))?
             {
                 bits::set(ring.from(row), x);
             }
         }
     }
 
-    fn is_lost(&mut self, ring: &mut Ring, x: usize, mut won: bool, mut moved: bool) -> Result<bool, RulesError> {
+    fn is_lost(
+        &mut self,
+        ring: &mut Ring,
+        x: usize,
+        mut won: bool,
+        mut moved: bool,
+    ) -> Result<bool, RulesError> {
         let (frame, doubtful) = (&self.program.frame, self.program.doubtful.len());
         self.position[frame.row_axis()] = frame.coordinate(frame.along(), x as i64);
         if let Some(outcome) = self.walker.ending(&self.position)? {
@@ -99,7 +135,11 @@ impl<'a> Scalar<'a> {
     #[cold]
     fn blame(&self, error: RulesError) -> Error {
         let cell = self.game.space().index(&self.position).unwrap_or(0);
-        let earlier = if self.program.frame.is_declared_order() { 0 } else { cell };
+        let earlier = if self.program.frame.is_declared_order() {
+            0
+        } else {
+            cell
+        };
         reference::first_error(self.game, earlier, self.monitor)
             .or_else(|| reference::error_at(&mut Walker::new(self.game), cell))
             .unwrap_or(error.into())

@@ -32,28 +32,51 @@ pub(crate) struct Lines {
 impl Lines {
     /// `direction` is how far back one step goes on each axis. `None` if its lines take too much memory.
     pub fn new(frame: &Frame, direction: &[i64]) -> Option<Lines> {
-        let place = frame.outer().iter().position(|step| direction[step.axis] != 0)?;
+        let place = frame
+            .outer()
+            .iter()
+            .position(|step| direction[step.axis] != 0)?;
         let lead = frame.order[place].axis;
         let step = u64::try_from(direction[lead]).ok()?;
         let most_steps = u128::from((frame.size(lead) - 1) / step);
         // The bits are cleared whenever an axis outside the lead moves on, so those axes need none.
-        let cells: u128 = frame.order[place..].iter().map(|step| u128::from(frame.size(step.axis))).product();
-        let (mut bits, mut weights, mut per_step, mut offset) = (1u128, Vec::new(), 0i128, 64 * MARGIN as i128);
+        let cells: u128 = frame.order[place..]
+            .iter()
+            .map(|step| u128::from(frame.size(step.axis)))
+            .product();
+        let (mut bits, mut weights, mut per_step, mut offset) =
+            (1u128, Vec::new(), 0i128, 64 * MARGIN as i128);
         for axis in frame.order[place..].iter().rev().map(|step| step.axis) {
-            let (size, back, weight) = (u128::from(frame.size(axis)), i128::from(direction[axis]), bits as i64);
-            let extent = if axis == lead { size.min(step.into()) } else { size + most_steps * back.unsigned_abs() };
-            bits = bits.checked_mul(extent).filter(|&bits| bits <= MOST_GROWTH * cells + 4096)?;
+            let (size, back, weight) = (
+                u128::from(frame.size(axis)),
+                i128::from(direction[axis]),
+                bits as i64,
+            );
+            let extent = if axis == lead {
+                size.min(step.into())
+            } else {
+                size + most_steps * back.unsigned_abs()
+            };
+            bits = bits
+                .checked_mul(extent)
+                .filter(|&bits| bits <= MOST_GROWTH * cells + 4096)?;
             if axis == frame.row_axis() {
                 bits = bits.next_multiple_of(bits.next_power_of_two().min(512));
             } else {
                 weights.push((axis, weight));
             }
             per_step -= back * i128::from(weight);
-            offset += if axis == lead { 0 } else { most_steps as i128 * back.max(0) * i128::from(weight) };
+            offset += if axis == lead {
+                0
+            } else {
+                most_steps as i128 * back.max(0) * i128::from(weight)
+            };
         }
         let words = (bits.div_ceil(64) + 2 * MARGIN as u128) as u64;
-        let (innermost, (step, per_step, offset)) =
-            (frame.outer().len() - 1, (step as i64, per_step as i64, offset as i64));
+        let (innermost, (step, per_step, offset)) = (
+            frame.outer().len() - 1,
+            (step as i64, per_step as i64, offset as i64),
+        );
         let next_row = match weights[0] {
             (axis, weight) if axis == lead => (step == 1).then_some(weight.wrapping_add(per_step)),
             (_, weight) => Some(weight),
@@ -72,9 +95,14 @@ impl Lines {
 
     #[inline(always)]
     pub(super) fn first_bit(&self, values: &[i64]) -> usize {
-        let steps = if self.step == 1 { values[self.lead] } else { values[self.lead] / self.step };
+        let steps = if self.step == 1 {
+            values[self.lead]
+        } else {
+            values[self.lead] / self.step
+        };
         let start = self.offset.wrapping_add(steps.wrapping_mul(self.per_step));
-        self.weights.iter().fold(start, |bit, &(axis, weight)| bit.wrapping_add(weight.wrapping_mul(values[axis])))
-            as usize
+        self.weights.iter().fold(start, |bit, &(axis, weight)| {
+            bit.wrapping_add(weight.wrapping_mul(values[axis]))
+        }) as usize
     }
 }

@@ -32,18 +32,40 @@ impl<'a> Solver<'a> {
     pub fn new(rows: &'a Rows, store: Store, monitor: &'a Monitor) -> Result<Solver<'a>, Error> {
         let (program, misere) = (rows.program, rows.game.is_misere());
         let scalar = rows.scalar_game.as_ref().map(|own| {
-            Scalar::new(program, rows.game, own, Scanner::new(own, program, &store.ring, rows.engine).ok(), monitor)
+            Scalar::new(
+                program,
+                rows.game,
+                own,
+                Scanner::new(own, program, &store.ring, rows.engine).ok(),
+                monitor,
+            )
         });
-        let (across, along) = (Across::new(program, misere)?, Along::new(program, rows.simd, misere, scalar)?);
+        let (across, along) = (
+            Across::new(program, misere)?,
+            Along::new(program, rows.simd, misere, scalar)?,
+        );
         let [won, moved] = [(); 2].map(|()| Box::new(ChunkBits([0; _])));
-        Ok(Solver { program, misere, store, across, along, values: vec![0; program.vars], won, moved })
+        Ok(Solver {
+            program,
+            misere,
+            store,
+            across,
+            along,
+            values: vec![0; program.vars],
+            won,
+            moved,
+        })
     }
 
     /// Starts the row at `values`, and gives the cells that `where` keeps.
     #[inline(always)]
     pub fn begin(&mut self, row: u64) -> Range<usize> {
         self.store.ring.clear(row);
-        let kept = across::cells(&self.program.kept, &mut self.values, &(0..self.program.frame.row_length()));
+        let kept = across::cells(
+            &self.program.kept,
+            &mut self.values,
+            &(0..self.program.frame.row_length()),
+        );
         if !kept.is_empty() {
             self.along.prepare(&mut self.values, &kept);
         }
@@ -68,7 +90,11 @@ impl<'a> Solver<'a> {
         kept: &Range<usize>,
         taken: Option<&[u64]>,
     ) -> Result<Range<usize>, Error> {
-        let (base, cells, words) = (chunk.start, bits::overlap(chunk, kept), chunk.len().div_ceil(64));
+        let (base, cells, words) = (
+            chunk.start,
+            bits::overlap(chunk, kept),
+            chunk.len().div_ceil(64),
+        );
         if cells.is_empty() {
             return Ok(0..0);
         }
@@ -82,11 +108,26 @@ impl<'a> Solver<'a> {
         self.across.apply(&self.store, chunk, won);
         if self.misere {
             moved[..words].fill(0);
-            for own in self.across.moved.iter().map(|own| bits::overlap(own, chunk)).filter(|own| !own.is_empty()) {
+            for own in self
+                .across
+                .moved
+                .iter()
+                .map(|own| bits::overlap(own, chunk))
+                .filter(|own| !own.is_empty())
+            {
                 bits::fill(moved, own.start - base..own.end - base);
             }
         }
-        let lost = self.along.solve(&mut self.store.ring, &mut Chunk { row, base, won, moved }, cells)?;
+        let lost = self.along.solve(
+            &mut self.store.ring,
+            &mut Chunk {
+                row,
+                base,
+                won,
+                moved,
+            },
+            cells,
+        )?;
         if !lost.is_empty() {
             self.across.record(&self.store.ring, row, lost.clone());
         }

@@ -63,7 +63,8 @@ impl Steps {
         let near = &steps[..steps.partition_point(|&step| step < CELLS)];
         let pushes = |bit: usize| {
             let mut words = [0; WORDS + 1];
-            near.iter().for_each(|step| bits::set(&mut words, bit + step));
+            near.iter()
+                .for_each(|step| bits::set(&mut words, bit + step));
             array::from_fn(|at| words[at + 1])
         };
         let mut as_bits = None;
@@ -72,7 +73,10 @@ impl Steps {
             steps.iter().for_each(|step| bits::set(words, CELLS + step));
         }
         Ok(Steps {
-            short: near.iter().filter(|&&step| step < 64).fold(0, |short, step| short | 1 << step),
+            short: near
+                .iter()
+                .filter(|&&step| step < 64)
+                .fold(0, |short, step| short | 1 << step),
             pushes: (0..64).map(pushes).collect(),
             push_words: near.last().map_or(0, |last| last.div_ceil(64)),
             as_bits,
@@ -109,13 +113,22 @@ impl Steps {
         all: bool,
         mut decide: impl Decide,
     ) -> Result<(), Error> {
-        let Stretch { row, cells, won, base } = stretch;
+        let Stretch {
+            row,
+            cells,
+            won,
+            base,
+        } = stretch;
         let blocks = cells.start / CELLS..cells.end.div_ceil(CELLS);
         let origin = 64 * ring.start(row);
         let mut pulled = std::mem::take(&mut self.pulled);
         pulled.clear();
-        pulled.extend_from_slice(&won[(blocks.start * CELLS - base) / 64..].as_chunks().0[..blocks.len()]);
-        let is_open = |words: &[u64; WORDS]| all || words.iter().fold(u64::MAX, |won, word| won & word) != u64::MAX;
+        pulled.extend_from_slice(
+            &won[(blocks.start * CELLS - base) / 64..].as_chunks().0[..blocks.len()],
+        );
+        let is_open = |words: &[u64; WORDS]| {
+            all || words.iter().fold(u64::MAX, |won, word| won & word) != u64::MAX
+        };
         let near = if self.few_losses(ring, row, cells.start) {
             self.steps.len()
         } else {
@@ -125,27 +138,42 @@ impl Steps {
             #[inline(always)]
             || {
                 let steps = &self.steps[near..];
-                let (far, farthest) = steps.split_at(steps.partition_point(|&step| step < FARTHEST));
+                let (far, farthest) =
+                    steps.split_at(steps.partition_point(|&step| step < FARTHEST));
                 pull_tiles(&mut pulled, ring.words(), origin, blocks.start, far);
                 if farthest.first().is_some_and(|&step| step < cells.end) {
                     for (block, words) in blocks.clone().zip(&mut pulled) {
-                        let (first, (at, ahead)) = (block - block % (FARTHEST / CELLS), &mut self.ahead);
+                        let (first, (at, ahead)) =
+                            (block - block % (FARTHEST / CELLS), &mut self.ahead);
                         if *at != (row, first) {
                             ahead.clear();
                             ahead.resize((self.blocks - first).min(FARTHEST / CELLS), [0; WORDS]);
                             pull_tiles(ahead, ring.words(), origin, first, farthest);
                             *at = (row, first);
                         }
-                        words.iter_mut().zip(ahead[block - first]).for_each(|(own, won)| *own |= won);
+                        words
+                            .iter_mut()
+                            .zip(ahead[block - first])
+                            .for_each(|(own, won)| *own |= won);
                     }
                 }
                 for (block, words) in blocks.zip(&mut pulled).filter(|(_, words)| is_open(words)) {
                     let start = block * CELLS;
-                    match (self.few_losses(ring, row, start.max(cells.start)), &self.as_bits) {
+                    match (
+                        self.few_losses(ring, row, start.max(cells.start)),
+                        &self.as_bits,
+                    ) {
                         (true, Some(steps)) => pull(words, steps, CELLS + start, &self.losses),
                         _ => pull_steps(words, ring.words(), origin, start, &self.steps[..near]),
                     }
-                    self.settle(ring, row, words, bits::overlap(&cells, &(start..start + CELLS)), all, &mut decide)?;
+                    self.settle(
+                        ring,
+                        row,
+                        words,
+                        bits::overlap(&cells, &(start..start + CELLS)),
+                        all,
+                        &mut decide,
+                    )?;
                 }
                 Ok(())
             },
@@ -170,7 +198,11 @@ impl Steps {
         let mut next = 0;
         for word in cells.start / 64..cells.end.div_ceil(64) {
             let at = word % WORDS;
-            let (mut left, mut wins, mut lost) = (bits::mask(word, &cells), won[at] | std::mem::take(&mut next), 0);
+            let (mut left, mut wins, mut lost) = (
+                bits::mask(word, &cells),
+                won[at] | std::mem::take(&mut next),
+                0,
+            );
             while let open @ 1.. = if all { left } else { left & !wins } {
                 let bit = open.trailing_zeros() as usize;
                 left &= !(open ^ (open - 1));
@@ -202,7 +234,11 @@ impl Steps {
             self.listed = (row, 0);
         }
         let (unread, words) = (self.listed.1..end, ring.from(row));
-        for (word, lost) in words[..unread.end.div_ceil(64)].iter().enumerate().skip(unread.start / 64) {
+        for (word, lost) in words[..unread.end.div_ceil(64)]
+            .iter()
+            .enumerate()
+            .skip(unread.start / 64)
+        {
             if self.losses.len() >= self.steps.len() / 2 {
                 return false;
             }
@@ -220,7 +256,12 @@ impl Steps {
 /// ORs what a loss wins into the words after its own, as far as the block goes.
 #[inline(always)]
 fn push(won: &mut [u64], pushes: &[u64; WORDS], count: usize) {
-    for (own, wins) in won.as_chunks_mut::<8>().0.iter_mut().zip(&pushes.as_chunks::<8>().0[..count.div_ceil(8)]) {
+    for (own, wins) in won
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(&pushes.as_chunks::<8>().0[..count.div_ceil(8)])
+    {
         *own = array::from_fn(
             #[inline(always)]
             |at| own[at] | wins[at],
@@ -230,7 +271,13 @@ fn push(won: &mut [u64], pushes: &[u64; WORDS], count: usize) {
 
 /// Pulls ascending steps into successive blocks, from block number `first` on, a few steps at a time.
 #[inline(always)]
-fn pull_tiles(blocks: &mut [[u64; WORDS]], source: &[u64], origin: usize, first: usize, steps: &[usize]) {
+fn pull_tiles(
+    blocks: &mut [[u64; WORDS]],
+    source: &[u64],
+    origin: usize,
+    first: usize,
+    steps: &[usize],
+) {
     let end = (first + blocks.len()) * CELLS;
     for tile in steps[..steps.partition_point(|&step| step < end)].chunks(TILE) {
         for (block, words) in (first..).zip(&mut *blocks) {
@@ -242,15 +289,29 @@ fn pull_tiles(blocks: &mut [[u64; WORDS]], source: &[u64], origin: usize, first:
 /// Pulls ascending steps into the block at cell `start` of the row at bit `origin`. The row's
 /// unsolved cells are zero, but what lies before its first cell is not.
 #[inline(always)]
-fn pull_steps(block: &mut [u64; WORDS], source: &[u64], origin: usize, start: usize, steps: &[usize]) {
+fn pull_steps(
+    block: &mut [u64; WORDS],
+    source: &[u64],
+    origin: usize,
+    start: usize,
+    steps: &[usize],
+) {
     let whole = if steps.last().is_some_and(|&step| step <= start) {
         steps.len()
     } else {
         steps.partition_point(|&step| step <= start)
     };
     pull(block, source, origin + start, &steps[..whole]);
-    for &step in steps[whole..].iter().take_while(|&&step| step < start + CELLS) {
-        bits::or_shifted(block, step - start..CELLS, source, (origin + start) as isize - step as isize);
+    for &step in steps[whole..]
+        .iter()
+        .take_while(|&&step| step < start + CELLS)
+    {
+        bits::or_shifted(
+            block,
+            step - start..CELLS,
+            source,
+            (origin + start) as isize - step as isize,
+        );
     }
 }
 
@@ -259,7 +320,10 @@ fn pull_steps(block: &mut [u64; WORDS], source: &[u64], origin: usize, start: us
 fn pull(block: &mut [u64; WORDS], source: &[u64], start: usize, backs: &[usize]) {
     let mut words = *block;
     for back in backs {
-        let (pair, shift) = (&source[(start - back) / 64..][..=WORDS], (start - back) % 64);
+        let (pair, shift) = (
+            &source[(start - back) / 64..][..=WORDS],
+            (start - back) % 64,
+        );
         for at in 0..WORDS {
             words[at] |= funnel(pair[at], pair[at + 1], shift);
         }

@@ -75,7 +75,10 @@ impl Ring {
     #[inline(always)]
     pub(super) fn row(&self, row: u64) -> Row {
         let [first, end] = self.spans[(row & self.mask) as usize];
-        Row { origin: 64 * self.start(row) as isize, span: 64 * first..64 * end }
+        Row {
+            origin: 64 * self.start(row) as isize,
+            span: 64 * first..64 * end,
+        }
     }
 }
 
@@ -103,19 +106,38 @@ impl Store {
         }
         // Room that is never touched costs nothing, and growing means copying.
         let room = (rows * program.frame.row_length().div_ceil(64) as u64).min(FIRST_ROOM);
-        let mut archive = Archive { words: Buffer::zeroed(room + 2 * MARGIN as u64)?, used: MARGIN, rows: Vec::new() };
+        let mut archive = Archive {
+            words: Buffer::zeroed(room + 2 * MARGIN as u64)?,
+            used: MARGIN,
+            rows: Vec::new(),
+        };
         memory::reserve(&mut archive.rows, rows as usize)?;
-        Ok(Store { archive: Some(archive), ..Store::without_archive(program, program.scalar_reach)? })
+        Ok(Store {
+            archive: Some(archive),
+            ..Store::without_archive(program, program.scalar_reach)?
+        })
     }
 
     pub fn without_archive(program: &Program, reach: u64) -> Result<Store, Error> {
-        let (rows, words) = (program.frame.rows(), program.frame.row_length().div_ceil(64));
+        let (rows, words) = (
+            program.frame.rows(),
+            program.frame.row_length().div_ceil(64),
+        );
         // An odd number of cache lines keeps a column from falling into a few sets of the cache.
-        let stride = if words <= 16 { words.next_power_of_two() } else { 8 * (words.div_ceil(8) | 1) };
+        let stride = if words <= 16 {
+            words.next_power_of_two()
+        } else {
+            8 * (words.div_ceil(8) | 1)
+        };
         let slots = slots(reach, rows);
         let words = Buffer::zeroed(slots.min(rows) * stride as u64 + 2 * MARGIN as u64)?;
         Ok(Store {
-            ring: Ring { words, stride, mask: slots - 1, spans: Buffer::zeroed(slots.min(rows))? },
+            ring: Ring {
+                words,
+                stride,
+                mask: slots - 1,
+                spans: Buffer::zeroed(slots.min(rows))?,
+            },
             archive: None,
         })
     }
@@ -123,18 +145,25 @@ impl Store {
     /// The words that a finished [`Row`] points into.
     #[inline(always)]
     pub fn words(&self) -> &[u64] {
-        self.archive.as_ref().map_or(&self.ring.words, |archive| &archive.words)
+        self.archive
+            .as_ref()
+            .map_or(&self.ring.words, |archive| &archive.words)
     }
 
     /// A finished row within reach.
     #[inline(always)]
     pub fn row(&self, row: u64) -> Row {
-        self.archive.as_ref().map_or_else(|| self.ring.row(row), |archive| archive.rows[row as usize].clone())
+        self.archive.as_ref().map_or_else(
+            || self.ring.row(row),
+            |archive| archive.rows[row as usize].clone(),
+        )
     }
 
     #[inline(always)]
     pub fn finish_row(&mut self, row: u64) -> Result<(), Error> {
-        let Some(archive) = &mut self.archive else { return Ok(()) };
+        let Some(archive) = &mut self.archive else {
+            return Ok(());
+        };
         if row == 0 {
             archive.rows.clear();
             archive.used = MARGIN;
@@ -148,7 +177,10 @@ impl Store {
             archive.words = larger;
         }
         archive.words[archive.used..end].copy_from_slice(words);
-        archive.rows.push(Row { origin: 64 * archive.used as isize - span.start as isize, span });
+        archive.rows.push(Row {
+            origin: 64 * archive.used as isize - span.start as isize,
+            span,
+        });
         archive.used = end;
         Ok(())
     }

@@ -36,18 +36,32 @@ pub(crate) fn workers(program: &Program, threads: usize, engine: Engine) -> usiz
         _ => LEAST_REGULAR,
     };
     // A slide's running OR belongs to all rows at once.
-    let has_slide = program.shapes.iter().any(|shape| matches!(shape, Shape::Slide { .. }));
+    let has_slide = program
+        .shapes
+        .iter()
+        .any(|shape| matches!(shape, Shape::Slide { .. }));
     let leads_far = engine != Engine::Wavefront && program.lead > (length / 8) as u64;
     if has_slide || leads_far || !frame.is_declared_order() {
         return 1;
     }
-    let copy = (2 * program.reach().min(frame.rows()) + 2).min(frame.rows()) * (length as u64).div_ceil(8);
-    threads.min(2 * (length / least)).min(frame.rows() as usize).min(1 + (MAX_COPIES / copy) as usize).max(1)
+    let copy =
+        (2 * program.reach().min(frame.rows()) + 2).min(frame.rows()) * (length as u64).div_ceil(8);
+    threads
+        .min(2 * (length / least))
+        .min(frame.rows() as usize)
+        .min(1 + (MAX_COPIES / copy) as usize)
+        .max(1)
 }
 
 enum Message<'a, 'b> {
     /// A row is solved up to cell `end`. Its new losses are `words`, from word `first` on.
-    Stripe { row: u64, start: usize, end: usize, first: usize, words: Vec<u64> },
+    Stripe {
+        row: u64,
+        start: usize,
+        end: usize,
+        first: usize,
+        words: Vec<u64>,
+    },
     /// The earlier rows are all in the sink.
     Turn(&'a mut Sink<'b>),
 }
@@ -65,7 +79,12 @@ struct Worker<'a, 'b> {
     spare: Vec<Vec<u64>>,
 }
 
-pub(super) fn run(rows: &Rows, count: usize, monitor: &Monitor, sink: &mut Sink) -> Result<(), Error> {
+pub(super) fn run(
+    rows: &Rows,
+    count: usize,
+    monitor: &Monitor,
+    sink: &mut Sink,
+) -> Result<(), Error> {
     let (mut senders, inboxes): (Vec<_>, Vec<_>) = (0..count).map(|_| mpsc::channel()).unzip();
     let _ = senders[0].send(Message::Turn(sink));
     senders.rotate_left(1);
@@ -79,16 +98,28 @@ pub(super) fn run(rows: &Rows, count: usize, monitor: &Monitor, sink: &mut Sink)
         sink: None,
         spare: Vec::new(),
     };
-    let mut workers: Vec<Worker> = inboxes.into_iter().zip(senders).enumerate().map(worker).collect();
+    let mut workers: Vec<Worker> = inboxes
+        .into_iter()
+        .zip(senders)
+        .enumerate()
+        .map(worker)
+        .collect();
     std::thread::scope(|scope| {
         let others: Vec<_> = workers
             .drain(1..)
             .map(|worker| threads::spawn(scope, || worker.run(rows, &Monitor::new(None, 0))))
             .collect();
-        let mut results: Vec<_> = workers.drain(..).map(|worker| worker.run(rows, monitor)).collect();
+        let mut results: Vec<_> = workers
+            .drain(..)
+            .map(|worker| worker.run(rows, monitor))
+            .collect();
         results.extend(others.into_iter().map(threads::join));
         // A failure stops the later rows only, so the earliest row's is the cause of the others.
-        results.into_iter().filter_map(Result::err).min_by_key(|&(row, _)| row).map_or(Ok(()), |(_, error)| Err(error))
+        results
+            .into_iter()
+            .filter_map(Result::err)
+            .min_by_key(|&(row, _)| row)
+            .map_or(Ok(()), |(_, error)| Err(error))
     })
 }
 
@@ -99,17 +130,28 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     fn solve(&mut self, rows: &Rows, monitor: &Monitor) -> Result<(), Error> {
-        let (program, frame, length) = (rows.program, &rows.program.frame, rows.program.frame.row_length());
-        let mut solver =
-            Solver::new(rows, Store::without_archive(program, program.reach().max(self.count as u64))?, monitor)?;
-        let has_steps = program.shapes.iter().any(|shape| matches!(shape, Shape::Steps { .. }));
+        let (program, frame, length) = (
+            rows.program,
+            &rows.program.frame,
+            rows.program.frame.row_length(),
+        );
+        let mut solver = Solver::new(
+            rows,
+            Store::without_archive(program, program.reach().max(self.count as u64))?,
+            monitor,
+        )?;
+        let has_steps = program
+            .shapes
+            .iter()
+            .any(|shape| matches!(shape, Shape::Steps { .. }));
         let stripe = length
             .div_ceil(STRIPES * self.count)
             .next_multiple_of(if has_steps { steps::CELLS } else { 512 })
             .min(LONGEST_STRIPE);
         let mut skip = self.number;
         while self.row < frame.rows() {
-            (0..std::mem::replace(&mut skip, self.count)).for_each(|_| _ = frame.advance(&mut solver.values));
+            (0..std::mem::replace(&mut skip, self.count))
+                .for_each(|_| _ = frame.advance(&mut solver.values));
             let (row, kept) = (self.row, solver.begin(self.row));
             self.ready = if row == 0 { length } else { 0 };
             for start in (0..length).step_by(stripe) {
@@ -123,7 +165,13 @@ impl<'a, 'b> Worker<'a, 'b> {
                 )?;
                 let (first, mut words) = (lost.start, self.spare.pop().unwrap_or_default());
                 solver.store.ring.from(row)[lost].clone_into(&mut words);
-                self.pass(Message::Stripe { row, start, end, first, words });
+                self.pass(Message::Stripe {
+                    row,
+                    start,
+                    end,
+                    first,
+                    words,
+                });
             }
             let sink = loop {
                 match self.sink.take() {
@@ -143,7 +191,13 @@ impl<'a, 'b> Worker<'a, 'b> {
         // The thread before hangs up early only if it fails, and then its error is the one to report.
         match threads::receive(&self.inbox).ok_or(Error::Cancelled)? {
             Message::Turn(sink) => self.sink = Some(sink),
-            Message::Stripe { row, start, end, first, words } => {
+            Message::Stripe {
+                row,
+                start,
+                end,
+                first,
+                words,
+            } => {
                 if start == 0 {
                     store.ring.clear(row);
                 }
@@ -155,7 +209,13 @@ impl<'a, 'b> Worker<'a, 'b> {
                     self.ready = end;
                 }
                 if row + self.count as u64 != self.row + 1 {
-                    self.pass(Message::Stripe { row, start, end, first, words });
+                    self.pass(Message::Stripe {
+                        row,
+                        start,
+                        end,
+                        first,
+                        words,
+                    });
                 } else {
                     self.spare.push(words);
                 }
@@ -183,7 +243,11 @@ fn solve_stripe(
     for base in stripe.clone().step_by(CHUNK) {
         let lost = solver.chunk(row, &(base..stripe.end.min(base + CHUNK)), kept, None)?;
         if !lost.is_empty() {
-            all = if all.is_empty() { lost } else { all.start..lost.end };
+            all = if all.is_empty() {
+                lost
+            } else {
+                all.start..lost.end
+            };
         }
     }
     Ok(all)

@@ -50,7 +50,11 @@ pub(super) fn contains<T: Lane>(left: &[T], right: &[T], value: T) -> bool {
         }
     }
     // The last chunk overlaps the one before it, which is quicker than a loop over what is left.
-    any(&left[length - lanes..][..lanes], &right[length - lanes..][..lanes], value)
+    any(
+        &left[length - lanes..][..lanes],
+        &right[length - lanes..][..lanes],
+        value,
+    )
 }
 
 /// Has no early exit, so that it becomes vector code.

@@ -70,14 +70,21 @@ impl<'a, T: Lane> Solver<'a, T> {
             ended: Schedule::new(heaps.ended.iter().map(|range| (range.clone(), ()))),
             singles: Singles::new::<T>(heaps),
             forward: Buffer::zeroed(length as u64)?,
-            backward: Buffer::zeroed(if heaps.splits.is_empty() { 0 } else { length as u64 })?,
+            backward: Buffer::zeroed(if heaps.splits.is_empty() {
+                0
+            } else {
+                length as u64
+            })?,
             seen: vec![0; 8],
             pairs: Vec::new(),
             sparse: None,
             sample: 0,
             work: 0,
         };
-        known.iter().enumerate().for_each(|(index, &value)| solver.push(index, value as usize));
+        known
+            .iter()
+            .enumerate()
+            .for_each(|(index, &value)| solver.push(index, value as usize));
         Ok(solver)
     }
 
@@ -88,7 +95,12 @@ impl<'a, T: Lane> Solver<'a, T> {
 
     /// Solves `values[done..]`, and returns where it stopped: at the end, or at a value too large for `T`.
     #[inline(always)]
-    pub fn fill(&mut self, values: &mut [u32], done: usize, monitor: &Monitor) -> Result<usize, Error> {
+    pub fn fill(
+        &mut self,
+        values: &mut [u32],
+        done: usize,
+        monitor: &Monitor,
+    ) -> Result<usize, Error> {
         for (index, slot) in values.iter_mut().enumerate().skip(done) {
             let ended = !self.ended.at(self.heaps.low + index).is_empty();
             let value = if ended { 0 } else { self.mex(index) };
@@ -127,18 +139,25 @@ impl<'a, T: Lane> Solver<'a, T> {
         let (low, heap) = (self.heaps.low, self.heaps.low + index);
         let (forward, backward, seen) = (&self.forward[..], &self.backward[..], &mut self.seen[..]);
         let sides = |pairs: Pairs, count: usize| {
-            (&forward[pairs.first..][..count], &backward[backward.len() - 1 - (pairs.sum - pairs.first)..][..count])
+            (
+                &forward[pairs.first..][..count],
+                &backward[backward.len() - 1 - (pairs.sum - pairs.first)..][..count],
+            )
         };
 
         self.work += self.singles.mark(seen, forward, index);
 
         self.pairs.clear();
         for split in &self.heaps.splits {
-            let Some(mut pairs @ Pairs { first, end, sum }) = Pairs::of(split, heap, low) else { continue };
+            let Some(mut pairs @ Pairs { first, end, sum }) = Pairs::of(split, heap, low) else {
+                continue;
+            };
             if let Some(sparse) = &self.sparse {
                 // A rare heap may be the smaller part or the larger.
                 for indices in [first..=end - 1, sum - (end - 1)..=sum - first] {
-                    lane::mark(seen, sparse.rare(indices), |(part, value)| value ^ forward[sum - part]);
+                    lane::mark(seen, sparse.rare(indices), |(part, value)| {
+                        value ^ forward[sum - part]
+                    });
                 }
             }
             // The sample ends on a cache line, so that the searches read one side aligned.
@@ -166,10 +185,16 @@ impl<'a, T: Lane> Solver<'a, T> {
                     let mut more = false;
                     for &pairs in &self.pairs {
                         let first = pairs.first + skip;
-                        if first >= pairs.end || self.sparse.as_ref().is_some_and(|it| it.is_odd(pairs.sum, value)) {
+                        if first >= pairs.end
+                            || self
+                                .sparse
+                                .as_ref()
+                                .is_some_and(|it| it.is_odd(pairs.sum, value))
+                        {
                             continue;
                         }
-                        let (left, right) = sides(Pairs { first, ..pairs }, turn.min(pairs.end - first));
+                        let (left, right) =
+                            sides(Pairs { first, ..pairs }, turn.min(pairs.end - first));
                         if lane::contains(left, right, T::narrow(value)) {
                             break 'search;
                         }
@@ -184,7 +209,11 @@ impl<'a, T: Lane> Solver<'a, T> {
             }
         }
         let step = self.sample / 64 + 1;
-        self.sample = if searches > SEARCHES { self.sample + step } else { self.sample.saturating_sub(step) };
+        self.sample = if searches > SEARCHES {
+            self.sample + step
+        } else {
+            self.sample.saturating_sub(step)
+        };
         mex
     }
 }

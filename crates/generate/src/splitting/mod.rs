@@ -101,7 +101,12 @@ fn extend<T: Lane>(
 }
 
 /// Continues the first `done` values, the last `period` of which repeat for ever.
-fn repeat(values: &mut [u32], mut done: usize, period: usize, monitor: &Monitor) -> Result<(), Error> {
+fn repeat(
+    values: &mut [u32],
+    mut done: usize,
+    period: usize,
+    monitor: &Monitor,
+) -> Result<(), Error> {
     let start = done - period;
     while done < values.len() {
         let from = start + (done - start) % period;

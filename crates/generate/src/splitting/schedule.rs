@@ -15,10 +15,17 @@ pub(super) struct Schedule<T> {
 
 impl<T: Copy + Ord> Schedule<T> {
     pub fn new(items: impl Iterator<Item = (RangeInclusive<usize>, T)>) -> Schedule<T> {
-        let mut waiting: Vec<_> = items.map(|(range, item)| (*range.start(), *range.end(), item)).collect();
+        let mut waiting: Vec<_> = items
+            .map(|(range, item)| (*range.start(), *range.end(), item))
+            .collect();
         waiting.sort_unstable_by_key(|&entry| Reverse(entry));
         waiting.dedup();
-        Schedule { waiting, ends: Vec::new(), first_end: usize::MAX, active: Vec::new() }
+        Schedule {
+            waiting,
+            ends: Vec::new(),
+            first_end: usize::MAX,
+            active: Vec::new(),
+        }
     }
 
     /// The items whose range holds `heap`, which is no less than at the last call.
@@ -37,7 +44,8 @@ impl<T: Copy + Ord> Schedule<T> {
 
     fn expire(&mut self, heap: usize) {
         let mut ends = self.ends.iter();
-        self.active.retain(|_| ends.next().is_some_and(|&end| end >= heap));
+        self.active
+            .retain(|_| ends.next().is_some_and(|&end| end >= heap));
         self.ends.retain(|&end| end >= heap);
         self.first_end = self.ends.iter().copied().min().unwrap_or(usize::MAX);
     }

@@ -35,14 +35,20 @@ impl Singles {
             if T::MAX < MARKS && single.take >= BLOCK && !whole.is_empty() {
                 by_block.push((whole.start..=whole.end - 1, single.take));
                 by_heap.extend(
-                    [first..=whole.start * BLOCK - 1, whole.end * BLOCK..=last].map(|rest| (rest, single.take)),
+                    [first..=whole.start * BLOCK - 1, whole.end * BLOCK..=last]
+                        .map(|rest| (rest, single.take)),
                 );
             } else {
                 by_heap.push((first..=last, single.take));
             }
         }
         let [by_heap, by_block] = [by_heap, by_block].map(|takes| Schedule::new(takes.into_iter()));
-        Singles { by_heap, by_block, block: None, marks: Box::new([[0; MARKS]; BLOCK]) }
+        Singles {
+            by_heap,
+            by_block,
+            block: None,
+            marks: Box::new([[0; MARKS]; BLOCK]),
+        }
     }
 
     /// Marks in `seen` just the values that heap `index` reaches, and returns the number of its moves.
@@ -56,7 +62,11 @@ impl Singles {
             if self.block.replace(block) != Some(block) {
                 self.marks.as_flattened_mut().fill(0);
                 for take in far {
-                    for (marks, value) in self.marks.iter_mut().zip(&values[block * BLOCK - take..][..BLOCK]) {
+                    for (marks, value) in self
+                        .marks
+                        .iter_mut()
+                        .zip(&values[block * BLOCK - take..][..BLOCK])
+                    {
                         marks[value.widen() % MARKS] = 1;
                     }
                 }

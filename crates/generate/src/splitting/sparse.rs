@@ -46,12 +46,25 @@ impl<T: Lane> Sparse<T> {
         walsh_hadamard(&mut excess);
         let count = |mask: usize| {
             let even = (values.len() as i64 + excess[mask]) as usize / 2;
-            if rare_is_odd(mask) { values.len() - even } else { even }
+            if rare_is_odd(mask) {
+                values.len() - even
+            } else {
+                even
+            }
         };
-        let mask = (2..2 * bound).filter(|mask| uniform || mask & 1 == 0).min_by_key(|&mask| count(mask))?;
+        let mask = (2..2 * bound)
+            .filter(|mask| uniform || mask & 1 == 0)
+            .min_by_key(|&mask| count(mask))?;
         (count(mask) <= values.len() / RARITY).then(|| {
-            let mut sparse = Sparse { mask, rare_is_odd: rare_is_odd(mask), rare: Vec::new() };
-            values.iter().enumerate().for_each(|(index, &value)| sparse.push(index, T::narrow(value as usize)));
+            let mut sparse = Sparse {
+                mask,
+                rare_is_odd: rare_is_odd(mask),
+                rare: Vec::new(),
+            };
+            values
+                .iter()
+                .enumerate()
+                .for_each(|(index, &value)| sparse.push(index, T::narrow(value as usize)));
             sparse
         })
     }

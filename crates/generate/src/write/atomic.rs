@@ -53,25 +53,43 @@ impl AtomicFile {
     /// Starts a file that is not a table. A slip of the keys must not replace a table or rules with it.
     pub fn create(path: &Path) -> Result<AtomicFile, Error> {
         let (file, start) = (AtomicFile::replacing(path)?, first_bytes(path));
-        if start == MAGIC || !start.is_empty() && path.extension().is_some_and(|extension| extension == "game") {
+        if start == MAGIC
+            || !start.is_empty()
+                && path
+                    .extension()
+                    .is_some_and(|extension| extension == "game")
+        {
             return Err(file.refuse("a table or rules"));
         }
         Ok(file)
     }
 
     fn replacing(path: &Path) -> Result<AtomicFile, Error> {
-        let fail = |source| Error::Io { path: path.into(), source };
+        let fail = |source| Error::Io {
+            path: path.into(),
+            source,
+        };
         // A link is followed, so that it stays a link.
-        let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(fail)?;
+        let destination = fs::canonicalize(path)
+            .or_else(|_| std::path::absolute(path))
+            .map_err(fail)?;
         let old = fs::metadata(path).ok();
-        let names_folder =
-            path.as_os_str().as_encoded_bytes().last().is_some_and(|&c| std::path::is_separator(c.into()));
+        let names_folder = path
+            .as_os_str()
+            .as_encoded_bytes()
+            .last()
+            .is_some_and(|&c| std::path::is_separator(c.into()));
         if names_folder || old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Err(fail(io::Error::other("it is a folder or a device; name a file")));
+            return Err(fail(io::Error::other(
+                "it is a folder or a device; name a file",
+            )));
         }
         let folder = destination.parent().unwrap_or(Path::new("."));
         if !folder.is_dir() {
-            return Err(fail(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist; create it first")));
+            return Err(fail(io::Error::new(
+                io::ErrorKind::NotFound,
+                "its folder does not exist; create it first",
+            )));
         }
         let mut builder = tempfile::Builder::new();
         builder.prefix(".pilebase-").suffix(".tmp");
@@ -79,7 +97,9 @@ impl AtomicFile {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut paths = unfinished();
-        let file = builder.tempfile_in(folder).map_err(|error| fail(error.kind().into()))?;
+        let file = builder
+            .tempfile_in(folder)
+            .map_err(|error| fail(error.kind().into()))?;
         paths.push(file.path().into());
         drop(paths);
         let entry = Entry(file.path().into());
@@ -87,13 +107,21 @@ impl AtomicFile {
             // Best effort: some file systems have no permissions.
             let _ = file.as_file().set_permissions(old.permissions());
         }
-        Ok(AtomicFile { file, path: path.into(), destination, direct: None, _entry: entry })
+        Ok(AtomicFile {
+            file,
+            path: path.into(),
+            destination,
+            direct: None,
+            _entry: entry,
+        })
     }
 
     /// Starts a table, which must not replace anything else.
     pub(crate) fn for_table(path: &Path) -> Result<AtomicFile, Error> {
         let file = AtomicFile::replacing(path)?;
-        if !MAGIC.starts_with(&first_bytes(path)) && path.extension().is_none_or(|extension| extension != "ptb") {
+        if !MAGIC.starts_with(&first_bytes(path))
+            && path.extension().is_none_or(|extension| extension != "ptb")
+        {
             return Err(file.refuse("something that is not a table"));
         }
         Ok(file)
@@ -112,8 +140,17 @@ impl AtomicFile {
 
     /// Puts the file on the disk, then in its place.
     pub fn commit(self) -> Result<(), Error> {
-        let AtomicFile { file, path, destination, _entry, .. } = self;
-        let fail = |source| Error::Io { path: path.clone(), source };
+        let AtomicFile {
+            file,
+            path,
+            destination,
+            _entry,
+            ..
+        } = self;
+        let fail = |source| Error::Io {
+            path: path.clone(),
+            source,
+        };
         file.as_file().sync_all().map_err(fail)?;
         let paths = unfinished();
         let renamed = file.persist(&destination);
@@ -122,7 +159,12 @@ impl AtomicFile {
         // The rename lasts only once the folder is on the disk too. Not every system can open one.
         if let Some(Ok(folder)) = destination.parent().map(File::open) {
             match folder.sync_all() {
-                Err(error) if !matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
+                Err(error)
+                    if !matches!(
+                        error.kind(),
+                        io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported
+                    ) =>
+                {
                     return Err(fail(error));
                 }
                 _ => {}
@@ -132,7 +174,10 @@ impl AtomicFile {
     }
 
     fn fail(&self, source: io::Error) -> Error {
-        Error::Io { path: self.path.clone(), source }
+        Error::Io {
+            path: self.path.clone(),
+            source,
+        }
     }
 }
 
@@ -156,7 +201,11 @@ impl Write for AtomicFile {
 impl Output for AtomicFile {
     fn reserve(&mut self, needed: u64) -> Result<(), Error> {
         match fs4::available_space(self.file.path()) {
-            Ok(available) if needed > available => Err(Error::Disk { path: self.path.clone(), needed, available }),
+            Ok(available) if needed > available => Err(Error::Disk {
+                path: self.path.clone(),
+                needed,
+                available,
+            }),
             _ => {
                 self.direct = Direct::start(self.file.as_file(), needed);
                 Ok(())
@@ -173,6 +222,9 @@ impl Output for AtomicFile {
     }
 
     fn finish(&mut self) -> Result<(), Error> {
-        self.direct.take().map_or(Ok(()), |direct| direct.finish(self.file.as_file())).map_err(|error| self.fail(error))
+        self.direct
+            .take()
+            .map_or(Ok(()), |direct| direct.finish(self.file.as_file()))
+            .map_err(|error| self.fail(error))
     }
 }

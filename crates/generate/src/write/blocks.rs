@@ -31,13 +31,16 @@ struct Level {
 impl Level {
     #[inline]
     fn intern(&mut self, pair: [u32; 2]) -> u32 {
-        let hash = |[left, right]: [u32; 2]| FixedState::default().hash_one(u64::from(left) << 32 | u64::from(right));
+        let hash = |[left, right]: [u32; 2]| {
+            FixedState::default().hash_one(u64::from(left) << 32 | u64::from(right))
+        };
         if let Some(&(_, id)) = self.ids.find(hash(pair), |&(own, _)| own == pair) {
             return id;
         }
         let id = self.pairs.len() as u32;
         self.pairs.push(pair);
-        self.ids.insert_unique(hash(pair), (pair, id), |&(pair, _)| hash(pair));
+        self.ids
+            .insert_unique(hash(pair), (pair, id), |&(pair, _)| hash(pair));
         id
     }
 }
@@ -71,7 +74,9 @@ pub(super) struct Shape {
 impl Blocks {
     pub fn new(cells: u64, width: u8, simd: Simd) -> Blocks {
         let length = cells.div_ceil(1 << BASE_SHIFT);
-        let levels = (0..length.div_ceil(TOP_ENTRIES).next_power_of_two().ilog2()).map(|_| Level::default()).collect();
+        let levels = (0..length.div_ceil(TOP_ENTRIES).next_power_of_two().ilog2())
+            .map(|_| Level::default())
+            .collect();
         Blocks {
             unit: Blocks::unit(width),
             base: Vec::new(),
@@ -97,7 +102,12 @@ impl Blocks {
     }
 
     pub fn memory(&self) -> u64 {
-        self.least_bytes() + self.levels.iter().map(|level| 32 * level.pairs.len() as u64).sum::<u64>()
+        self.least_bytes()
+            + self
+                .levels
+                .iter()
+                .map(|level| 32 * level.pairs.len() as u64)
+                .sum::<u64>()
     }
 
     pub fn is_varied(&self) -> bool {
@@ -110,7 +120,13 @@ impl Blocks {
         self.pushed += (words.len() / self.unit) as u64;
         self.simd.run(
             #[inline(always)]
-            || if self.unit == 8 { self.push_runs(words, 8) } else { self.push_runs(words, self.unit) },
+            || {
+                if self.unit == 8 {
+                    self.push_runs(words, 8)
+                } else {
+                    self.push_runs(words, self.unit)
+                }
+            },
         );
         Ok(())
     }
@@ -118,7 +134,9 @@ impl Blocks {
     #[inline(always)]
     fn push_runs(&mut self, words: &[u64], unit: usize) {
         let mut blocks = words.chunks_exact(unit);
-        let Some(mut current) = blocks.next() else { return };
+        let Some(mut current) = blocks.next() else {
+            return;
+        };
         let mut run = 1;
         for block in blocks {
             if equal(block, current) {
@@ -136,10 +154,17 @@ impl Blocks {
     #[inline(always)]
     fn intern(&mut self, block: &[u64]) -> u32 {
         // A guess from a cheap digest spares most blocks of a regular table the real hash.
-        let digest = block.iter().zip((0..).step_by(7)).fold(0, |digest, (word, turn)| digest ^ word.rotate_left(turn));
+        let digest = block
+            .iter()
+            .zip((0..).step_by(7))
+            .fold(0, |digest, (word, turn)| digest ^ word.rotate_left(turn));
         let slot = (digest.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - GUESS_BITS)) as usize;
         let start = self.guesses[slot] as usize * block.len();
-        if !self.base.get(start..start + block.len()).is_some_and(|guess| equal(guess, block)) {
+        if !self
+            .base
+            .get(start..start + block.len())
+            .is_some_and(|guess| equal(guess, block))
+        {
             self.guesses[slot] = self.look_up(block);
         }
         self.guesses[slot]
@@ -148,12 +173,16 @@ impl Blocks {
     fn look_up(&mut self, block: &[u64]) -> u32 {
         let hash = |block: &[u64]| FixedState::default().hash_one(block);
         let (base, unit, key) = (&mut self.base, block.len(), hash(block));
-        if let Some(&id) = self.ids.find(key, |&id| equal(&base[id as usize * unit..][..unit], block)) {
+        if let Some(&id) = self
+            .ids
+            .find(key, |&id| equal(&base[id as usize * unit..][..unit], block))
+        {
             return id;
         }
         let id = (base.len() / unit) as u32;
         base.extend_from_slice(block);
-        self.ids.insert_unique(key, id, |&id| hash(&base[id as usize * unit..][..unit]));
+        self.ids
+            .insert_unique(key, id, |&id| hash(&base[id as usize * unit..][..unit]));
         id
     }
 
@@ -164,14 +193,18 @@ impl Blocks {
             return self.append_run(level, id, count);
         }
         while let Some(above) = self.levels.get_mut(level) {
-            let Some(left) = above.waiting.take() else { return above.waiting = Some(id) };
+            let Some(left) = above.waiting.take() else {
+                return above.waiting = Some(id);
+            };
             (level, id) = (level + 1, above.intern([left, id]));
         }
         self.top.push(id);
     }
 
     fn append_run(&mut self, level: usize, id: u32, mut count: u64) {
-        let Some(above) = self.levels.get_mut(level) else { return self.top.extend((0..count).map(|_| id)) };
+        let Some(above) = self.levels.get_mut(level) else {
+            return self.top.extend((0..count).map(|_| id));
+        };
         let joined = above.waiting.take().map(|left| above.intern([left, id]));
         count -= u64::from(joined.is_some());
         let doubled = (count >= 2).then(|| above.intern([id, id]));
@@ -187,7 +220,9 @@ impl Blocks {
     /// The block of zeros at a level.
     fn zeros(&mut self, level: usize) -> u32 {
         let base = self.intern(&vec![0; self.unit]);
-        self.levels[..level].iter_mut().fold(base, |below, level| level.intern([below, below]))
+        self.levels[..level]
+            .iter_mut()
+            .fold(base, |below, level| level.intern([below, below]))
     }
 
     /// Pads the stream with zeros to a whole block of the highest level.
@@ -201,25 +236,35 @@ impl Blocks {
     }
 
     fn distinct(&self, level: usize) -> u64 {
-        level.checked_sub(1).map_or(self.base.len() / self.unit, |at| self.levels[at].pairs.len()) as u64
+        level
+            .checked_sub(1)
+            .map_or(self.base.len() / self.unit, |at| {
+                self.levels[at].pairs.len()
+            }) as u64
     }
 
     /// Ends the stream, and finds the smallest shape.
     pub fn finish(&mut self) -> Shape {
         loop {
             self.pad();
-            let shapes = (0..=self.levels.len()).flat_map(|node| (0..=node).map(move |leaf| (leaf, node))).map(
-                |(leaf, node)| {
-                    let leaves = self.distinct(leaf).saturating_mul((8 * self.unit as u64) << leaf);
+            let shapes = (0..=self.levels.len())
+                .flat_map(|node| (0..=node).map(move |leaf| (leaf, node)))
+                .map(|(leaf, node)| {
+                    let leaves = self
+                        .distinct(leaf)
+                        .saturating_mul((8 * self.unit as u64) << leaf);
                     let nodes = self.distinct(node).saturating_mul(4 << (node - leaf));
                     Shape {
                         leaf,
                         node,
-                        bytes: leaves.saturating_add(nodes).saturating_add(4 * self.length.div_ceil(1 << node)),
+                        bytes: leaves
+                            .saturating_add(nodes)
+                            .saturating_add(4 * self.length.div_ceil(1 << node)),
                     }
-                },
-            );
-            let best = shapes.min_by_key(|shape| shape.bytes).expect("level 0 is always there");
+                });
+            let best = shapes
+                .min_by_key(|shape| shape.bytes)
+                .expect("level 0 is always there");
             // A higher level pays only while it shrinks a top that is still a fair share of the whole.
             let top = 4 * self.top.len() as u64;
             if self.top.len() <= 1
@@ -258,12 +303,19 @@ impl Blocks {
         id: u32,
         visit: &mut impl FnMut(&[u64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.descend(level, id, 0, &mut |id| visit(&self.base[id as usize * self.unit..][..self.unit]))
+        self.descend(level, id, 0, &mut |id| {
+            visit(&self.base[id as usize * self.unit..][..self.unit])
+        })
     }
 
     /// Visits the words of the whole stream so far.
     pub fn replay(&self, visit: &mut impl FnMut(&[u64]) -> Result<(), Error>) -> Result<(), Error> {
-        let waiting = self.levels.iter().enumerate().rev().filter_map(|(level, above)| Some((level, above.waiting?)));
+        let waiting = self
+            .levels
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(level, above)| Some((level, above.waiting?)));
         self.top
             .iter()
             .map(|&id| (self.levels.len(), id))
@@ -275,20 +327,35 @@ impl Blocks {
     pub fn index(&self, shape: Shape) -> [Vec<u32>; 3] {
         let mut top = self.expand(&self.top, self.levels.len(), shape.node);
         top.truncate(self.length.div_ceil(1 << shape.node) as usize);
-        let mut nodes = self.expand(&renumber(&mut top, self.distinct(shape.node)), shape.node, shape.leaf);
+        let mut nodes = self.expand(
+            &renumber(&mut top, self.distinct(shape.node)),
+            shape.node,
+            shape.leaf,
+        );
         let leaves = renumber(&mut nodes, self.distinct(shape.leaf));
         [top, nodes, leaves]
     }
 
     fn expand(&self, blocks: &[u32], level: usize, down_to: usize) -> Vec<u32> {
-        let halves = |blocks: Vec<u32>, level: &Level| blocks.iter().flat_map(|&id| level.pairs[id as usize]).collect();
-        self.levels[down_to..level].iter().rev().fold(blocks.to_vec(), halves)
+        let halves = |blocks: Vec<u32>, level: &Level| {
+            blocks
+                .iter()
+                .flat_map(|&id| level.pairs[id as usize])
+                .collect()
+        };
+        self.levels[down_to..level]
+            .iter()
+            .rev()
+            .fold(blocks.to_vec(), halves)
     }
 }
 
 #[inline(always)]
 fn equal(a: &[u64], b: &[u64]) -> bool {
-    a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+    a.iter()
+        .zip(b)
+        .fold(0, |difference, (a, b)| difference | (a ^ b))
+        == 0
 }
 
 /// Numbers the ids by first appearance, and lists the old ones in that order.

@@ -23,7 +23,9 @@ impl Direct {
     /// `None` if a file of this length is better written as usual.
     pub fn start(file: &File, length: u64) -> Option<Direct> {
         let stage = (length >= LEAST).then(|| Buffer::zeroed(STAGE as u64).ok())??;
-        bypass_cache(file, true).ok().map(|()| Direct { stage, used: 0 })
+        bypass_cache(file, true)
+            .ok()
+            .map(|()| Direct { stage, used: 0 })
     }
 
     pub fn write(&mut self, mut file: &File, mut bytes: &[u8]) -> io::Result<()> {
@@ -54,7 +56,14 @@ impl Direct {
 #[cfg(target_os = "linux")]
 fn bypass_cache(file: &File, bypass: bool) -> io::Result<()> {
     use rustix::fs::{OFlags, fcntl_setfl};
-    Ok(fcntl_setfl(file, if bypass { OFlags::DIRECT } else { OFlags::empty() })?)
+    Ok(fcntl_setfl(
+        file,
+        if bypass {
+            OFlags::DIRECT
+        } else {
+            OFlags::empty()
+        },
+    )?)
 }
 
 #[cfg(not(target_os = "linux"))]

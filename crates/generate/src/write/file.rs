@@ -17,7 +17,12 @@ pub(super) struct FileWriter<'a> {
 
 impl<'a> FileWriter<'a> {
     pub fn new(output: &'a mut dyn Output) -> FileWriter<'a> {
-        FileWriter { output, written: 0, block: Hasher::new(), checksums: Vec::new() }
+        FileWriter {
+            output,
+            written: 0,
+            block: Hasher::new(),
+            checksums: Vec::new(),
+        }
     }
 
     /// Writes everything before the data, of which `data_length` bytes must follow.
@@ -29,10 +34,21 @@ impl<'a> FileWriter<'a> {
         index: [&[u32]; 2],
         data_length: u64,
     ) -> Result<(), Error> {
-        let header = Header { space: table.space.clone(), kind: table.kind, misere: table.misere, geometry };
-        let period = table.period.map_or(Vec::new(), |period| period.to_bytes().into());
-        let [top, nodes] =
-            index.map(|entries| entries.iter().flat_map(|entry| entry.to_le_bytes()).collect::<Vec<u8>>());
+        let header = Header {
+            space: table.space.clone(),
+            kind: table.kind,
+            misere: table.misere,
+            geometry,
+        };
+        let period = table
+            .period
+            .map_or(Vec::new(), |period| period.to_bytes().into());
+        let [top, nodes] = index.map(|entries| {
+            entries
+                .iter()
+                .flat_map(|entry| entry.to_le_bytes())
+                .collect::<Vec<u8>>()
+        });
         let mut sections: Vec<(Tag, &[u8])> = vec![
             (head::RULES, table.rules.as_bytes()),
             (head::PARAMETERS, table.parameters.as_bytes()),
@@ -41,12 +57,20 @@ impl<'a> FileWriter<'a> {
             (head::NODES, &nodes),
         ];
         sections.retain(|(_, bytes)| !bytes.is_empty());
-        let lengths = sections.iter().map(|&(tag, bytes)| (tag, bytes.len() as u64)).chain([(head::DATA, data_length)]);
+        let lengths = sections
+            .iter()
+            .map(|&(tag, bytes)| (tag, bytes.len() as u64))
+            .chain([(head::DATA, data_length)]);
         let (head, body) = head::encode(&header, &lengths.collect::<Vec<_>>());
         self.output.reserve(head::file_length(body))?;
-        for bytes in [&head[..]].into_iter().chain(sections.iter().map(|&(_, bytes)| bytes)) {
+        for bytes in [&head[..]]
+            .into_iter()
+            .chain(sections.iter().map(|&(_, bytes)| bytes))
+        {
             self.bytes(bytes)?;
-            self.bytes(&[0; ALIGNMENT as usize][..(self.written.wrapping_neg() % ALIGNMENT) as usize])?;
+            self.bytes(
+                &[0; ALIGNMENT as usize][..(self.written.wrapping_neg() % ALIGNMENT) as usize],
+            )?;
         }
         Ok(())
     }
@@ -55,7 +79,12 @@ impl<'a> FileWriter<'a> {
         if cfg!(target_endian = "little") {
             return self.bytes(bytemuck::cast_slice(words));
         }
-        self.bytes(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>())
+        self.bytes(
+            &words
+                .iter()
+                .flat_map(|word| word.to_le_bytes())
+                .collect::<Vec<u8>>(),
+        )
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
@@ -74,7 +103,8 @@ impl<'a> FileWriter<'a> {
     }
 
     fn end_block(&mut self) {
-        self.checksums.extend(std::mem::take(&mut self.block).finalize().to_le_bytes());
+        self.checksums
+            .extend(std::mem::take(&mut self.block).finalize().to_le_bytes());
     }
 
     /// Ends the data with its spare word, and writes the checksums.

@@ -53,10 +53,23 @@ impl<'a> LayoutWriter<'a> {
             column: 0,
             left: table.space.rows() * stride * width,
         };
-        let mut writer = LayoutWriter { table, options, stride, file: FileWriter::new(output), blocks: None, unpadder };
+        let mut writer = LayoutWriter {
+            table,
+            options,
+            stride,
+            file: FileWriter::new(output),
+            blocks: None,
+            unpadder,
+        };
         match options.layout {
             Some(Layout::Dense) => writer.start_plain()?,
-            _ => writer.blocks = Some(Blocks::new(table.space.rows() * stride, table.width, options.simd)),
+            _ => {
+                writer.blocks = Some(Blocks::new(
+                    table.space.rows() * stride,
+                    table.width,
+                    options.simd,
+                ))
+            }
         }
         Ok(writer)
     }
@@ -67,7 +80,13 @@ impl<'a> LayoutWriter<'a> {
 
     /// The most bytes that a compact layout may take.
     fn budget(&self) -> u64 {
-        (self.dense_length() / if self.options.layout.is_none() { GAIN } else { 1 }).saturating_sub(INDEX_OVERHEAD)
+        (self.dense_length()
+            / if self.options.layout.is_none() {
+                GAIN
+            } else {
+                1
+            })
+        .saturating_sub(INDEX_OVERHEAD)
     }
 
     /// Whether batches cost more here than moving them to another core does. Long runs of equal blocks do not.
@@ -80,7 +99,11 @@ impl<'a> LayoutWriter<'a> {
         match &mut self.blocks {
             Some(blocks) => {
                 blocks.push(words)?;
-                if blocks.least_bytes() > budget || blocks.memory() > MAX_MEMORY { self.start_plain() } else { Ok(()) }
+                if blocks.least_bytes() > budget || blocks.memory() > MAX_MEMORY {
+                    self.start_plain()
+                } else {
+                    Ok(())
+                }
             }
             None if self.options.layout == Some(Layout::Dense) => self.file.words(words),
             None => self.unpadder.push(words, &mut self.file),
@@ -91,16 +114,25 @@ impl<'a> LayoutWriter<'a> {
     fn start_plain(&mut self) -> Result<(), Error> {
         let (width, row_stride) = (self.table.width, self.table.space.row_length());
         let (layout, leaf_shift, index): (_, _, &[u32]) = match self.options.layout {
-            Some(Layout::Compact) => {
-                (Layout::Compact, self.table.space.cells().next_power_of_two().ilog2().max(6) as u8, &[0])
-            }
+            Some(Layout::Compact) => (
+                Layout::Compact,
+                self.table.space.cells().next_power_of_two().ilog2().max(6) as u8,
+                &[0],
+            ),
             _ => (Layout::Dense, 0, &[]),
         };
-        let geometry = Geometry { width, layout, row_stride, leaf_shift, node_shift: 0 };
-        self.file.start(self.table, geometry, [index, index], self.dense_length())?;
-        self.blocks
-            .take()
-            .map_or(Ok(()), |blocks| blocks.replay(&mut |words| self.unpadder.push(words, &mut self.file)))
+        let geometry = Geometry {
+            width,
+            layout,
+            row_stride,
+            leaf_shift,
+            node_shift: 0,
+        };
+        self.file
+            .start(self.table, geometry, [index, index], self.dense_length())?;
+        self.blocks.take().map_or(Ok(()), |blocks| {
+            blocks.replay(&mut |words| self.unpadder.push(words, &mut self.file))
+        })
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
@@ -108,10 +140,18 @@ impl<'a> LayoutWriter<'a> {
         match self.blocks.as_mut().map(|blocks| (blocks.finish(), blocks)) {
             Some((shape, blocks)) if shape.bytes <= budget => {
                 let [top, nodes, leaves] = blocks.index(shape);
-                let (leaf_shift, node_shift) = (BASE_SHIFT + shape.leaf as u8, (shape.node - shape.leaf) as u8);
+                let (leaf_shift, node_shift) = (
+                    BASE_SHIFT + shape.leaf as u8,
+                    (shape.node - shape.leaf) as u8,
+                );
                 let width = self.table.width;
-                let geometry =
-                    Geometry { width, layout: Layout::Compact, row_stride: self.stride, leaf_shift, node_shift };
+                let geometry = Geometry {
+                    width,
+                    layout: Layout::Compact,
+                    row_stride: self.stride,
+                    leaf_shift,
+                    node_shift,
+                };
                 self.file.start(
                     self.table,
                     geometry,
@@ -120,14 +160,17 @@ impl<'a> LayoutWriter<'a> {
                 )?;
                 for leaf in leaves {
                     blocks.words(shape.leaf, leaf, &mut |words| {
-                        self.unpadder.copy(words, 0, 64 * words.len(), &mut self.file)
+                        self.unpadder
+                            .copy(words, 0, 64 * words.len(), &mut self.file)
                     })?;
                 }
             }
             Some(_) => self.start_plain()?,
             None => {}
         }
-        self.unpadder.packer.finish(&mut |words| self.file.words(&words).map(|()| words))?;
+        self.unpadder
+            .packer
+            .finish(&mut |words| self.file.words(&words).map(|()| words))?;
         self.file.finish()
     }
 }
@@ -147,13 +190,26 @@ impl Unpadder {
         self.left -= end;
         while at < end {
             let step = (self.stride - self.column).min(end - at);
-            self.copy(words, at as usize, step.min(self.row.saturating_sub(self.column)) as usize, file)?;
+            self.copy(
+                words,
+                at as usize,
+                step.min(self.row.saturating_sub(self.column)) as usize,
+                file,
+            )?;
             (at, self.column) = (at + step, (self.column + step) % self.stride);
         }
         Ok(())
     }
 
-    fn copy(&mut self, words: &[u64], from: usize, count: usize, file: &mut FileWriter) -> Result<(), Error> {
-        self.packer.copy(words, from, count, &mut |words| file.words(&words).map(|()| words))
+    fn copy(
+        &mut self,
+        words: &[u64],
+        from: usize,
+        count: usize,
+        file: &mut FileWriter,
+    ) -> Result<(), Error> {
+        self.packer.copy(words, from, count, &mut |words| {
+            file.words(&words).map(|()| words)
+        })
     }
 }

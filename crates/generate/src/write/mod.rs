@@ -77,17 +77,21 @@ pub(crate) fn write(
     produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut writer = LayoutWriter::new(table, options, output)?;
-    let may_share = options.threads > 1 && table.space.cells() * u64::from(table.width) >= WORTH_A_THREAD;
+    let may_share =
+        options.threads > 1 && table.space.cells() * u64::from(table.width) >= WORTH_A_THREAD;
     let (packed, written) = std::thread::scope(|scope| {
         let (send_spare, spare) = mpsc::channel();
         let (mut here, mut there) = (Some((&mut writer, send_spare)), None);
         let (here, handover) = (&mut here, &mut there);
         let packed = pack(table, options, produce, &mut move |words| {
-            if let Some((writer, send_spare)) = here.take_if(|(writer, _)| may_share && writer.is_busy()) {
+            if let Some((writer, send_spare)) =
+                here.take_if(|(writer, _)| may_share && writer.is_busy())
+            {
                 let (send_full, full) = mpsc::sync_channel::<Vec<u64>>(QUEUE);
                 let consume = move || {
-                    std::iter::from_fn(|| threads::receive(&full))
-                        .try_for_each(|words| writer.batch(&words).map(|()| drop(send_spare.send(words))))
+                    std::iter::from_fn(|| threads::receive(&full)).try_for_each(|words| {
+                        writer.batch(&words).map(|()| drop(send_spare.send(words)))
+                    })
                 };
                 *handover = Some((send_full, threads::spawn(scope, consume)));
             }
@@ -95,7 +99,10 @@ pub(crate) fn write(
                 (Some((writer, _)), _) => writer.batch(&words).map(|()| words),
                 // The other thread hangs up only when it fails, and then its error is the one to report.
                 (None, there) => {
-                    there.as_ref().and_then(|(send_full, _)| send_full.send(words).ok()).ok_or(Error::Cancelled)?;
+                    there
+                        .as_ref()
+                        .and_then(|(send_full, _)| send_full.send(words).ok())
+                        .ok_or(Error::Cancelled)?;
                     Ok(spare
                         .try_recv()
                         .ok()
@@ -104,7 +111,12 @@ pub(crate) fn write(
                 }
             }
         });
-        (packed, there.map(|(_, consumer)| consumer).map_or(Ok(()), threads::join))
+        (
+            packed,
+            there
+                .map(|(_, consumer)| consumer)
+                .map_or(Ok(()), threads::join),
+        )
     });
     written.and(packed)?;
     writer.finish()
@@ -120,7 +132,11 @@ fn pack(
     let width = u64::from(table.width);
     let row = table.space.row_length() * width;
     let padding = layout::row_stride(table, options.layout) * width - row;
-    let unit = if options.layout == Some(Layout::Dense) { 1 } else { Blocks::unit(table.width) };
+    let unit = if options.layout == Some(Layout::Dense) {
+        1
+    } else {
+        Blocks::unit(table.width)
+    };
     let (mut packer, mut left) = (Packer::new(NEAR_BATCH, unit, options.simd), row);
     produce(&mut |words, count| {
         if padding == 0 {

@@ -25,11 +25,23 @@ pub(super) struct Packer {
 impl Packer {
     /// Full batches are about `batch` words, and a multiple of `unit`.
     pub fn new(batch: usize, unit: usize, simd: Simd) -> Packer {
-        Packer { words: Vec::new(), capacity: batch / unit * unit, unit, used: 0, simd }
+        Packer {
+            words: Vec::new(),
+            capacity: batch / unit * unit,
+            unit,
+            used: 0,
+            simd,
+        }
     }
 
     /// Appends `count` bits of `source`, from bit `from` on.
-    pub fn copy(&mut self, source: &[u64], mut from: usize, count: usize, flush: &mut impl Flush) -> Result<(), Error> {
+    pub fn copy(
+        &mut self,
+        source: &[u64],
+        mut from: usize,
+        count: usize,
+        flush: &mut impl Flush,
+    ) -> Result<(), Error> {
         let simd = self.simd;
         self.fill(count as u64, flush, |words, used, count| {
             simd.run(
@@ -41,7 +53,9 @@ impl Packer {
     }
 
     pub fn zeros(&mut self, count: u64, flush: &mut impl Flush) -> Result<(), Error> {
-        self.fill(count, flush, |words, used, count| words[used.div_ceil(64)..(used + count).div_ceil(64)].fill(0))
+        self.fill(count, flush, |words, used, count| {
+            words[used.div_ceil(64)..(used + count).div_ceil(64)].fill(0)
+        })
     }
 
     #[inline]
@@ -55,7 +69,8 @@ impl Packer {
             let piece = count.min((64 * self.capacity - self.used) as u64) as usize;
             let needed = (self.used + piece).div_ceil(64);
             if self.words.len() < needed {
-                self.words.resize(needed.next_power_of_two().min(self.capacity), 0);
+                self.words
+                    .resize(needed.next_power_of_two().min(self.capacity), 0);
             }
             put(&mut self.words, self.used, piece);
             self.used += piece;
@@ -73,7 +88,8 @@ impl Packer {
     /// Hands over what is left, filled with zeros to a multiple of the unit.
     pub fn finish(&mut self, flush: &mut impl Flush) -> Result<(), Error> {
         self.words.truncate(self.used.div_ceil(64));
-        self.words.resize(self.words.len().next_multiple_of(self.unit), 0);
+        self.words
+            .resize(self.words.len().next_multiple_of(self.unit), 0);
         flush(std::mem::take(&mut self.words)).map(drop)
     }
 }
@@ -81,7 +97,8 @@ impl Packer {
 /// Up to 64 bits of `source` from bit `from` on.
 #[inline(always)]
 fn bits_at(source: &[u64], from: usize, count: usize) -> u64 {
-    let pair = u128::from(source[from / 64]) | u128::from(source.get(from / 64 + 1).copied().unwrap_or(0)) << 64;
+    let pair = u128::from(source[from / 64])
+        | u128::from(source.get(from / 64 + 1).copied().unwrap_or(0)) << 64;
     (pair >> (from % 64)) as u64 & (u64::MAX >> (64 - count))
 }
 
@@ -99,7 +116,11 @@ fn copy_bits(target: &mut [u64], mut to: usize, source: &[u64], mut from: usize,
         if shift == 0 {
             target.copy_from_slice(&source[..whole]);
         } else {
-            for ((word, low), high) in target.iter_mut().zip(&source[..whole]).zip(&source[1..=whole]) {
+            for ((word, low), high) in target
+                .iter_mut()
+                .zip(&source[..whole])
+                .zip(&source[1..=whole])
+            {
                 *word = low >> shift | high << (64 - shift);
             }
         }

@@ -17,10 +17,16 @@ fn bytes(generator: Generator, game: &Game) -> Result<Vec<u8>, String> {
 
 /// Panics unless all engines agree. Gives the plan, or the error.
 pub fn compare(rules: &str) -> String {
-    let Ok(game) = Game::new(rules, &Settings::new()) else { return "refused".into() };
+    let Ok(game) = Game::new(rules, &Settings::new()) else {
+        return "refused".into();
+    };
     let expected = bytes(Generator::new().engine(Engine::Reference), &game);
     let engines = [Engine::Uncompiled, Engine::Graph].map(|engine| Generator::new().engine(engine));
-    for generator in Simd::available().into_iter().map(|simd| Generator::new().simd(simd)).chain(engines) {
+    for generator in Simd::available()
+        .into_iter()
+        .map(|simd| Generator::new().simd(simd))
+        .chain(engines)
+    {
         let plan = explain(&generator, &game);
         let actual = bytes(generator, &game);
         assert!(
@@ -30,7 +36,10 @@ pub fn compare(rules: &str) -> String {
             actual.as_ref().err()
         );
     }
-    expected.map_or_else(|error| format!("error: {error}"), |_| explain(&Generator::new(), &game))
+    expected.map_or_else(
+        |error| format!("error: {error}"),
+        |_| explain(&Generator::new(), &game),
+    )
 }
 
 /// `PILEBASE_SEEDS=n` runs n times as many random games.
@@ -43,10 +52,14 @@ fn compare_many(count: u64, make: fn(&mut Source) -> String, wanted: &[&str]) {
     let mut seen: BTreeMap<&str, u32> = wanted.iter().map(|&words| (words, 0)).collect();
     for seed in 0..count * seeds() {
         let plan = compare(&format!("# seed {seed}\n{}", make(&mut Source::new(seed))));
-        seen.iter_mut().for_each(|(words, count)| *count += u32::from(plan.contains(words)));
+        seen.iter_mut()
+            .for_each(|(words, count)| *count += u32::from(plan.contains(words)));
     }
     println!("{seen:#?}");
-    assert!(seen.values().all(|&count| count > 0), "the random games miss something: {seen:#?}");
+    assert!(
+        seen.values().all(|&count| count > 0),
+        "the random games miss something: {seen:#?}"
+    );
 }
 
 #[test]
@@ -91,7 +104,10 @@ fn threads_that_share_the_rows_change_nothing() {
         for threads in [1, 2, 3, 5] {
             let generator = Generator::new().engine(Engine::Wavefront).threads(threads);
             shared += usize::from(explain(&generator, &game).contains("successive rows"));
-            assert!(bytes(generator, &game) == expected, "{threads} threads on\n{rules}");
+            assert!(
+                bytes(generator, &game) == expected,
+                "{threads} threads on\n{rules}"
+            );
         }
     }
     assert!(shared > 50, "{shared}");
@@ -99,24 +115,41 @@ fn threads_that_share_the_rows_change_nothing() {
 
 #[test]
 fn random_games_with_sums() {
-    compare_many(200, Source::sums, &["engine: splitting", "engine: search", "outside the table"]);
+    compare_many(
+        200,
+        Source::sums,
+        &["engine: splitting", "engine: search", "outside the table"],
+    );
 }
 
 #[test]
 fn large_step_sets_pull_by_step_and_by_loss() {
-    for steps in ["primes(n)", "1..=300", "[7 * i + i % 3 for i in 1..400]", "[2 * i for i in 1..300]"] {
-        let plan = compare(&format!("state n in 0..=6000\nmove take for k in {steps} -> [n - k]"));
+    for steps in [
+        "primes(n)",
+        "1..=300",
+        "[7 * i + i % 3 for i in 1..400]",
+        "[2 * i for i in 1..300]",
+    ] {
+        let plan = compare(&format!(
+            "state n in 0..=6000\nmove take for k in {steps} -> [n - k]"
+        ));
         assert!(plan.contains("step set"), "{plan}");
     }
 }
 
 #[test]
 fn steps_of_millions_are_pulled_for_many_chunks_at_once() {
-    let moves =
-        "move near for k in [1, 7] -> [n - k]\nmove far for k in [70_001, 1_048_576, 1_048_579, 2_100_002] -> [n - k]";
+    let moves = "move near for k in [1, 7] -> [n - k]\nmove far for k in [70_001, 1_048_576, 1_048_579, 2_100_002] -> [n - k]";
     for more in ["", "value grundy", "lose if 1_500_000 <= n <= 1_500_003"] {
-        let game = Game::new(&format!("state n in 0..=2_300_000\n{moves}\n{more}"), &Settings::new()).unwrap();
-        assert!(bytes(Generator::new(), &game) == bytes(Generator::new().engine(Engine::Graph), &game), "{more}");
+        let game = Game::new(
+            &format!("state n in 0..=2_300_000\n{moves}\n{more}"),
+            &Settings::new(),
+        )
+        .unwrap();
+        assert!(
+            bytes(Generator::new(), &game) == bytes(Generator::new().engine(Engine::Graph), &game),
+            "{more}"
+        );
     }
 }
 
@@ -130,11 +163,23 @@ fn tables_that_are_solved_sideways_come_out_in_declared_order() {
 #[test]
 fn a_period_is_kept_only_if_the_rules_hold_past_the_table() {
     let period = |moves: &str| {
-        let game = Game::new(&format!("param size = 50\nstate n in 0..=size\n{moves}"), &Settings::new()).unwrap();
-        Generator::new().solve(&game).unwrap().period().unwrap().map(|period| period.length())
+        let game = Game::new(
+            &format!("param size = 50\nstate n in 0..=size\n{moves}"),
+            &Settings::new(),
+        )
+        .unwrap();
+        Generator::new()
+            .solve(&game)
+            .unwrap()
+            .period()
+            .unwrap()
+            .map(|period| period.length())
     };
     assert_eq!(period("move take for k in [1, 2] -> [n - k]"), Some(3));
-    assert_eq!(period("move take for to in 0..n if n - to <= 3 -> [to]"), Some(4));
+    assert_eq!(
+        period("move take for to in 0..n if n - to <= 3 -> [to]"),
+        Some(4)
+    );
     for moves in [
         "move take for k in [1, 2] if 2**n > 0 -> [n - k]",
         "move take for k in 1..=size / 25 -> [n - k]",
@@ -143,7 +188,9 @@ fn a_period_is_kept_only_if_the_rules_hold_past_the_table() {
     ] {
         assert_eq!(period(moves), None, "{moves}");
     }
-    let tied =
-        Game::new("param size = 100\nparam most = 2\nstate n in 0..=size", &Settings::new().set("most", "size / 50"));
+    let tied = Game::new(
+        "param size = 100\nparam most = 2\nstate n in 0..=size",
+        &Settings::new().set("most", "size / 50"),
+    );
     assert!(tied.unwrap_err().message().contains("is not a number"));
 }

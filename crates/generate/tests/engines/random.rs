@@ -12,7 +12,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(seed: u64) -> Source {
-        Source { rng: Rng::with_seed(seed), axes: Vec::new() }
+        Source {
+            rng: Rng::with_seed(seed),
+            axes: Vec::new(),
+        }
     }
 
     /// Fills a template. `{x}` and `{y}` are axes, `{n}` is 1 to 4, `{m}` 0 to 80, `{e}` an expression, `{c}` a condition.
@@ -120,11 +123,19 @@ impl Source {
 
     fn states(&mut self, sizes: &[i64]) -> String {
         for &size in sizes {
-            let low = if self.chance(75) { 0 } else { self.rng.i64(-3..=5) };
+            let low = if self.chance(75) {
+                0
+            } else {
+                self.rng.i64(-3..=5)
+            };
             let sign = if self.chance(88) { "-" } else { "+" };
             self.axes.push((low, low + size - 1, sign));
         }
-        self.axes.iter().zip(NAMES).map(|((low, high, _), name)| format!("state {name} in {low}..={high}\n")).collect()
+        self.axes
+            .iter()
+            .zip(NAMES)
+            .map(|((low, high, _), name)| format!("state {name} in {low}..={high}\n"))
+            .collect()
     }
 
     /// A game on one to three axes, with a row that may cross word and vector boundaries.

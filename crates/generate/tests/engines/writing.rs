@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use pilebase_generate::internal::AtomicFile;
-use pilebase_generate::{CustomGame, Error, Game, Generator, Layout, Outcome, Settings, Table, ValueKind};
+use pilebase_generate::{
+    CustomGame, Error, Game, Generator, Layout, Outcome, Settings, Table, ValueKind,
+};
 
 use crate::random::Source;
 
@@ -13,8 +15,11 @@ fn game(rules: &str) -> Game {
 
 /// The tables in the default, the dense and the compact layout.
 fn layouts(game: &Game) -> Result<[Table; 3], Error> {
-    let [auto, dense, compact] =
-        [Generator::new(), Generator::new().layout(Layout::Dense), Generator::new().layout(Layout::Compact)];
+    let [auto, dense, compact] = [
+        Generator::new(),
+        Generator::new().layout(Layout::Dense),
+        Generator::new().layout(Layout::Compact),
+    ];
     Ok([auto.solve(game)?, dense.solve(game)?, compact.solve(game)?])
 }
 
@@ -24,7 +29,13 @@ fn assert_same_values(game: &Game, tables: &[Table], every: usize) {
     for cell in (0..game.space().cells()).rev().step_by(every) {
         game.space().position(cell, &mut position);
         let expected = tables[0].value(&position).ok();
-        assert!(tables.iter().all(|table| table.value(&position).ok() == expected), "{position:?} of\n{}", game.text());
+        assert!(
+            tables
+                .iter()
+                .all(|table| table.value(&position).ok() == expected),
+            "{position:?} of\n{}",
+            game.text()
+        );
     }
 }
 
@@ -33,11 +44,21 @@ fn both_layouts_hold_the_same_values() {
     let mut compressed = 0;
     for seed in 0..150 {
         let mut source = Source::new(seed);
-        let Ok(game) = Game::new(&if seed % 5 == 0 { source.wide() } else { source.game() }, &Settings::new()) else {
+        let Ok(game) = Game::new(
+            &if seed % 5 == 0 {
+                source.wide()
+            } else {
+                source.game()
+            },
+            &Settings::new(),
+        ) else {
             continue;
         };
         let Ok(tables) = layouts(&game) else { continue };
-        assert_eq!([tables[1].layout(), tables[2].layout()], [Layout::Dense, Layout::Compact]);
+        assert_eq!(
+            [tables[1].layout(), tables[2].layout()],
+            [Layout::Dense, Layout::Compact]
+        );
         compressed += usize::from(tables[0].layout() == Layout::Compact);
         assert_same_values(&game, &tables, 1);
     }
@@ -63,8 +84,8 @@ fn the_view_agrees_with_the_table_on_every_kind_of_where() {
             let view = table.view::<2>().unwrap();
             let coordinates = || (-6..100).chain([i64::MIN, i64::MAX]);
             for position in coordinates().flat_map(|a| coordinates().map(move |b| [a, b])) {
-                let [own, expected] =
-                    [view.outcome(position), table.outcome(&position)].map(|answer| answer.map_err(|e| e.to_string()));
+                let [own, expected] = [view.outcome(position), table.outcome(&position)]
+                    .map(|answer| answer.map_err(|e| e.to_string()));
                 assert_eq!(own, expected, "{term} at {position:?}");
             }
         }
@@ -76,7 +97,9 @@ fn a_table_that_does_not_compress_grows_by_under_one_percent() {
     let noise = "lose if (a * 7919 + b * b * 31 + a * b * b) % 1009 % 2 == 0 and a > 900\nwin if 1";
     for start in ["0", "900"] {
         // With a regular start, the blocks are given up only part of the way through.
-        let game = game(&format!("state a in {start}..=2500\nstate b in 0..=1300\n{noise}"));
+        let game = game(&format!(
+            "state a in {start}..=2500\nstate b in 0..=1300\n{noise}"
+        ));
         let tables = layouts(&game).unwrap();
         let [auto, dense, compact] = tables.each_ref().map(|table| table.as_bytes());
         assert_eq!(auto, dense);
@@ -93,9 +116,17 @@ fn the_bytes_do_not_depend_on_the_threads_or_the_destination() {
     );
     let folder = tempfile::tempdir().unwrap();
     for layout in [Layout::Dense, Layout::Compact] {
-        let expected = Generator::new().layout(layout).threads(1).solve(&game).unwrap();
+        let expected = Generator::new()
+            .layout(layout)
+            .threads(1)
+            .solve(&game)
+            .unwrap();
         for threads in [1, 2, 5] {
-            Generator::new().layout(layout).threads(threads).write(&game, folder.path().join("a.ptb")).unwrap();
+            Generator::new()
+                .layout(layout)
+                .threads(threads)
+                .write(&game, folder.path().join("a.ptb"))
+                .unwrap();
             assert!(
                 std::fs::read(folder.path().join("a.ptb")).unwrap() == expected.as_bytes(),
                 "{layout}, {threads} threads"
@@ -108,10 +139,21 @@ fn the_bytes_do_not_depend_on_the_threads_or_the_destination() {
 fn what_will_not_fit_is_refused_with_its_size() {
     let folder = tempfile::tempdir().unwrap();
     let huge = game("state a, b in 0..60_000_000\nmove take -> [a - 1, b]");
-    let error = Generator::new().layout(Layout::Dense).write(&huge, folder.path().join("a.ptb")).unwrap_err();
-    assert!(matches!(error, Error::Disk { .. }) && error.to_string().contains("450.1 TB"), "{error}");
-    let error = Generator::new().solve(&game("state n in 0..10**15\nmove take -> [n - 1]")).unwrap_err();
-    assert!(matches!(error, Error::Memory { .. }) && error.to_string().contains("125.0 TB"), "{error}");
+    let error = Generator::new()
+        .layout(Layout::Dense)
+        .write(&huge, folder.path().join("a.ptb"))
+        .unwrap_err();
+    assert!(
+        matches!(error, Error::Disk { .. }) && error.to_string().contains("450.1 TB"),
+        "{error}"
+    );
+    let error = Generator::new()
+        .solve(&game("state n in 0..10**15\nmove take -> [n - 1]"))
+        .unwrap_err();
+    assert!(
+        matches!(error, Error::Memory { .. }) && error.to_string().contains("125.0 TB"),
+        "{error}"
+    );
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
@@ -119,9 +161,16 @@ fn what_will_not_fit_is_refused_with_its_size() {
 fn an_export_replaces_neither_a_table_nor_rules() {
     let folder = tempfile::tempdir().unwrap();
     let [table, rules, other] = ["table", "a.game", "a.csv"].map(|name| folder.path().join(name));
-    Generator::new().write(&game("state n in 0..9"), &table).unwrap();
-    [&rules, &other].iter().for_each(|path| std::fs::write(path, "text").unwrap());
-    assert_eq!([table, rules, other].map(|path| AtomicFile::create(&path).is_ok()), [false, false, true]);
+    Generator::new()
+        .write(&game("state n in 0..9"), &table)
+        .unwrap();
+    [&rules, &other]
+        .iter()
+        .for_each(|path| std::fs::write(path, "text").unwrap());
+    assert_eq!(
+        [table, rules, other].map(|path| AtomicFile::create(&path).is_ok()),
+        [false, false, true]
+    );
 }
 
 #[test]
@@ -133,19 +182,23 @@ fn the_callback_can_stop_every_engine() {
         "state n in 0..10**8\nmove split for k in 1..(n + 1) / 2 -> [k] + [n - k]",
     ];
     for rules in endless {
-        let stopped = Generator::new().progress(|_| ControlFlow::Break(())).solve(&game(rules));
+        let stopped = Generator::new()
+            .progress(|_| ControlFlow::Break(()))
+            .solve(&game(rules));
         assert!(matches!(stopped, Err(Error::Cancelled)), "{rules}");
     }
 }
 
 #[test]
 fn a_game_in_rust_gives_the_values_of_the_same_rules() {
-    let rules =
-        "state n in 0..=40\nlose if n == 7\nmove take for k in [1, 4] -> [n - k]\nmove back if n % 9 == 2 -> [n + 2]";
+    let rules = "state n in 0..=40\nlose if n == 7\nmove take for k in [1, 4] -> [n - k]\nmove back if n % 9 == 2 -> [n + 2]";
     let custom = || {
         CustomGame::new([("n", 0..=40)], |position, moves| {
             let n = position[0];
-            [n - 1, n - 4].into_iter().chain((n % 9 == 2).then_some(n + 2)).for_each(|to| moves.to(&[to]));
+            [n - 1, n - 4]
+                .into_iter()
+                .chain((n % 9 == 2).then_some(n + 2))
+                .for_each(|to| moves.to(&[to]));
             if n == 7 {
                 moves.game_over(Outcome::Lose);
             }
@@ -153,7 +206,10 @@ fn a_game_in_rust_gives_the_values_of_the_same_rules() {
     };
     for (kind, misere) in [(ValueKind::Outcome, false), (ValueKind::Remoteness, true)] {
         let game = Game::new(rules, &Settings::new().value(kind).misere(misere)).unwrap();
-        let tables = [Generator::new().solve(&game), Generator::new().solve(&custom().value(kind).misere(misere))];
+        let tables = [
+            Generator::new().solve(&game),
+            Generator::new().solve(&custom().value(kind).misere(misere)),
+        ];
         assert_same_values(&game, &tables.map(Result::unwrap), 1);
     }
     let refusal = |game: CustomGame| Generator::new().solve(&game).unwrap_err().to_string();
@@ -163,7 +219,8 @@ fn a_game_in_rust_gives_the_values_of_the_same_rules() {
             .contains("at [3]: a move leads to [4]")
     );
     assert!(
-        refusal(CustomGame::new([("n", 0..=3)], |_, moves| moves.to_sum(&[[0], [0]]))).contains("ValueKind::Grundy")
+        refusal(CustomGame::new([("n", 0..=3)], |_, moves| moves.to_sum(&[[0], [0]])))
+            .contains("ValueKind::Grundy")
     );
     assert!(refusal(CustomGame::new([], |_, _| {})).contains("these axes make no table"));
 }

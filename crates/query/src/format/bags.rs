@@ -51,7 +51,11 @@ impl Bags {
         let by_total = total < count.saturating_mul(size);
         let by_count = count < total || !by_total;
         let extent = |bound: u64, used: bool| if used { bound.saturating_add(1) } else { 1 };
-        let (totals, piles, sizes) = (extent(total, by_total), extent(count, by_count), extent(size, true));
+        let (totals, piles, sizes) = (
+            extent(total, by_total),
+            extent(count, by_count),
+            extent(size, true),
+        );
         if totals.saturating_mul(piles).saturating_mul(sizes) > MAX_COUNTS {
             return Err(BagFault::TooWide);
         }
@@ -63,13 +67,27 @@ impl Bags {
             let (stones, left, largest) = (at / (piles * sizes), at / sizes % piles, at % sizes);
             if largest > 0 {
                 let fits = (!by_total || largest <= stones) && (!by_count || left > 0);
-                let with = if fits { counts[at - largest * total_step - count_step] } else { 0 };
+                let with = if fits {
+                    counts[at - largest * total_step - count_step]
+                } else {
+                    0
+                };
                 counts[at] = counts[at - 1].saturating_add(with);
             }
         }
         let names = ["the total", "the number of piles", "a pile"].map(Arc::from);
-        let bags = Bags { bounds: Bounds { total, count, size }, total_step, count_step, counts, names };
-        if bags.cells() > MAX_CELLS { Err(BagFault::TooMany(bags.cells())) } else { Ok(bags) }
+        let bags = Bags {
+            bounds: Bounds { total, count, size },
+            total_step,
+            count_step,
+            counts,
+            names,
+        };
+        if bags.cells() > MAX_CELLS {
+            Err(BagFault::TooMany(bags.cells()))
+        } else {
+            Ok(bags)
+        }
     }
 
     /// The bounds, each as tight as the other two make it.
@@ -116,11 +134,27 @@ impl Bags {
             return Err(Error::NegativePile { size });
         }
         let mut pile = piles.iter().copied().max().unwrap_or(0);
-        let total = piles.iter().fold(0i64, |sum, &pile| sum.saturating_add(pile));
+        let total = piles
+            .iter()
+            .fold(0i64, |sum, &pile| sum.saturating_add(pile));
         let count = piles.iter().filter(|&&pile| pile > 0).count() as i64;
-        let limits = [(total, self.bounds.total), (count, self.bounds.count), (pile, self.bounds.size)];
-        if let Some((name, (value, high))) = self.names.iter().zip(limits).find(|(_, (n, most))| *n as u64 > *most) {
-            return Err(Error::Outside { name: name.clone(), value, low: 0, high: high as i64 });
+        let limits = [
+            (total, self.bounds.total),
+            (count, self.bounds.count),
+            (pile, self.bounds.size),
+        ];
+        if let Some((name, (value, high))) = self
+            .names
+            .iter()
+            .zip(limits)
+            .find(|(_, (n, most))| *n as u64 > *most)
+        {
+            return Err(Error::Outside {
+                name: name.clone(),
+                value,
+                low: 0,
+                high: high as i64,
+            });
         }
         // One pass for each different size stands in for a sort, which would allocate.
         let (mut rank, mut at) = (0, self.start());

@@ -42,7 +42,12 @@ impl<'a> Cells<'a> {
     /// Where in the data section a cell is stored, counted in cells.
     #[inline(always)]
     pub fn place(&self, cell: u64, guard: &impl Guard) -> Result<u64, Error> {
-        let Geometry { layout, leaf_shift, node_shift, .. } = self.geometry;
+        let Geometry {
+            layout,
+            leaf_shift,
+            node_shift,
+            ..
+        } = self.geometry;
         if layout == Layout::Dense {
             return Ok(cell);
         }
@@ -54,22 +59,35 @@ impl<'a> Cells<'a> {
             Ok(u64::from(u32::from_le_bytes(*entry)) << shift | low & !(u64::MAX << shift))
         };
         let leaf = cell >> leaf_shift;
-        let at = descend(self.top, self.head.top.start, leaf >> node_shift, node_shift, leaf)?;
+        let at = descend(
+            self.top,
+            self.head.top.start,
+            leaf >> node_shift,
+            node_shift,
+            leaf,
+        )?;
         descend(self.nodes, self.head.nodes.start, at, leaf_shift, cell)
     }
 
     /// The code in a cell.
     #[inline(always)]
     pub fn code(&self, cell: u64, guard: &impl Guard) -> Result<u32, Error> {
-        let bit = self.place(cell, guard)?.wrapping_mul(self.geometry.width.into());
+        let bit = self
+            .place(cell, guard)?
+            .wrapping_mul(self.geometry.width.into());
         let bytes = self.bytes(bit / 8, 8, guard)?;
-        let word = bytes.first_chunk().map_or(0, |word| u64::from_le_bytes(*word));
+        let word = bytes
+            .first_chunk()
+            .map_or(0, |word| u64::from_le_bytes(*word));
         Ok((word >> (bit % 8) & !(u64::MAX << self.geometry.width)) as u32)
     }
 
     #[inline(always)]
     fn bytes(&self, at: u64, length: usize, guard: &impl Guard) -> Result<&'a [u8], Error> {
-        let Some(bytes) = usize::try_from(at).ok().and_then(|at| self.data.get(at..at.checked_add(length)?)) else {
+        let Some(bytes) = usize::try_from(at)
+            .ok()
+            .and_then(|at| self.data.get(at..at.checked_add(length)?))
+        else {
             return Err(BAD_INDEX);
         };
         guard(self.head.data.start + at as usize, length)?;
@@ -86,13 +104,26 @@ impl<'a> Cells<'a> {
         guard: &impl Guard,
         mut visit: impl FnMut(&'a [u8], u32, u64),
     ) -> Result<(), Error> {
-        let Geometry { layout, leaf_shift, width, .. } = self.geometry;
-        let longest = if layout == Layout::Dense { 1 << 24 } else { 1 << leaf_shift.min(24) };
+        let Geometry {
+            layout,
+            leaf_shift,
+            width,
+            ..
+        } = self.geometry;
+        let longest = if layout == Layout::Dense {
+            1 << 24
+        } else {
+            1 << leaf_shift.min(24)
+        };
         while count > 0 {
             let length = count.min(longest - cell % longest);
             let first = self.place(cell, guard)?.wrapping_mul(width.into());
             let span = (first % 8 + (length - 1) * u64::from(width)) / 8 + 8;
-            visit(self.bytes(first / 8, span as usize, guard)?, (first % 8) as u32, length);
+            visit(
+                self.bytes(first / 8, span as usize, guard)?,
+                (first % 8) as u32,
+                length,
+            );
             (cell, count) = (cell + length, count - length);
         }
         Ok(())

@@ -21,7 +21,9 @@ pub fn decode(kind: ValueKind, code: u32) -> Value {
     match kind {
         ValueKind::Outcome => Value::from_outcome(outcome(kind, code)),
         ValueKind::Grundy => Value::from_grundy(code),
-        ValueKind::Remoteness => Value::from_remoteness(outcome(kind, code), code.wrapping_sub(1) / 2),
+        ValueKind::Remoteness => {
+            Value::from_remoteness(outcome(kind, code), code.wrapping_sub(1) / 2)
+        }
     }
 }
 

@@ -24,7 +24,11 @@ impl Axis {
     /// An axis from `low` to `high`, both included.
     #[doc(hidden)]
     pub fn new(name: &str, low: i64, high: i64) -> Axis {
-        Axis { name: name.into(), low, high }
+        Axis {
+            name: name.into(),
+            low,
+            high,
+        }
     }
 
     /// The name that the rules give it.
@@ -53,7 +57,12 @@ impl Axis {
     // Inlined, so that a caller's loop can see that this path is always an error.
     #[inline(always)]
     pub(crate) fn outside(&self, value: i64) -> Error {
-        Error::Outside { name: self.name.clone(), value, low: self.low, high: self.high }
+        Error::Outside {
+            name: self.name.clone(),
+            value,
+            low: self.low,
+            high: self.high,
+        }
     }
 
     pub(crate) fn to_wire(&self) -> (String, i64, i64) {
@@ -78,7 +87,10 @@ impl Constraint {
 
 #[inline]
 pub(crate) fn weigh(coefficients: &[i64], position: &[i64]) -> i64 {
-    coefficients.iter().zip(position).fold(0, |sum, (c, x)| sum.wrapping_add(c.wrapping_mul(*x)))
+    coefficients
+        .iter()
+        .zip(position)
+        .fold(0, |sum, (c, x)| sum.wrapping_add(c.wrapping_mul(*x)))
 }
 
 /// Why axes and constraints make no grid.
@@ -100,26 +112,40 @@ pub struct Grid {
 impl Grid {
     pub fn new(axes: Vec<Axis>, constraints: Vec<Constraint>) -> Result<Grid, GridFault> {
         let formed = (1..=MAX_AXES).contains(&axes.len())
-            && axes.iter().all(|axis| axis.low <= axis.high && axis.name.len() <= MAX_NAME)
+            && axes
+                .iter()
+                .all(|axis| axis.low <= axis.high && axis.name.len() <= MAX_NAME)
             && constraints.len() <= MAX_CONSTRAINTS
-            && constraints.iter().all(|term| term.coefficients.len() == axes.len());
+            && constraints
+                .iter()
+                .all(|term| term.coefficients.len() == axes.len());
         if !formed {
             return Err(GridFault::Malformed);
         }
-        let cells = axes.iter().fold(1u64, |cells, axis| cells.saturating_mul(axis.size()));
+        let cells = axes
+            .iter()
+            .fold(1u64, |cells, axis| cells.saturating_mul(axis.size()));
         if cells > MAX_CELLS {
             return Err(GridFault::TooManyCells);
         }
         for term in &constraints {
-            let extent = term.coefficients.iter().zip(&axes).fold(0u64, |sum, (c, axis)| {
-                let far = axis.low.unsigned_abs().max(axis.high.unsigned_abs());
-                sum.saturating_add(c.unsigned_abs().saturating_mul(far))
-            });
+            let extent = term
+                .coefficients
+                .iter()
+                .zip(&axes)
+                .fold(0u64, |sum, (c, axis)| {
+                    let far = axis.low.unsigned_abs().max(axis.high.unsigned_abs());
+                    sum.saturating_add(c.unsigned_abs().saturating_mul(far))
+                });
             if extent > i64::MAX as u64 {
                 return Err(GridFault::ConstraintOverflows);
             }
         }
-        Ok(Grid { axes, constraints, cells })
+        Ok(Grid {
+            axes,
+            constraints,
+            cells,
+        })
     }
 
     #[inline]
@@ -146,14 +172,21 @@ impl Grid {
     #[inline]
     pub fn locate(&self, position: &[i64], row_stride: u64) -> Result<u64, Error> {
         if position.len() != self.axes.len() {
-            return Err(Error::WrongAxes { expected: self.axes.len(), actual: position.len() });
+            return Err(Error::WrongAxes {
+                expected: self.axes.len(),
+                actual: position.len(),
+            });
         }
         let mut cell = 0;
         for (at, (axis, &value)) in self.axes.iter().zip(position).enumerate() {
             if value < axis.low || value > axis.high {
                 return Err(axis.outside(value));
             }
-            let step = if at + 1 == position.len() { row_stride } else { axis.size() };
+            let step = if at + 1 == position.len() {
+                row_stride
+            } else {
+                axis.size()
+            };
             cell = cell * step + value.abs_diff(axis.low);
         }
         if !self.constraints.iter().all(|term| term.holds(position)) {
@@ -172,7 +205,9 @@ impl Grid {
             }
             index = index * axis.size() + value.abs_diff(axis.low);
         }
-        (position.len() == self.axes.len() && self.constraints.iter().all(|term| term.holds(position))).then_some(index)
+        (position.len() == self.axes.len()
+            && self.constraints.iter().all(|term| term.holds(position)))
+        .then_some(index)
     }
 
     /// Writes the coordinates of a cell, and says whether `where` keeps it.
@@ -188,10 +223,14 @@ impl Grid {
 
     /// The least and greatest coordinate on `axis` that `where` keeps, given the others in `position`.
     pub fn span(&self, position: &[i64], axis: usize) -> Option<(i64, i64)> {
-        let (mut low, mut high) = (i128::from(self.axes[axis].low), i128::from(self.axes[axis].high));
+        let (mut low, mut high) = (
+            i128::from(self.axes[axis].low),
+            i128::from(self.axes[axis].high),
+        );
         for term in &self.constraints {
             let own = term.coefficients[axis];
-            let others = weigh(&term.coefficients, position).wrapping_sub(own.wrapping_mul(position[axis]));
+            let others =
+                weigh(&term.coefficients, position).wrapping_sub(own.wrapping_mul(position[axis]));
             let room = i128::from(term.bound) - i128::from(others);
             match i128::from(own) {
                 0 if room < 0 => return None,

@@ -80,7 +80,12 @@ pub fn encode(header: &Header, sections: &[(Tag, u64)]) -> (Vec<u8>, u64) {
 /// Reads the head from the first bytes of a file that has `actual` in all.
 pub fn decode(bytes: &[u8], actual: u64) -> Result<Head, Error> {
     let damaged = |part| Error::Damaged { part };
-    let first = |length: usize| bytes.get(..length).ok_or(Error::WrongLength { expected: length as u64, actual });
+    let first = |length: usize| {
+        bytes.get(..length).ok_or(Error::WrongLength {
+            expected: length as u64,
+            actual,
+        })
+    };
     if bytes.is_empty() {
         return Err(Error::Empty);
     }
@@ -103,7 +108,10 @@ pub fn decode(bytes: &[u8], actual: u64) -> Result<Head, Error> {
         return Err(damaged("header"));
     }
     if file_length(body) != actual || usize::try_from(actual).is_err() {
-        return Err(Error::WrongLength { expected: file_length(body), actual });
+        return Err(Error::WrongLength {
+            expected: file_length(body),
+            actual,
+        });
     }
 
     let mut known = [RULES, PARAMETERS, PERIOD, TOP, NODES, DATA].map(|tag| (tag, 0..0));
@@ -115,8 +123,12 @@ pub fn decode(bytes: &[u8], actual: u64) -> Result<Head, Error> {
         }
         end = offset.saturating_add(number(&entry[16..]));
         match known.iter_mut().find(|(tag, _)| *tag == entry[..4]) {
-            Some((_, range)) if end <= body && range.end == 0 => *range = offset as usize..end as usize,
-            None if number(&entry[4..8]) & REQUIRED != 0 => return Err(Error::NewerFormat { version }),
+            Some((_, range)) if end <= body && range.end == 0 => {
+                *range = offset as usize..end as usize
+            }
+            None if number(&entry[4..8]) & REQUIRED != 0 => {
+                return Err(Error::NewerFormat { version });
+            }
             None if end <= body => {}
             _ => return Err(damaged("directory")),
         }
@@ -128,12 +140,23 @@ pub fn decode(bytes: &[u8], actual: u64) -> Result<Head, Error> {
     let cells = header.space.rows() * geometry.row_stride;
     let whole = match geometry.layout {
         Layout::Dense => data.len() as u64 == data_length(cells, geometry.width),
-        Layout::Compact => top.len() as u64 == 4 * cells.div_ceil(1 << (geometry.leaf_shift + geometry.node_shift)),
+        Layout::Compact => {
+            top.len() as u64 == 4 * cells.div_ceil(1 << (geometry.leaf_shift + geometry.node_shift))
+        }
     };
     if !whole {
         return Err(damaged("directory"));
     }
-    Ok(Head { header, body: body as usize, rules, parameters, period, top, nodes, data })
+    Ok(Head {
+        header,
+        body: body as usize,
+        rules,
+        parameters,
+        period,
+        top,
+        nodes,
+        data,
+    })
 }
 
 fn checksum(head: &[u8]) -> u32 {
@@ -145,5 +168,8 @@ fn checksum(head: &[u8]) -> u32 {
 
 /// A little-endian number of up to eight bytes.
 fn number(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

@@ -65,39 +65,71 @@ struct Wire {
 }
 
 fn config() -> impl Config {
-    bincode::config::standard().with_little_endian().with_fixed_int_encoding().with_limit::<LIMIT>()
+    bincode::config::standard()
+        .with_little_endian()
+        .with_fixed_int_encoding()
+        .with_limit::<LIMIT>()
 }
 
 impl Header {
     pub(super) fn encode(&self) -> Vec<u8> {
         let wire = Wire {
             axes: self.space.axes().iter().map(Axis::to_wire).collect(),
-            constraints: self.space.grid().map_or(Vec::new(), |grid| grid.constraints().to_vec()),
-            bags: if let Space::Bags(bags) = &self.space { Some(bags.bounds()) } else { None },
+            constraints: self
+                .space
+                .grid()
+                .map_or(Vec::new(), |grid| grid.constraints().to_vec()),
+            bags: if let Space::Bags(bags) = &self.space {
+                Some(bags.bounds())
+            } else {
+                None
+            },
             kind: self.kind,
             misere: self.misere,
             geometry: self.geometry,
         };
-        bincode::serde::encode_to_vec(&wire, config()).expect("plain data always encodes into a vector")
+        bincode::serde::encode_to_vec(&wire, config())
+            .expect("plain data always encodes into a vector")
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Option<Header> {
-        let (wire, used): (Wire, usize) = bincode::serde::decode_from_slice(bytes, config()).ok()?;
-        let Wire { axes, constraints, bags, kind, misere, geometry } = wire;
+        let (wire, used): (Wire, usize) =
+            bincode::serde::decode_from_slice(bytes, config()).ok()?;
+        let Wire {
+            axes,
+            constraints,
+            bags,
+            kind,
+            misere,
+            geometry,
+        } = wire;
         let space = match bags {
-            Some(bounds) if axes.is_empty() && constraints.is_empty() => Space::Bags(Bags::new(bounds).ok()?),
+            Some(bounds) if axes.is_empty() && constraints.is_empty() => {
+                Space::Bags(Bags::new(bounds).ok()?)
+            }
             Some(_) => return None,
             None => {
-                let axes = axes.iter().map(|(name, low, high)| Axis::new(name, *low, *high)).collect();
+                let axes = axes
+                    .iter()
+                    .map(|(name, low, high)| Axis::new(name, *low, *high))
+                    .collect();
                 Space::Grid(Grid::new(axes, constraints).ok()?)
             }
         };
-        let Geometry { width, layout, row_stride, leaf_shift, node_shift } = geometry;
+        let Geometry {
+            width,
+            layout,
+            row_stride,
+            leaf_shift,
+            node_shift,
+        } = geometry;
         let row = space.row_length();
         let laid_out = match layout {
             Layout::Dense => row_stride == row && leaf_shift == 0 && node_shift == 0,
             Layout::Compact => {
-                (row..=2 * row).contains(&row_stride) && leaf_shift >= 6 && leaf_shift.saturating_add(node_shift) <= 56
+                (row..=2 * row).contains(&row_stride)
+                    && leaf_shift >= 6
+                    && leaf_shift.saturating_add(node_shift) <= 56
             }
         };
         let widest = if kind == ValueKind::Outcome { 2 } else { 32 };

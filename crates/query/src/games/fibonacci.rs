@@ -33,7 +33,9 @@ pub struct Fibonacci<'a> {
 impl<'a> Fibonacci<'a> {
     /// The front of a table that was made from `fibonacci.game`, at any size.
     pub fn new<B: AsRef<[u8]>>(table: &'a Table<B>) -> Result<Fibonacci<'a>, Error> {
-        Ok(Fibonacci { view: super::view_of(table, "fibonacci", RULES)? })
+        Ok(Fibonacci {
+            view: super::view_of(table, "fibonacci", RULES)?,
+        })
     }
 
     /// The outcome for a player who may take up to `limit` of `stones`.

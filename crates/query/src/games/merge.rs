@@ -56,13 +56,22 @@ impl Tally {
     fn with(self, pile: i128, times: i64) -> Tally {
         Tally {
             ones: self.ones + if pile == 1 { times } else { 0 },
-            weight: self.weight + if pile > 1 { (pile + 1) * i128::from(times) } else { 0 },
+            weight: self.weight
+                + if pile > 1 {
+                    (pile + 1) * i128::from(times)
+                } else {
+                    0
+                },
         }
     }
 
     fn of(piles: &[i64]) -> Result<Tally, Error> {
         piles.iter().try_fold(Tally::default(), |tally, &size| {
-            if size < 0 { Err(Error::NegativePile { size }) } else { Ok(tally.with(size.into(), 1)) }
+            if size < 0 {
+                Err(Error::NegativePile { size })
+            } else {
+                Ok(tally.with(size.into(), 1))
+            }
         })
     }
 }
@@ -70,7 +79,9 @@ impl Tally {
 impl<'a> Merge<'a> {
     /// The front of a table that was made from `merge.game`, at any size.
     pub fn new<B: AsRef<[u8]>>(table: &'a Table<B>) -> Result<Merge<'a>, Error> {
-        Ok(Merge { view: super::view_of(table, "merge", RULES)? })
+        Ok(Merge {
+            view: super::view_of(table, "merge", RULES)?,
+        })
     }
 
     /// The outcome for the player to move. Piles come in any order, and empty ones do not count.
@@ -89,12 +100,27 @@ impl<'a> Merge<'a> {
         }
         // Piles of one, of two and of more differ in what a move does to the tally,
         // and nothing else does, so two piles of each sort show every move.
-        let sorts = (1..=3).flat_map(|sort| (0..piles.len()).filter(move |&at| piles[at].min(3) == sort).take(2));
+        let sorts = (1..=3).flat_map(|sort| {
+            (0..piles.len())
+                .filter(move |&at| piles[at].min(3) == sort)
+                .take(2)
+        });
         let size = |at: usize| i128::from(piles[at]);
-        let takes = sorts.clone().map(|a| (MergeMove::Take(a), tally.with(size(a), -1).with(size(a) - 1, 1)));
+        let takes = sorts.clone().map(|a| {
+            (
+                MergeMove::Take(a),
+                tally.with(size(a), -1).with(size(a) - 1, 1),
+            )
+        });
         let merges = sorts.clone().flat_map(|a| {
             sorts.clone().filter(move |&b| a < b).map(move |b| {
-                (MergeMove::Merge(a, b), tally.with(size(a), -1).with(size(b), -1).with(size(a) + size(b), 1))
+                (
+                    MergeMove::Merge(a, b),
+                    tally
+                        .with(size(a), -1)
+                        .with(size(b), -1)
+                        .with(size(a) + size(b), 1),
+                )
             })
         });
         let mut failure = super::NO_WINNING_MOVE;
@@ -109,6 +135,9 @@ impl<'a> Merge<'a> {
     }
 
     fn look_up(&self, tally: Tally) -> Result<Outcome, Error> {
-        self.view.outcome([tally.ones, (tally.weight - 1).clamp(0, i64::MAX.into()) as i64])
+        self.view.outcome([
+            tally.ones,
+            (tally.weight - 1).clamp(0, i64::MAX.into()) as i64,
+        ])
     }
 }

@@ -12,7 +12,11 @@ pub use merge::{Merge, MergeMove};
 use crate::{Error, Table, View};
 
 /// The view of a table that was made from `rules`.
-fn view_of<'a, B: AsRef<[u8]>>(table: &'a Table<B>, game: &'static str, rules: &str) -> Result<View<'a, 2>, Error> {
+fn view_of<'a, B: AsRef<[u8]>>(
+    table: &'a Table<B>,
+    game: &'static str,
+    rules: &str,
+) -> Result<View<'a, 2>, Error> {
     match table.rules()? {
         Some(text) if !table.is_misere() && essence(text).eq(essence(rules)) => table.view(),
         _ => Err(Error::OtherRules { game }),
@@ -22,7 +26,8 @@ fn view_of<'a, B: AsRef<[u8]>>(table: &'a Table<B>, game: &'static str, rules: &
 /// Rule text without comments, spaces, and the `param` and `value` lines that options can replace.
 fn essence(rules: &str) -> impl Iterator<Item = char> {
     let replaceable = |line: &str| {
-        !line.starts_with(char::is_whitespace) && matches!(line.split_whitespace().next(), Some("param" | "value"))
+        !line.starts_with(char::is_whitespace)
+            && matches!(line.split_whitespace().next(), Some("param" | "value"))
     };
     rules
         .lines()

@@ -19,7 +19,11 @@ pub fn within(total: i64, count: i64, size: i64) -> Vec<Vec<i64>> {
 }
 
 fn bags(total: i64, count: i64, size: i64) -> Result<Bags, BagFault> {
-    Bags::new(Bounds { total: total as u64, count: count as u64, size: size as u64 })
+    Bags::new(Bounds {
+        total: total as u64,
+        count: count as u64,
+        size: size as u64,
+    })
 }
 
 #[test]
@@ -28,12 +32,18 @@ fn ranks_have_no_gaps() {
     let (mut random, mut back) = (fastrand::Rng::with_seed(1), Vec::new());
     let small = within(10, 10, 10);
     let choices = [0, 1, 2, 3, 5, 9, FREE];
-    for (total, count, size) in choices.into_iter().flat_map(|t| choices.map(|c| choices.map(|s| (t, c, s)))).flatten()
+    for (total, count, size) in choices
+        .into_iter()
+        .flat_map(|t| choices.map(|c| choices.map(|s| (t, c, s))))
+        .flatten()
     {
         if total == FREE && count.max(size) == FREE {
             continue;
         }
-        let (ranks, expected) = (bags(total, count, size).unwrap(), within(total, count, size));
+        let (ranks, expected) = (
+            bags(total, count, size).unwrap(),
+            within(total, count, size),
+        );
         assert_eq!(ranks.cells(), expected.len() as u64);
         for (rank, bag) in (0..).zip(&expected) {
             ranks.position(rank, &mut back);
@@ -42,7 +52,10 @@ fn ranks_have_no_gaps() {
             random.shuffle(&mut back);
             assert_eq!(ranks.locate(&back).unwrap(), rank);
         }
-        for bag in small.iter().filter(|bag| expected.binary_search(bag).is_err()) {
+        for bag in small
+            .iter()
+            .filter(|bag| expected.binary_search(bag).is_err())
+        {
             assert_eq!(ranks.index(bag), None);
             assert!(matches!(ranks.locate(bag), Err(Error::Outside { .. })));
         }

@@ -43,9 +43,19 @@ fn lookups_allocate_nothing_even_when_they_fail() {
     assert_eq!(allocations(|| Box::new(1)), 1);
     for bytes in FIXTURES {
         let (table, checked) = (open(bytes), open(bytes).checked());
-        for at in sample(&table, 200).iter().chain(&[vec![-9, 0], vec![6, 126], vec![1 << 40]]) {
-            let through_view = || table.view::<2>().map(|view| at[..].try_into().map(|at| view.outcome(at)));
-            assert_eq!(allocations(|| (value(&table, at), checked.value(at), checked.bag_value(at))), 0);
+        for at in sample(&table, 200)
+            .iter()
+            .chain(&[vec![-9, 0], vec![6, 126], vec![1 << 40]])
+        {
+            let through_view = || {
+                table
+                    .view::<2>()
+                    .map(|view| at[..].try_into().map(|at| view.outcome(at)))
+            };
+            assert_eq!(
+                allocations(|| (value(&table, at), checked.value(at), checked.bag_value(at))),
+                0
+            );
             assert_eq!(allocations(through_view), 0);
         }
     }
@@ -53,7 +63,10 @@ fn lookups_allocate_nothing_even_when_they_fail() {
 }
 
 fn allocations_of_fronts(merge: &Table<&[u8]>, fibonacci: &Table<&[u8]>) -> u64 {
-    let (merge, fibonacci) = (Merge::new(merge).unwrap(), Fibonacci::new(fibonacci).unwrap());
+    let (merge, fibonacci) = (
+        Merge::new(merge).unwrap(),
+        Fibonacci::new(fibonacci).unwrap(),
+    );
     allocations(|| (merge.winning_move(&[1, 1, 2]), fibonacci.opening_move(20)))
 }
 
@@ -65,7 +78,11 @@ fn bytes_may_have_any_alignment() {
             let moved = [&[0; 16][..shift], bytes].concat();
             let table = open(&moved[shift..]);
             table.verify().unwrap();
-            assert!(positions.iter().all(|at| value(&table, at).unwrap() == value(&aligned, at).unwrap()));
+            assert!(
+                positions
+                    .iter()
+                    .all(|at| value(&table, at).unwrap() == value(&aligned, at).unwrap())
+            );
         }
     }
 }
@@ -79,7 +96,12 @@ fn threads_share_a_table() {
     let bags = sample(&plain, 2000);
     std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| assert!(bags.iter().all(|at| checked.bag_value(at).unwrap() == value(&plain, at).unwrap())));
+            scope.spawn(|| {
+                assert!(
+                    bags.iter()
+                        .all(|at| checked.bag_value(at).unwrap() == value(&plain, at).unwrap())
+                )
+            });
         }
     });
 }

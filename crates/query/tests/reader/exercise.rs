@@ -14,16 +14,26 @@ pub fn seal(body: &[u8]) -> Vec<u8> {
         let checksum = crc32fast::hash(&[&file[..28], &file[32..head]].concat());
         file[28..32].copy_from_slice(&checksum.to_le_bytes());
     }
-    let checksums: Vec<u8> = file.chunks(1 << 14).flat_map(|block| crc32fast::hash(block).to_le_bytes()).collect();
+    let checksums: Vec<u8> = file
+        .chunks(1 << 14)
+        .flat_map(|block| crc32fast::hash(block).to_le_bytes())
+        .collect();
     [file, checksums].concat()
 }
 
 /// Returns whether the bytes opened.
 pub fn exercise(bytes: &[u8]) -> bool {
-    let Ok(table) = Table::from_bytes(bytes).map_err(|error| error.to_string()) else { return false };
+    let Ok(table) = Table::from_bytes(bytes).map_err(|error| error.to_string()) else {
+        return false;
+    };
     let checked = table.checked();
     let table = checked.table();
-    let _ = (format!("{checked:?}"), table.verify(), table.rules(), table.parameters().map(Iterator::count));
+    let _ = (
+        format!("{checked:?}"),
+        table.verify(),
+        table.rules(),
+        table.parameters().map(Iterator::count),
+    );
 
     let space = &table.head().header.space;
     let (last, mut position) = (space.cells() - 1, Vec::new());
@@ -32,7 +42,11 @@ pub fn exercise(bytes: &[u8]) -> bool {
             assert_eq!(space.index(&position), Some(cell));
         }
         look_up(&checked, &position);
-        for (at, far) in [i64::MIN, -1, i64::MAX].into_iter().enumerate().filter(|_| !position.is_empty()) {
+        for (at, far) in [i64::MIN, -1, i64::MAX]
+            .into_iter()
+            .enumerate()
+            .filter(|_| !position.is_empty())
+        {
             let (mut moved, at) = (position.clone(), at % position.len());
             moved[at] = far;
             look_up(&checked, &moved);
@@ -41,7 +55,12 @@ pub fn exercise(bytes: &[u8]) -> bool {
             grid.span(&position, position.len() - 1);
         }
     }
-    let _ = table.cells().pieces(0, space.row_length().min(1 << 12), &checked.guard(), |_, _, _| {});
+    let _ = table.cells().pieces(
+        0,
+        space.row_length().min(1 << 12),
+        &checked.guard(),
+        |_, _, _| {},
+    );
     if let Ok(Some(period)) = table.period() {
         assert!(period.fold(i64::MAX) <= table.axes()[0].high());
         look_up(&checked, &[period.fold(i64::MAX)]);
@@ -57,7 +76,10 @@ pub fn exercise(bytes: &[u8]) -> bool {
 
 fn look_up(checked: &Checked<&[u8]>, position: &[i64]) {
     let table = checked.table();
-    let plain = table.value(position).map_err(|error| error.to_string()).ok();
+    let plain = table
+        .value(position)
+        .map_err(|error| error.to_string())
+        .ok();
     if let Ok(value) = checked.value(position) {
         assert_eq!(Some(value), plain);
     }
@@ -70,7 +92,9 @@ fn look_up(checked: &Checked<&[u8]>, position: &[i64]) {
 }
 
 fn view<const N: usize>(table: &Table<&[u8]>, position: &[i64]) {
-    let (Ok(view), Ok(fixed)) = (table.view::<N>(), position.try_into()) else { return };
+    let (Ok(view), Ok(fixed)) = (table.view::<N>(), position.try_into()) else {
+        return;
+    };
     let outcome = view.outcome(fixed).ok();
     assert_eq!(view.value(fixed).ok(), table.value(position).ok());
     if let Ok(expected) = table.outcome(position) {

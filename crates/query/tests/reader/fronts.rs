@@ -17,11 +17,30 @@ fn edited(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
 fn other_rules_are_refused() {
     let misere = |bytes| rebuild(bytes, |header, _| header.misere = true);
     let bare = |bytes| replace(bytes, RULES, b"");
-    for bytes in [FIBONACCI, KAYLES, CANDY, &misere(MERGE), &bare(MERGE), &edited(MERGE, "rest + 3", "rest + 2")] {
-        assert!(matches!(Merge::new(&open(bytes)), Err(Error::OtherRules { .. })));
+    for bytes in [
+        FIBONACCI,
+        KAYLES,
+        CANDY,
+        &misere(MERGE),
+        &bare(MERGE),
+        &edited(MERGE, "rest + 3", "rest + 2"),
+    ] {
+        assert!(matches!(
+            Merge::new(&open(bytes)),
+            Err(Error::OtherRules { .. })
+        ));
     }
-    for bytes in [MERGE, DRAWS, &misere(FIBONACCI), &bare(FIBONACCI), &edited(FIBONACCI, "2 * k", "3 * k")] {
-        assert!(matches!(Fibonacci::new(&open(bytes)), Err(Error::OtherRules { .. })));
+    for bytes in [
+        MERGE,
+        DRAWS,
+        &misere(FIBONACCI),
+        &bare(FIBONACCI),
+        &edited(FIBONACCI, "2 * k", "3 * k"),
+    ] {
+        assert!(matches!(
+            Fibonacci::new(&open(bytes)),
+            Err(Error::OtherRules { .. })
+        ));
     }
 }
 
@@ -50,7 +69,10 @@ fn fibonacci_openings_lose_on_fibonacci_numbers() {
     let game = Fibonacci::new(&table).unwrap();
     for stones in 1..=200 {
         match game.opening_move(stones).unwrap() {
-            Some(take) => assert_eq!(game.outcome(stones - take, 2 * take).unwrap(), Outcome::Lose),
+            Some(take) => assert_eq!(
+                game.outcome(stones - take, 2 * take).unwrap(),
+                Outcome::Lose
+            ),
             None => assert!([2, 3, 5, 8, 13, 21, 34, 55, 89, 144].contains(&stones)),
         }
     }

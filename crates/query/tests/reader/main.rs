@@ -28,27 +28,54 @@ fn open(bytes: &[u8]) -> Table<&[u8]> {
 fn sample(table: &Table<&[u8]>, count: u64) -> Vec<Vec<i64>> {
     let (space, mut position) = (&table.head().header.space, Vec::new());
     let cells = (0..space.cells()).step_by((space.cells() / count) as usize | 1);
-    let kept = |cell| space.position(cell, &mut position).then(|| position.clone());
+    let kept = |cell| {
+        space
+            .position(cell, &mut position)
+            .then(|| position.clone())
+    };
     cells.filter_map(kept).collect()
 }
 
 fn value(table: &Table<&[u8]>, position: &[i64]) -> Result<Value, Error> {
-    if table.axes().is_empty() { table.bag_value(position) } else { table.value(position) }
+    if table.axes().is_empty() {
+        table.bag_value(position)
+    } else {
+        table.value(position)
+    }
 }
 
 type Sections = Vec<(Tag, Vec<u8>)>;
 
 /// A table with its header or its sections changed, under right checksums.
 fn rebuild(bytes: &[u8], change: impl FnOnce(&mut Header, &mut Sections)) -> Vec<u8> {
-    let head::Head { mut header, rules, parameters, period, top, nodes, data, .. } = open(bytes).head().clone();
-    let tags = [head::RULES, head::PARAMETERS, head::PERIOD, head::TOP, head::NODES, head::DATA];
+    let head::Head {
+        mut header,
+        rules,
+        parameters,
+        period,
+        top,
+        nodes,
+        data,
+        ..
+    } = open(bytes).head().clone();
+    let tags = [
+        head::RULES,
+        head::PARAMETERS,
+        head::PERIOD,
+        head::TOP,
+        head::NODES,
+        head::DATA,
+    ];
     let mut sections: Sections = tags
         .into_iter()
         .zip([rules, parameters, period, top, nodes, data].map(|range| bytes[range].to_vec()))
         .collect();
     change(&mut header, &mut sections);
     sections.retain(|(_, bytes)| !bytes.is_empty());
-    let lengths: Vec<_> = sections.iter().map(|(tag, bytes)| (*tag, bytes.len() as u64)).collect();
+    let lengths: Vec<_> = sections
+        .iter()
+        .map(|(tag, bytes)| (*tag, bytes.len() as u64))
+        .collect();
     let (mut body, _) = head::encode(&header, &lengths);
     for (_, bytes) in sections {
         body.resize(body.len().next_multiple_of(64), 0);
@@ -59,5 +86,11 @@ fn rebuild(bytes: &[u8], change: impl FnOnce(&mut Header, &mut Sections)) -> Vec
 
 /// A table with other contents in one section.
 fn replace(bytes: &[u8], tag: Tag, contents: &[u8]) -> Vec<u8> {
-    rebuild(bytes, |_, sections| sections.iter_mut().find(|(other, _)| *other == tag).unwrap().1 = contents.into())
+    rebuild(bytes, |_, sections| {
+        sections
+            .iter_mut()
+            .find(|(other, _)| *other == tag)
+            .unwrap()
+            .1 = contents.into()
+    })
 }

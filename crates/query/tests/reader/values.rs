@@ -13,19 +13,30 @@ fn lose_if(lost: bool) -> Outcome {
 /// Tries the whole box and a rim around it, through each kind of lookup. `None` means left out by `where`.
 fn check_grid(bytes: &[u8], expected: impl Fn(i64, i64) -> Option<Value>) {
     let (table, checked) = (open(bytes), open(bytes).checked());
-    let (view, [first, second]) = (table.view::<2>().unwrap(), table.axes()) else { panic!("two axes") };
+    let (view, [first, second]) = (table.view::<2>().unwrap(), table.axes()) else {
+        panic!("two axes")
+    };
     for a in first.low() - 1..=first.high() + 1 {
         for b in second.low() - 1..=second.high() + 1 {
-            let inside = (first.low()..=first.high()).contains(&a) && (second.low()..=second.high()).contains(&b);
+            let inside = (first.low()..=first.high()).contains(&a)
+                && (second.low()..=second.high()).contains(&b);
             let expected = inside.then(|| expected(a, b));
-            for found in [table.value(&[a, b]), checked.value(&[a, b]), view.value([a, b])] {
+            for found in [
+                table.value(&[a, b]),
+                checked.value(&[a, b]),
+                view.value([a, b]),
+            ] {
                 match (found, expected) {
                     (Ok(found), Some(Some(expected))) => assert_eq!(found, expected, "{a} {b}"),
                     (Err(Error::LeftOut), Some(None)) | (Err(Error::Outside { .. }), None) => {}
                     other => panic!("{a} {b}: {other:?}"),
                 }
             }
-            assert_eq!(view.outcome([a, b]).ok(), expected.flatten().map(Value::outcome), "{a} {b}");
+            assert_eq!(
+                view.outcome([a, b]).ok(),
+                expected.flatten().map(Value::outcome),
+                "{a} {b}"
+            );
         }
     }
 }
@@ -39,11 +50,30 @@ fn fixtures_verify_and_describe_themselves() {
         (table.value_kind(), table.axes().len(), table.is_misere())
     });
     use ValueKind::{Grundy, Outcome, Remoteness};
-    let expected = [(Outcome, 2), (Outcome, 2), (Grundy, 1), (Outcome, 0), (Outcome, 2), (Remoteness, 2)];
-    assert_eq!(described, expected.map(|(kind, axes)| (kind, axes, axes == 0)));
-    assert_eq!([MERGE, DRAWS].map(|bytes| open(bytes).layout()), [Layout::Dense; 2]);
-    assert_eq!([FIBONACCI, REMOTENESS].map(|bytes| open(bytes).layout()), [Layout::Compact; 2]);
-    assert_eq!(open(MERGE).parameters().unwrap().collect::<Vec<_>>(), [("max_piles", "6"), ("max_stones", "20")]);
+    let expected = [
+        (Outcome, 2),
+        (Outcome, 2),
+        (Grundy, 1),
+        (Outcome, 0),
+        (Outcome, 2),
+        (Remoteness, 2),
+    ];
+    assert_eq!(
+        described,
+        expected.map(|(kind, axes)| (kind, axes, axes == 0))
+    );
+    assert_eq!(
+        [MERGE, DRAWS].map(|bytes| open(bytes).layout()),
+        [Layout::Dense; 2]
+    );
+    assert_eq!(
+        [FIBONACCI, REMOTENESS].map(|bytes| open(bytes).layout()),
+        [Layout::Compact; 2]
+    );
+    assert_eq!(
+        open(MERGE).parameters().unwrap().collect::<Vec<_>>(),
+        [("max_piles", "6"), ("max_stones", "20")]
+    );
 }
 
 #[test]
@@ -74,13 +104,22 @@ fn fibonacci() {
 
 /// Multiples of three lose, but from the first of them at which a player may pass, all is drawn.
 fn pass(safe: i64, n: i64) -> Option<Value> {
-    let outcome = if n / 3 * 3 >= safe { Draw } else { lose_if(n % 3 == 0) };
-    (n + safe <= 600).then_some(Value::from_remoteness(outcome, (n / 3 * 2 + (n % 3).min(1)) as u32))
+    let outcome = if n / 3 * 3 >= safe {
+        Draw
+    } else {
+        lose_if(n % 3 == 0)
+    };
+    (n + safe <= 600).then_some(Value::from_remoteness(
+        outcome,
+        (n / 3 * 2 + (n % 3).min(1)) as u32,
+    ))
 }
 
 #[test]
 fn draws() {
-    check_grid(DRAWS, |safe, n| pass(safe, n).map(|value| Value::from_outcome(value.outcome())));
+    check_grid(DRAWS, |safe, n| {
+        pass(safe, n).map(|value| Value::from_outcome(value.outcome()))
+    });
 }
 
 #[test]
@@ -92,26 +131,54 @@ fn remoteness() {
 fn kayles() {
     let mut grundy: Vec<u32> = Vec::new();
     for n in 0..=200usize {
-        let splits = (1..=n.min(2)).flat_map(|pins| (0..=n - pins).map(move |left| (left, n - pins - left)));
-        let reached = splits.fold(0u32, |set, (left, right)| set | 1 << (grundy[left] ^ grundy[right]));
+        let splits =
+            (1..=n.min(2)).flat_map(|pins| (0..=n - pins).map(move |left| (left, n - pins - left)));
+        let reached = splits.fold(0u32, |set, (left, right)| {
+            set | 1 << (grundy[left] ^ grundy[right])
+        });
         grundy.push(reached.trailing_ones());
     }
     // OEIS A002186.
-    assert_eq!(grundy[..24], [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6, 4, 1, 2, 7, 1, 4, 3, 2, 1, 4, 6, 7]);
+    assert_eq!(
+        grundy[..24],
+        [
+            0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6, 4, 1, 2, 7, 1, 4, 3, 2, 1, 4, 6, 7
+        ]
+    );
     let table = open(KAYLES);
     for (n, &expected) in (0..).zip(&grundy) {
         assert_eq!(table.value(&[n]).unwrap(), Value::from_grundy(expected));
-        assert_eq!(table.view().unwrap().outcome([n]).unwrap(), lose_if(expected == 0));
+        assert_eq!(
+            table.view().unwrap().outcome([n]).unwrap(),
+            lose_if(expected == 0)
+        );
     }
 }
 
 #[test]
 fn a_period_folds_heaps_into_the_table_or_is_refused() {
-    let with = |bytes, period: Period| Table::from_bytes(replace(bytes, PERIOD, &period.to_bytes())).unwrap().period();
-    let period = with(KAYLES, Period::new(71, 12, Theorem::GuySmith)).unwrap().unwrap();
-    assert_eq!([5, 70, 71, 83, 1_000_000, i64::MAX].map(|heap| period.fold(heap)), [5, 70, 71, 71, 76, 79]);
-    for (bytes, preperiod, length) in [(KAYLES, 190, 12), (KAYLES, -1, 12), (KAYLES, 0, u64::MAX), (MERGE, 0, 1)] {
-        assert!(matches!(with(bytes, Period::new(preperiod, length, Theorem::Window)), Err(Error::Damaged { .. })));
+    let with = |bytes, period: Period| {
+        Table::from_bytes(replace(bytes, PERIOD, &period.to_bytes()))
+            .unwrap()
+            .period()
+    };
+    let period = with(KAYLES, Period::new(71, 12, Theorem::GuySmith))
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        [5, 70, 71, 83, 1_000_000, i64::MAX].map(|heap| period.fold(heap)),
+        [5, 70, 71, 71, 76, 79]
+    );
+    for (bytes, preperiod, length) in [
+        (KAYLES, 190, 12),
+        (KAYLES, -1, 12),
+        (KAYLES, 0, u64::MAX),
+        (MERGE, 0, 1),
+    ] {
+        assert!(matches!(
+            with(bytes, Period::new(preperiod, length, Theorem::Window)),
+            Err(Error::Damaged { .. })
+        ));
     }
     assert_eq!(open(MERGE).period().unwrap(), None);
 }
@@ -123,10 +190,15 @@ fn candy_piles() {
     let bags = bags::within(40, 40, 40);
     assert_eq!(bags.len(), 215_308);
     for bag in bags {
-        let won = bag.iter().zip(0..).take_while(|&(&pile, at)| pile > at).last().is_none_or(|(&pile, at)| {
-            let across = bag.iter().filter(|&&other| other > at).count() as i64;
-            (pile - at - 1) % 2 == 1 || (across - at - 1) % 2 == 1
-        });
+        let won = bag
+            .iter()
+            .zip(0..)
+            .take_while(|&(&pile, at)| pile > at)
+            .last()
+            .is_none_or(|(&pile, at)| {
+                let across = bag.iter().filter(|&&other| other > at).count() as i64;
+                (pile - at - 1) % 2 == 1 || (across - at - 1) % 2 == 1
+            });
         assert_eq!(table.bag_outcome(&bag).unwrap(), lose_if(!won), "{bag:?}");
     }
 }

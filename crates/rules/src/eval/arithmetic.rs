@@ -90,7 +90,9 @@ impl Op {
             Op::ShiftRight => a >> b.min(63),
             Op::Min => a.min(b),
             Op::Max => a.max(b),
-            Op::Gcd => i64::try_from(gcd(a.unsigned_abs(), b.unsigned_abs())).map_err(|_| OVERFLOW)?,
+            Op::Gcd => {
+                i64::try_from(gcd(a.unsigned_abs(), b.unsigned_abs())).map_err(|_| OVERFLOW)?
+            }
             Op::Equal => (a == b).into(),
             Op::NotEqual => (a != b).into(),
             Op::Less => (a < b).into(),
@@ -101,7 +103,10 @@ impl Op {
     }
 
     pub fn is_comparison(self) -> bool {
-        matches!(self, Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual)
+        matches!(
+            self,
+            Op::Equal | Op::NotEqual | Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual
+        )
     }
 
     /// An application that failed, as the rules would write it.
@@ -136,13 +141,23 @@ fn is_prime(n: u64) -> bool {
         return n == base;
     }
     let small = n < 3_215_031_751;
-    let times = |a: u64, b: u64| if small { a * b % n } else { (u128::from(a) * u128::from(b) % u128::from(n)) as u64 };
+    let times = |a: u64, b: u64| {
+        if small {
+            a * b % n
+        } else {
+            (u128::from(a) * u128::from(b) % u128::from(n)) as u64
+        }
+    };
     let twos = (n - 1).trailing_zeros();
     let passes = |&base: &u64| {
         let odd = (n - 1) >> twos;
-        let power =
-            (0..=odd.ilog2()).rev().fold(1, |x, bit| times(times(x, x), if odd >> bit & 1 == 1 { base } else { 1 }));
-        power == 1 || std::iter::successors(Some(power), |&x| Some(times(x, x))).take(twos as usize).any(|x| x == n - 1)
+        let power = (0..=odd.ilog2()).rev().fold(1, |x, bit| {
+            times(times(x, x), if odd >> bit & 1 == 1 { base } else { 1 })
+        });
+        power == 1
+            || std::iter::successors(Some(power), |&x| Some(times(x, x)))
+                .take(twos as usize)
+                .any(|x| x == n - 1)
     };
     n < 41 * 41 || BASES[..if small { 4 } else { 12 }].iter().all(passes)
 }

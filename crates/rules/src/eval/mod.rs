@@ -74,7 +74,11 @@ impl Machine {
     pub fn spend(&mut self, steps: u64) -> Flow {
         let (left, empty) = self.fuel.overflowing_sub(steps);
         self.fuel = if empty { 0 } else { left };
-        if empty { self.fail(|| "this takes too long to work out".into()) } else { Ok(()) }
+        if empty {
+            self.fail(|| "this takes too long to work out".into())
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(always)]
@@ -94,7 +98,8 @@ impl Machine {
             }
             Expr::Unary(op, a) => {
                 let a = self.number(a)?;
-                op.apply(a).or_else(|why| self.fail(|| format!("{}: {why}", op.show(a))))?
+                op.apply(a)
+                    .or_else(|why| self.fail(|| format!("{}: {why}", op.show(a))))?
             }
             Expr::And(a, b) => (self.number(a)? != 0 && self.number(b)? != 0).into(),
             Expr::Or(a, b) => (self.number(a)? != 0 || self.number(b)? != 0).into(),
@@ -105,7 +110,8 @@ impl Machine {
 
     #[inline(always)]
     fn apply(&mut self, op: Op, a: i64, b: i64) -> Flow<i64> {
-        op.apply(a, b).or_else(|why| self.fail(|| format!("{}: {why}", op.show(a, b))))
+        op.apply(a, b)
+            .or_else(|why| self.fail(|| format!("{}: {why}", op.show(a, b))))
     }
 
     #[inline(never)]
@@ -120,9 +126,11 @@ impl Machine {
                 items.sort_unstable_by_key(Datum::number);
                 Ok(Datum::List(items.into()))
             }
-            Expr::Piles | Expr::Range { .. } | Expr::List(_) | Expr::Sequence(..) | Expr::Comprehension(..) => {
-                Ok(Datum::List(Arc::from(self.collect(expr)?)))
-            }
+            Expr::Piles
+            | Expr::Range { .. }
+            | Expr::List(_)
+            | Expr::Sequence(..)
+            | Expr::Comprehension(..) => Ok(Datum::List(Arc::from(self.collect(expr)?))),
             _ => self.number(expr).map(Datum::Number),
         }
     }
@@ -136,18 +144,31 @@ impl Machine {
     }
 
     fn choose<'e>(&mut self, [condition, yes, no]: &'e [Expr; 3]) -> Flow<&'e Expr> {
-        Ok(if self.number(condition)? != 0 { yes } else { no })
+        Ok(if self.number(condition)? != 0 {
+            yes
+        } else {
+            no
+        })
     }
 
     fn index(&mut self, list: &Expr, index: &Expr) -> Flow<Datum> {
-        let list = if *list == Expr::Piles { None } else { Some(self.datum(list)?) };
+        let list = if *list == Expr::Piles {
+            None
+        } else {
+            Some(self.datum(list)?)
+        };
         let index = self.number(index)?;
-        let length = list.as_ref().map_or(self.piles.len(), |list| list.items().len());
+        let length = list
+            .as_ref()
+            .map_or(self.piles.len(), |list| list.items().len());
         match usize::try_from(index) {
-            Ok(at) if at < length => {
-                Ok(list.map_or_else(|| Datum::Number(self.piles[at]), |list| list.items()[at].clone()))
-            }
-            _ => self.fail(|| format!("index {index} is outside a list of {length} item(s), which counts from 0")),
+            Ok(at) if at < length => Ok(list.map_or_else(
+                || Datum::Number(self.piles[at]),
+                |list| list.items()[at].clone(),
+            )),
+            _ => self.fail(|| {
+                format!("index {index} is outside a list of {length} item(s), which counts from 0")
+            }),
         }
     }
 
@@ -161,14 +182,20 @@ impl Machine {
     }
 
     pub fn bound_list(&mut self, length: usize) -> Flow {
-        if length > MAX_LIST { self.fail(|| format!("a list may hold at most {MAX_LIST} items")) } else { Ok(()) }
+        if length > MAX_LIST {
+            self.fail(|| format!("a list may hold at most {MAX_LIST} items"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Appends a list of numbers to `out`.
     #[inline]
     pub fn extend(&mut self, list: &Expr, out: &mut Vec<i64>) -> Flow {
         if let Expr::List(items) = list {
-            return items.iter().try_for_each(|item| self.number(item).map(|number| out.push(number)));
+            return items
+                .iter()
+                .try_for_each(|item| self.number(item).map(|number| out.push(number)));
         }
         self.each(list, &mut |machine, item| {
             out.push(item.number());
@@ -179,31 +206,51 @@ impl Machine {
     /// The first and last item of a range; `None` if it is empty.
     pub fn range(&mut self, low: &Expr, high: &Expr, inclusive: bool) -> Flow<Option<(i64, i64)>> {
         let (low, high) = (self.number(low)?, self.number(high)?);
-        Ok(high.checked_sub((!inclusive).into()).filter(|&last| low <= last).map(|last| (low, last)))
+        Ok(high
+            .checked_sub((!inclusive).into())
+            .filter(|&last| low <= last)
+            .map(|last| (low, last)))
     }
 
-    pub fn each(&mut self, list: &Expr, visit: &mut dyn FnMut(&mut Machine, Datum) -> Flow) -> Flow {
+    pub fn each(
+        &mut self,
+        list: &Expr,
+        visit: &mut dyn FnMut(&mut Machine, Datum) -> Flow,
+    ) -> Flow {
         self.walk(list, visit)
     }
 
     #[inline(always)]
     fn walk(&mut self, list: &Expr, mut visit: impl FnMut(&mut Machine, Datum) -> Flow) -> Flow {
-        let mut step = |machine: &mut Machine, item| machine.spend(1).and_then(|()| visit(machine, item));
+        let mut step =
+            |machine: &mut Machine, item| machine.spend(1).and_then(|()| visit(machine, item));
         match list {
-            Expr::Range { low, high, inclusive } => match self.range(low, high, *inclusive)? {
-                Some((first, last)) if self.window < i64::MAX && last.abs_diff(first) / 2 >= self.window as u64 => {
+            Expr::Range {
+                low,
+                high,
+                inclusive,
+            } => match self.range(low, high, *inclusive)? {
+                Some((first, last))
+                    if self.window < i64::MAX && last.abs_diff(first) / 2 >= self.window as u64 =>
+                {
                     self.abridged = true;
                     let ends = (first..first + self.window).chain(last - self.window + 1..=last);
-                    ends.map(Datum::Number).try_for_each(|item| step(self, item))
+                    ends.map(Datum::Number)
+                        .try_for_each(|item| step(self, item))
                 }
-                Some((first, last)) if last.abs_diff(first) >= MAX_RANGE as u64 => {
-                    self.fail(|| format!("the range {first}..={last} has more than {MAX_RANGE} items"))
+                Some((first, last)) if last.abs_diff(first) >= MAX_RANGE as u64 => self
+                    .fail(|| format!("the range {first}..={last} has more than {MAX_RANGE} items")),
+                Some((first, last)) => {
+                    (first..=last).try_for_each(|item| step(self, Datum::Number(item)))
                 }
-                Some((first, last)) => (first..=last).try_for_each(|item| step(self, Datum::Number(item))),
                 None => Ok(()),
             },
-            Expr::Piles => (0..self.piles.len()).try_for_each(|at| step(self, Datum::Number(self.piles[at]))),
-            Expr::List(items) => items.iter().try_for_each(|item| self.item(item).and_then(|item| step(self, item))),
+            Expr::Piles => {
+                (0..self.piles.len()).try_for_each(|at| step(self, Datum::Number(self.piles[at])))
+            }
+            Expr::List(items) => items
+                .iter()
+                .try_for_each(|item| self.item(item).and_then(|item| step(self, item))),
             Expr::Sequence(sequence, base, n) => {
                 let (base, n) = (self.number(base)?, self.number(n)?);
                 self.spend(sequence.start_up(n, &self.primes))?;
@@ -212,22 +259,34 @@ impl Machine {
                     Err(why) => self.fail(|| format!("{}: {why}", sequence.show(base, n))),
                 }
             }
-            Expr::Comprehension(item, clauses) => {
-                self.clauses(clauses, &mut |machine| machine.item(item).and_then(|item| step(machine, item)))
-            }
-            Expr::If(parts) => self.choose(parts).and_then(|branch| self.each(branch, &mut step)),
-            _ => self.datum(list)?.items().iter().try_for_each(|item| step(self, item.clone())),
+            Expr::Comprehension(item, clauses) => self.clauses(clauses, &mut |machine| {
+                machine.item(item).and_then(|item| step(machine, item))
+            }),
+            Expr::If(parts) => self
+                .choose(parts)
+                .and_then(|branch| self.each(branch, &mut step)),
+            _ => self
+                .datum(list)?
+                .items()
+                .iter()
+                .try_for_each(|item| step(self, item.clone())),
         }
     }
 
     /// Runs `body` for each way of satisfying the clauses.
     #[inline]
-    pub fn clauses(&mut self, mut clauses: &[Clause], body: &mut dyn FnMut(&mut Machine) -> Flow) -> Flow {
+    pub fn clauses(
+        &mut self,
+        mut clauses: &[Clause],
+        body: &mut dyn FnMut(&mut Machine) -> Flow,
+    ) -> Flow {
         while let [clause, rest @ ..] = clauses {
             match clause {
                 Clause::If(condition) if self.number(condition)? == 0 => return Ok(()),
                 Clause::If(_) => {}
-                Clause::Let(slot, value) => self.item(value).map(|value| self.bind(*slot, value))?,
+                Clause::Let(slot, value) => {
+                    self.item(value).map(|value| self.bind(*slot, value))?
+                }
                 Clause::For(slot, list) => return self.repeat(*slot, list, rest, body),
             }
             clauses = rest;
@@ -235,7 +294,13 @@ impl Machine {
         body(self)
     }
 
-    fn repeat(&mut self, slot: Slot, list: &Expr, rest: &[Clause], body: &mut dyn FnMut(&mut Machine) -> Flow) -> Flow {
+    fn repeat(
+        &mut self,
+        slot: Slot,
+        list: &Expr,
+        rest: &[Clause],
+        body: &mut dyn FnMut(&mut Machine) -> Flow,
+    ) -> Flow {
         self.walk(list, |machine, item| {
             machine.bind(slot, item);
             machine.clauses(rest, body)
@@ -267,8 +332,13 @@ impl Machine {
             }
             (Fold::Any | Fold::All, _) => {
                 let wanted = fold == Fold::Any;
-                match self.walk(list, |_, item| if (item.number() != 0) == wanted { Err(Stop::Enough) } else { Ok(()) })
-                {
+                match self.walk(list, |_, item| {
+                    if (item.number() != 0) == wanted {
+                        Err(Stop::Enough)
+                    } else {
+                        Ok(())
+                    }
+                }) {
                     Ok(()) => Ok((!wanted).into()),
                     Err(Stop::Enough) => Ok(wanted.into()),
                     Err(fault) => Err(fault),
@@ -277,11 +347,16 @@ impl Machine {
             (Fold::With(op), _) => {
                 let mut total = (!matches!(op, Op::Min | Op::Max)).then_some(0);
                 self.walk(list, |machine, item| {
-                    total = Some(total.map_or(Ok(item.number()), |total| machine.apply(op, total, item.number()))?);
+                    total = Some(total.map_or(Ok(item.number()), |total| {
+                        machine.apply(op, total, item.number())
+                    })?);
                     Ok(())
                 })?;
                 let name = if op == Op::Min { "min" } else { "max" };
-                total.map_or_else(|| self.fail(|| format!("`{name}` of nothing: the sequence is empty")), Ok)
+                total.map_or_else(
+                    || self.fail(|| format!("`{name}` of nothing: the sequence is empty")),
+                    Ok,
+                )
             }
         }
     }

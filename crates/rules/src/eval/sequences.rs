@@ -75,24 +75,37 @@ impl Sequence {
     pub fn items(self, base: i64, n: i64, primes: &mut Primes) -> Result<Items, &'static str> {
         let up_to = move |&item: &i64| item <= n;
         Ok(match self {
-            Sequence::Digits | Sequence::Divisors if n < 0 => return Err("the argument is negative"),
+            Sequence::Digits | Sequence::Divisors if n < 0 => {
+                return Err("the argument is negative");
+            }
             Sequence::Powers if base < 2 => return Err("the base must be at least 2"),
-            Sequence::Primes if n > MAX_PRIME => return Err("primes are listed up to 1,000,000,000; use `is_prime`"),
+            Sequence::Primes if n > MAX_PRIME => {
+                return Err("primes are listed up to 1,000,000,000; use `is_prime`");
+            }
             Sequence::Squares => Items::Squares(1..=n.max(0).isqrt()),
             Sequence::Primes => {
                 let found = primes.through(n);
-                Items::Other(Box::new((0..found.len()).map(move |at| found[at].into()).take_while(up_to)))
+                Items::Other(Box::new(
+                    (0..found.len())
+                        .map(move |at| found[at].into())
+                        .take_while(up_to),
+                ))
             }
             Sequence::Fibonacci => {
                 let pairs = successors(Some((1i64, 1i64)), |&(a, b)| Some((b, a.checked_add(b)?)));
                 Items::Other(Box::new(pairs.map(|(_, b)| b).take_while(up_to)))
             }
-            Sequence::Powers => {
-                Items::Other(Box::new(successors(Some(1i64), move |power| power.checked_mul(base)).take_while(up_to)))
-            }
+            Sequence::Powers => Items::Other(Box::new(
+                successors(Some(1i64), move |power| power.checked_mul(base)).take_while(up_to),
+            )),
             Sequence::Divisors => {
                 let small: Vec<i64> = (1..=n.isqrt()).filter(|d| n % d == 0).collect();
-                let large = small.clone().into_iter().rev().filter(move |d| d * d != n).map(move |d| n / d);
+                let large = small
+                    .clone()
+                    .into_iter()
+                    .rev()
+                    .filter(move |d| d * d != n)
+                    .map(move |d| n / d);
                 Items::Other(Box::new(small.into_iter().chain(large)))
             }
             Sequence::Digits => {
@@ -116,7 +129,11 @@ impl Sequence {
     }
 
     pub(crate) fn show(self, base: i64, n: i64) -> String {
-        let base = if self == Sequence::Powers { format!("{base}, ") } else { String::new() };
+        let base = if self == Sequence::Powers {
+            format!("{base}, ")
+        } else {
+            String::new()
+        };
         format!("{}({base}{n})", format!("{self:?}").to_lowercase())
     }
 }

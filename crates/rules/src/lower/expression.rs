@@ -28,10 +28,11 @@ impl Scope {
 
     pub(super) fn expression(&mut self, node: &Node) -> Result<(Expr, Type), Error> {
         if self.terms == 0 {
-            let message = format!("writing out its `let` names adds more than {MAX_EXPANSION} terms to the rules");
-            return Err(
-                Error::at(node.span, message).with_help("in a move, `for x in SEQ, y = EXPR` names a value once")
+            let message = format!(
+                "writing out its `let` names adds more than {MAX_EXPANSION} terms to the rules"
             );
+            return Err(Error::at(node.span, message)
+                .with_help("in a move, `for x in SEQ, y = EXPR` names a value once"));
         }
         self.terms -= 1;
         self.descend(1, node.span)?;
@@ -48,7 +49,11 @@ impl Scope {
 
     fn descend(&mut self, levels: usize, span: Span) -> Result<(), Error> {
         self.depth += levels;
-        if self.depth > MAX_DEPTH { Err(too_deep(span)) } else { Ok(()) }
+        if self.depth > MAX_DEPTH {
+            Err(too_deep(span))
+        } else {
+            Ok(())
+        }
     }
 
     fn unfolded(&mut self, node: &Node) -> Result<(Expr, Type), Error> {
@@ -57,7 +62,11 @@ impl Scope {
             Kind::Unary(op, a) => Expr::Unary(*op, self.number(a)?.into()),
             Kind::Binary(op, a, b) => {
                 // In `2 * 10^5` the product binds first.
-                let base = if let Kind::Binary(Op::Multiply, _, last) = &a.kind { last } else { a };
+                let base = if let Kind::Binary(Op::Multiply, _, last) = &a.kind {
+                    last
+                } else {
+                    a
+                };
                 let is_tight = a.span.end + 1 == b.span.start;
                 if *op == Op::BitXor
                     && is_tight
@@ -76,9 +85,20 @@ impl Scope {
             Kind::If(parts) => return self.conditional(parts),
             Kind::List(items) => return self.items(items),
             Kind::Comprehension(item, clauses) => return self.comprehension(item, clauses),
-            Kind::Range { low, high, inclusive } => {
+            Kind::Range {
+                low,
+                high,
+                inclusive,
+            } => {
                 let (low, high) = (self.number(low)?.into(), self.number(high)?.into());
-                return Ok((Expr::Range { low, high, inclusive: *inclusive }, Type::NUMBERS));
+                return Ok((
+                    Expr::Range {
+                        low,
+                        high,
+                        inclusive: *inclusive,
+                    },
+                    Type::NUMBERS,
+                ));
             }
             Kind::Index(list, index) => {
                 let (list, item) = self.list(list)?;
@@ -90,7 +110,9 @@ impl Scope {
 
     /// `a < b < c` is `a < b and b < c`.
     fn chain(&mut self, left: &Node, links: &[(Op, Node)]) -> Result<Expr, Error> {
-        let [(op, right), rest @ ..] = links else { return Ok(Expr::number(1)) };
+        let [(op, right), rest @ ..] = links else {
+            return Ok(Expr::number(1));
+        };
         let link = Expr::binary(*op, self.number(left)?, self.number(right)?);
         if rest.is_empty() {
             return Ok(link);
@@ -104,7 +126,10 @@ impl Scope {
     fn conditional(&mut self, [condition, yes, no]: &[Node; 3]) -> Result<(Expr, Type), Error> {
         let condition = self.number(condition)?;
         let ((yes, first), (otherwise, second)) = (self.expression(yes)?, self.expression(no)?);
-        Ok((Expr::If([condition, yes, otherwise].into()), fit(first, second, no.span)?))
+        Ok((
+            Expr::If([condition, yes, otherwise].into()),
+            fit(first, second, no.span)?,
+        ))
     }
 
     pub(super) fn items(&mut self, nodes: &[Node]) -> Result<(Expr, Type), Error> {
@@ -118,7 +143,11 @@ impl Scope {
         Ok((Expr::List(items), kind.list()))
     }
 
-    fn comprehension(&mut self, item: &Node, clauses: &[ast::Clause]) -> Result<(Expr, Type), Error> {
+    fn comprehension(
+        &mut self,
+        item: &Node,
+        clauses: &[ast::Clause],
+    ) -> Result<(Expr, Type), Error> {
         let outer = self.locals.len();
         // The interpreter goes one level down for each clause.
         self.descend(clauses.len(), item.span)?;
@@ -156,6 +185,10 @@ pub(super) fn fit(wanted: Type, found: Type, span: Span) -> Result<Type, Error> 
         } else {
             "take one item with `list[i]`, loop with `for x in list`, or use `sum`, `max` or `len`"
         };
-        Error::at(span, format!("expected {}, found {}", wanted.describe(), found.describe())).with_help(help)
+        Error::at(
+            span,
+            format!("expected {}, found {}", wanted.describe(), found.describe()),
+        )
+        .with_help(help)
     })
 }

@@ -13,30 +13,57 @@ pub(super) fn check_names<'a>(
     statements: impl Iterator<Item = &'a Statement>,
 ) -> Result<(), Error> {
     let names: Vec<&str> = statements
-        .filter_map(|line| if let Statement::Param(name, _) = line { Some(&*name.text) } else { None })
+        .filter_map(|line| {
+            if let Statement::Param(name, _) = line {
+                Some(&*name.text)
+            } else {
+                None
+            }
+        })
         .collect();
-    let Some((unknown, _)) = settings.parameters.iter().find(|(name, _)| !names.contains(&name.as_str())) else {
+    let Some((unknown, _)) = settings
+        .parameters
+        .iter()
+        .find(|(name, _)| !names.contains(&name.as_str()))
+    else {
         return Ok(());
     };
     let all = match names.len() {
         0 => "these rules have no `param` line".into(),
         _ => format!("the parameters are: {}", names.join(", ")),
     };
-    Err(Error::new("the rules have no such parameter").with_help(suggest(unknown, names, all)).of_setting(unknown))
+    Err(Error::new("the rules have no such parameter")
+        .with_help(suggest(unknown, names, all))
+        .of_setting(unknown))
 }
 
 impl Scope {
     /// Declares a parameter, and gives its value.
-    pub(super) fn parameter(&mut self, name: &Name, default: &Node, settings: &Settings) -> Result<Datum, Error> {
+    pub(super) fn parameter(
+        &mut self,
+        name: &Name,
+        default: &Node,
+        settings: &Settings,
+    ) -> Result<Datum, Error> {
         self.context = Context::Constant;
         let (expr, kind) = self.expression(default)?;
-        let (value, kind) = match settings.parameters.iter().find(|(other, _)| *other == name.text) {
-            Some((_, text)) => self.setting(text, kind).map_err(|error| error.of_setting(&name.text))?,
+        let (value, kind) = match settings
+            .parameters
+            .iter()
+            .find(|(other, _)| *other == name.text)
+        {
+            Some((_, text)) => self
+                .setting(text, kind)
+                .map_err(|error| error.of_setting(&name.text))?,
             None => (self.evaluate(&expr, default.span)?, kind),
         };
         if self.spend_on_items(&value).is_none() {
-            let message = format!("the parameters up to `{}` hold too many items to be stored in a table", name.text);
-            return Err(Error::at(name.span, message).with_help("use `let` for a list that need not be set"));
+            let message = format!(
+                "the parameters up to `{}` hold too many items to be stored in a table",
+                name.text
+            );
+            return Err(Error::at(name.span, message)
+                .with_help("use `let` for a list that need not be set"));
         }
         self.declare(name, Global::Parameter(value.clone(), kind))?;
         Ok(value)
@@ -46,14 +73,16 @@ impl Scope {
     fn setting(&mut self, text: &str, wanted: Type) -> Result<(Datum, Type), Error> {
         let text = text.replace(['\n', '\r'], " ");
         if text.contains('^') {
-            return Err(Error::new("`^` is XOR, not a power").with_help("write `**` for a power, as in 10**6"));
+            return Err(Error::new("`^` is XOR, not a power")
+                .with_help("write `**` for a power, as in 10**6"));
         }
         let forms = [text.clone(), format!("[{text}]")];
         for form in &forms[..if wanted.depth == 0 { 1 } else { 2 }] {
             // A table stores only the result, so a setting that used another parameter could not be repeated.
             let mut trial = Scope::new(0);
             trial.admit(form);
-            if let Ok((expr, found)) = parse_expression(form).and_then(|node| trial.expression(&node))
+            if let Ok((expr, found)) =
+                parse_expression(form).and_then(|node| trial.expression(&node))
                 && let Some(kind) = wanted.unify(found)
             {
                 return Ok((trial.evaluate(&expr, Default::default())?, kind));

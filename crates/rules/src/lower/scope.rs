@@ -22,22 +22,40 @@ pub(crate) struct Type {
 }
 
 impl Type {
-    pub const NUMBER: Type = Type { depth: 0, open: false };
-    pub const NUMBERS: Type = Type { depth: 1, open: false };
-    pub const ANY: Type = Type { depth: 0, open: true };
+    pub const NUMBER: Type = Type {
+        depth: 0,
+        open: false,
+    };
+    pub const NUMBERS: Type = Type {
+        depth: 1,
+        open: false,
+    };
+    pub const ANY: Type = Type {
+        depth: 0,
+        open: true,
+    };
 
     pub fn list(self) -> Type {
-        Type { depth: self.depth + 1, ..self }
+        Type {
+            depth: self.depth + 1,
+            ..self
+        }
     }
 
     pub fn item(self) -> Type {
-        Type { depth: self.depth.saturating_sub(1), ..self }
+        Type {
+            depth: self.depth.saturating_sub(1),
+            ..self
+        }
     }
 
     /// The type that fits both.
     pub fn unify(self, other: Type) -> Option<Type> {
-        let (shallow, deep) =
-            if (self.depth, !self.open) <= (other.depth, !other.open) { (self, other) } else { (other, self) };
+        let (shallow, deep) = if (self.depth, !self.open) <= (other.depth, !other.open) {
+            (self, other)
+        } else {
+            (other, self)
+        };
         (shallow.open || shallow.depth == deep.depth).then_some(deep)
     }
 
@@ -116,7 +134,8 @@ impl Scope {
     pub(super) fn declare(&mut self, name: &Name, global: Global) -> Result<(), Error> {
         if self.globals.iter().any(|(other, _)| *other == name.text) {
             return Err(
-                Error::at(name.span, format!("`{}` is already declared", name.text)).with_help("choose another name")
+                Error::at(name.span, format!("`{}` is already declared", name.text))
+                    .with_help("choose another name"),
             );
         }
         self.globals.push((name.text.clone(), global));
@@ -135,21 +154,34 @@ impl Scope {
 
     pub(super) fn read(&mut self, slot: Slot, kind: Type) -> Expr {
         self.lowest_read = self.lowest_read.min(Some(slot));
-        if kind.depth == 0 { Expr::Variable(slot) } else { Expr::ListVariable(slot) }
+        if kind.depth == 0 {
+            Expr::Variable(slot)
+        } else {
+            Expr::ListVariable(slot)
+        }
     }
 
     pub(super) fn resolve(&mut self, name: &str, span: Span) -> Result<(Expr, Type), Error> {
         if let Some(&(_, slot, kind)) = self.locals.iter().rfind(|(other, ..)| other == name) {
             return Ok((self.read(slot, kind), kind));
         }
-        let global = self.globals.iter().take(self.visible).position(|(other, _)| other == name);
+        let global = self
+            .globals
+            .iter()
+            .take(self.visible)
+            .position(|(other, _)| other == name);
         let is_axis = global.is_some_and(|at| matches!(self.globals[at].1, Global::Axis(_)));
         let in_bag = matches!(self.context, Context::Bag | Context::Unknown);
-        if name == "piles" && in_bag && (global.is_none() || is_axis && self.context == Context::Bag) {
+        if name == "piles"
+            && in_bag
+            && (global.is_none() || is_axis && self.context == Context::Bag)
+        {
             self.lowest_read = None;
             return Ok((Expr::Piles, Type::NUMBERS));
         }
-        let Some(at) = global else { return Err(self.unknown(name, span)) };
+        let Some(at) = global else {
+            return Err(self.unknown(name, span));
+        };
         match self.globals[at].1.clone() {
             Global::Parameter(value, kind) => {
                 self.parameters_read.insert(at);
@@ -174,8 +206,17 @@ impl Scope {
     }
 
     fn unknown(&self, name: &str, span: Span) -> Error {
-        let globals = self.globals.iter().take(self.visible).map(|(name, _)| name.as_str());
-        let known = self.locals.iter().rev().map(|(name, ..)| name.as_str()).chain(globals);
+        let globals = self
+            .globals
+            .iter()
+            .take(self.visible)
+            .map(|(name, _)| name.as_str());
+        let known = self
+            .locals
+            .iter()
+            .rev()
+            .map(|(name, ..)| name.as_str())
+            .chain(globals);
         let help = match name {
             "piles" => {
                 "`piles` is known in `play` and `reduce` lines, and in the end lines of a game without `reduce`".into()
@@ -195,7 +236,13 @@ impl Scope {
         }
         // A written list costs no more than its text, however many of them there are.
         if let Expr::List(items) = &expr {
-            let constant = |item: &Expr| if let Expr::Constant(datum) = item { Some(datum.clone()) } else { None };
+            let constant = |item: &Expr| {
+                if let Expr::Constant(datum) = item {
+                    Some(datum.clone())
+                } else {
+                    None
+                }
+            };
             if let Some(items) = items.iter().map(constant).collect() {
                 return Expr::Constant(Datum::List(items));
             }
@@ -213,13 +260,19 @@ impl Scope {
         self.machine.fuel = self.constant_fuel;
         let value = self.machine.datum(expr);
         self.constant_fuel = self.machine.fuel;
-        value.map_err(|_| Error::at(span, self.machine.fault.clone()).with_help("check the parameters that it uses"))
+        value.map_err(|_| {
+            Error::at(span, self.machine.fault.clone())
+                .with_help("check the parameters that it uses")
+        })
     }
 
     /// Pays for writing a value out. Lists share their items, so that may take far longer than building it did.
     pub(super) fn spend_on_items(&mut self, value: &Datum) -> Option<()> {
         self.constant_fuel = self.constant_fuel.checked_sub(value.items().len() as u64)?;
-        value.items().iter().try_for_each(|item| self.spend_on_items(item))
+        value
+            .items()
+            .iter()
+            .try_for_each(|item| self.spend_on_items(item))
     }
 
     pub(super) fn constant_number(&mut self, node: &Node) -> Result<i64, Error> {

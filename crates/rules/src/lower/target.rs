@@ -18,30 +18,46 @@ impl Scope {
         }
         if let Kind::Call(name, arguments) = &node.kind
             && name.text == "sum"
-            && let [Node { kind: Kind::Comprehension(item, clauses), .. }] = &arguments[..]
+            && let [
+                Node {
+                    kind: Kind::Comprehension(item, clauses),
+                    ..
+                },
+            ] = &arguments[..]
         {
             let outer = self.locals.len();
-            let part = Part { clauses: self.clauses(clauses)?, position: self.position(item, axes)? };
+            let part = Part {
+                clauses: self.clauses(clauses)?,
+                position: self.position(item, axes)?,
+            };
             self.locals.truncate(outer);
             return Ok(vec![part]);
         }
-        Ok(vec![Part { clauses: Vec::new(), position: self.position(node, axes)? }])
+        Ok(vec![Part {
+            clauses: Vec::new(),
+            position: self.position(node, axes)?,
+        }])
     }
 
     /// A list of coordinates, spelt out one by one where that is possible.
     pub(super) fn position(&mut self, node: &Node, axes: usize) -> Result<Expr, Error> {
-        let help = "a position is its coordinates in brackets, one for each `state` axis: `[a - 1, b]`";
+        let help =
+            "a position is its coordinates in brackets, one for each `state` axis: `[a - 1, b]`";
         let (expr, found) = self.expression(node)?;
         if Type::NUMBERS.unify(found).is_none() {
-            return Err(
-                Error::at(node.span, format!("expected a position, found {}", found.describe())).with_help(help)
-            );
+            return Err(Error::at(
+                node.span,
+                format!("expected a position, found {}", found.describe()),
+            )
+            .with_help(help));
         }
         match coordinates(&expr, 2) {
             Some(items) if items.len() == axes => Ok(Expr::List(items)),
             Some(items) => {
-                let message =
-                    format!("this position has {} coordinate(s), and the game has {axes} axis(es)", items.len());
+                let message = format!(
+                    "this position has {} coordinate(s), and the game has {axes} axis(es)",
+                    items.len()
+                );
                 Err(Error::at(node.span, message).with_help(help))
             }
             None => Ok(expr),
@@ -58,13 +74,20 @@ fn coordinates(list: &Expr, levels: usize) -> Option<Vec<Expr>> {
         Expr::Constant(list) => list.items().iter().cloned().map(Expr::Constant).collect(),
         Expr::If(parts) => {
             let [condition, yes, no] = &**parts;
-            let (yes, no) = (coordinates(yes, levels.checked_sub(1)?)?, coordinates(no, levels - 1)?);
+            let (yes, no) = (
+                coordinates(yes, levels.checked_sub(1)?)?,
+                coordinates(no, levels - 1)?,
+            );
             let choose = |(yes, no)| Expr::If([condition.clone(), yes, no].into());
             (yes.len() == no.len()).then(|| yes.into_iter().zip(no).map(choose).collect())?
         }
         Expr::Sorted(list) => match &coordinates(list, levels.checked_sub(1)?)?[..] {
             [a, b] => vec![low(a, b), high(a, b)],
-            [a, b, c] => vec![low(&low(a, b), c), high(&low(a, b), &low(&high(a, b), c)), high(&high(a, b), c)],
+            [a, b, c] => vec![
+                low(&low(a, b), c),
+                high(&low(a, b), &low(&high(a, b), c)),
+                high(&high(a, b), c),
+            ],
             _ => return None,
         },
         _ => return None,

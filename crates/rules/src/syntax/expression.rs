@@ -15,7 +15,9 @@ const POWER: u8 = 13;
 
 /// How tightly an infix symbol binds, and its operation where it is arithmetic.
 fn infix(token: Token) -> Option<(u8, Option<Op>)> {
-    let Token::Symbol(symbol) = token else { return None };
+    let Token::Symbol(symbol) = token else {
+        return None;
+    };
     let (level, op) = match symbol {
         ".." | "..=" => return Some((RANGE, None)),
         "or" => return Some((2, None)),
@@ -49,7 +51,11 @@ pub(crate) fn parse_expression(text: &str) -> Result<Node, Error> {
     if parser.peek() == Token::Break {
         parser.advance();
     }
-    if parser.is_done() { Ok(node) } else { Err(parser.unexpected("the end", "write one expression")) }
+    if parser.is_done() {
+        Ok(node)
+    } else {
+        Err(parser.unexpected("the end", "write one expression"))
+    }
 }
 
 impl Parser<'_> {
@@ -79,7 +85,10 @@ impl Parser<'_> {
                 }
             };
             self.reach(below)?;
-            node = Node { kind, span: self.since(start) };
+            node = Node {
+                kind,
+                span: self.since(start),
+            };
         }
         self.deepest = self.deepest.max(outer);
         self.depth -= 1;
@@ -98,28 +107,51 @@ impl Parser<'_> {
         }
         let symbol = self.peek();
         self.advance();
-        let (left, right) = (left.into(), self.binding(if level == POWER { NEGATE } else { level + 1 })?.into());
+        let (left, right) = (
+            left.into(),
+            self.binding(if level == POWER { NEGATE } else { level + 1 })?
+                .into(),
+        );
         Ok(match (op, symbol) {
             (Some(op), _) => Kind::Binary(op, left, right),
             (None, Token::Symbol("and")) => Kind::And(left, right),
             (None, Token::Symbol("or")) => Kind::Or(left, right),
-            (None, _) => Kind::Range { low: left, high: right, inclusive: symbol == Token::Symbol("..=") },
+            (None, _) => Kind::Range {
+                low: left,
+                high: right,
+                inclusive: symbol == Token::Symbol("..="),
+            },
         })
     }
 
     fn operand(&mut self) -> Result<Node, Error> {
         let (token, start) = (self.peek(), self.span());
-        if !matches!(token, Token::Number(_) | Token::Name(_) | Token::Symbol("-" | "not" | "if" | "(" | "[")) {
-            return Err(self.unexpected("an expression", "write a number, a name, a list or a function call here"));
+        if !matches!(
+            token,
+            Token::Number(_) | Token::Name(_) | Token::Symbol("-" | "not" | "if" | "(" | "[")
+        ) {
+            return Err(self.unexpected(
+                "an expression",
+                "write a number, a name, a list or a function call here",
+            ));
         }
         self.advance();
         let kind = match token {
-            Token::Number(number) => Kind::Number(number.try_into().map_err(|_| lexer::too_large(start))?),
-            Token::Name(text) if self.eat("(") => {
-                Kind::Call(Name { text: text.into(), span: start }, self.arguments()?)
+            Token::Number(number) => {
+                Kind::Number(number.try_into().map_err(|_| lexer::too_large(start))?)
             }
+            Token::Name(text) if self.eat("(") => Kind::Call(
+                Name {
+                    text: text.into(),
+                    span: start,
+                },
+                self.arguments()?,
+            ),
             Token::Name(text) => Kind::Name(text.into()),
-            Token::Symbol("-") if self.peek() == Token::Number(1 << 63) && self.ahead(1) != Token::Symbol("**") => {
+            Token::Symbol("-")
+                if self.peek() == Token::Number(1 << 63)
+                    && self.ahead(1) != Token::Symbol("**") =>
+            {
                 self.advance();
                 Kind::Number(i64::MIN)
             }
@@ -133,7 +165,10 @@ impl Parser<'_> {
             }
             _ => self.items("]")?,
         };
-        Ok(Node { kind, span: self.since(start) })
+        Ok(Node {
+            kind,
+            span: self.since(start),
+        })
     }
 
     fn conditional(&mut self) -> Result<Kind, Error> {
@@ -149,13 +184,17 @@ impl Parser<'_> {
         let start = self.span();
         Ok(match self.items(")")? {
             Kind::List(items) => items,
-            kind => vec![Node { kind, span: self.since(start) }],
+            kind => vec![Node {
+                kind,
+                span: self.since(start),
+            }],
         })
     }
 
     /// A list or a comprehension, up to and including `close`.
     fn items(&mut self, close: &'static str) -> Result<Kind, Error> {
-        const HELP: &str = "separate items with commas, and close the bracket; a choice is `if C then A else B`";
+        const HELP: &str =
+            "separate items with commas, and close the bracket; a choice is `if C then A else B`";
         let mut items = Vec::new();
         while !self.eat(close) {
             let item = self.expression()?;
@@ -175,7 +214,8 @@ impl Parser<'_> {
 
     /// Any `for x in SEQ, y = EXPR` and `if COND`, in order.
     pub(super) fn clauses(&mut self) -> Result<Vec<Clause>, Error> {
-        const HELP: &str = "write `for x in SEQUENCE`, and `, y in SEQUENCE` or `, y = VALUE` for more";
+        const HELP: &str =
+            "write `for x in SEQUENCE`, and `, y in SEQUENCE` or `, y = VALUE` for more";
         let mut clauses = Vec::new();
         loop {
             if self.eat("if") {
@@ -192,7 +232,8 @@ impl Parser<'_> {
                 return Ok(clauses);
             }
             if clauses.len() > MAX_CLAUSES {
-                let message = format!("there are more than {MAX_CLAUSES} `for` and `if` clauses here");
+                let message =
+                    format!("there are more than {MAX_CLAUSES} `for` and `if` clauses here");
                 return Err(Error::at(self.span(), message).with_help("join conditions with `and`"));
             }
         }

@@ -34,7 +34,8 @@ pub(crate) fn parse_file(text: &str) -> Result<Vec<(Statement, Span)>, Error> {
         let start = parser.span();
         if statements.len() == MAX_STATEMENTS {
             let message = format!("there are more than {MAX_STATEMENTS} statements");
-            return Err(Error::at(start, message).with_help("put the data in a list, and loop over it with `for`"));
+            return Err(Error::at(start, message)
+                .with_help("put the data in a list, and loop over it with `for`"));
         }
         statements.push((parser.statement()?, parser.since(start)));
         parser.advance();
@@ -44,19 +45,36 @@ pub(crate) fn parse_file(text: &str) -> Result<Vec<(Statement, Span)>, Error> {
 
 impl Parser<'_> {
     fn statement(&mut self) -> Result<Statement, Error> {
-        let word = self.name("a statement starts with its keyword; indent a line that continues the one above")?;
+        let word = self.name(
+            "a statement starts with its keyword; indent a line that continues the one above",
+        )?;
         let keywords = FORMS.map(|(keyword, _)| keyword);
-        let Some((keyword, example)) = FORMS.into_iter().find(|&(keyword, _)| keyword == word.text) else {
-            let help =
-                suggest(&word.text, keywords, format!("a statement starts with one of: {}", keywords.join(", ")));
-            return Err(Error::at(word.span, format!("`{}` does not start a statement", word.text)).with_help(help));
+        let Some((keyword, example)) = FORMS.into_iter().find(|&(keyword, _)| keyword == word.text)
+        else {
+            let help = suggest(
+                &word.text,
+                keywords,
+                format!("a statement starts with one of: {}", keywords.join(", ")),
+            );
+            return Err(Error::at(
+                word.span,
+                format!("`{}` does not start a statement", word.text),
+            )
+            .with_help(help));
         };
         let help = &format!("write it like `{example}`");
-        let after = |parser: &mut Self, symbol| parser.expect(symbol, help).and_then(|()| parser.expression());
+        let after = |parser: &mut Self, symbol| {
+            parser
+                .expect(symbol, help)
+                .and_then(|()| parser.expression())
+        };
         let statement = match keyword {
             "param" => Statement::Param(self.name(help)?, after(self, "=")?),
             "let" => Statement::Let(self.name(help)?, after(self, "=")?),
-            "state" => Statement::State(self.separated(|parser| parser.name(help))?, after(self, "in")?),
+            "state" => Statement::State(
+                self.separated(|parser| parser.name(help))?,
+                after(self, "in")?,
+            ),
             "where" => Statement::Where(self.expression()?),
             "move" => Statement::Move(self.rule(false, help)?),
             "play" => Statement::Play(self.rule(true, help)?),
@@ -65,15 +83,20 @@ impl Parser<'_> {
             "draw" => Statement::End(Outcome::Draw, after(self, "if")?),
             "misere" => Statement::Misere,
             "value" => Statement::Value(self.value_kind()?),
-            "opening" => Statement::Opening(self.name(help)?, after(self, "in")?, after(self, "->")?),
-            "piles" => Statement::Piles(self.separated(|parser| Ok((parser.name(help)?, parser.expression()?)))?),
+            "opening" => {
+                Statement::Opening(self.name(help)?, after(self, "in")?, after(self, "->")?)
+            }
+            "piles" => Statement::Piles(
+                self.separated(|parser| Ok((parser.name(help)?, parser.expression()?)))?,
+            ),
             _ => Statement::Reduce(after(self, "->")?),
         };
         match self.peek() {
             Token::Break => Ok(statement),
-            Token::Name(word) if keywords.contains(&word) => {
-                Err(self.unexpected("the end of the statement", "start each statement in the first column of a line"))
-            }
+            Token::Name(word) if keywords.contains(&word) => Err(self.unexpected(
+                "the end of the statement",
+                "start each statement in the first column of a line",
+            )),
             _ => Err(self.unexpected("the end of the statement", help)),
         }
     }
@@ -87,15 +110,24 @@ impl Parser<'_> {
         }
         if with.len() > MAX_CLAUSES {
             let message = format!("this play picks up more than {MAX_CLAUSES} piles");
-            return Err(Error::at(name.span, message).with_help("drop `with`, and list the whole new bag"));
+            return Err(
+                Error::at(name.span, message).with_help("drop `with`, and list the whole new bag")
+            );
         }
         let clauses = self.clauses()?;
         self.expect("->", help)?;
         let target = self.expression()?;
         if matches!(self.peek(), Token::Symbol("if" | "for")) {
-            return Err(self.unexpected("the end of the statement", "put `for` and `if` before `->`"));
+            return Err(
+                self.unexpected("the end of the statement", "put `for` and `if` before `->`")
+            );
         }
-        Ok(Rule { name, with, clauses, target })
+        Ok(Rule {
+            name,
+            with,
+            clauses,
+            target,
+        })
     }
 
     fn value_kind(&mut self) -> Result<ValueKind, Error> {
@@ -103,7 +135,12 @@ impl Parser<'_> {
             Token::Name("outcome") => ValueKind::Outcome,
             Token::Name("grundy") => ValueKind::Grundy,
             Token::Name("remoteness") => ValueKind::Remoteness,
-            _ => return Err(self.unexpected("a kind of value", "write `outcome`, `grundy` or `remoteness`")),
+            _ => {
+                return Err(self.unexpected(
+                    "a kind of value",
+                    "write `outcome`, `grundy` or `remoteness`",
+                ));
+            }
         };
         self.advance();
         Ok(kind)

@@ -35,7 +35,14 @@ impl<'g> Walker<'g> {
     pub fn new(game: &'g Game) -> Walker<'g> {
         let machine = Machine::new(game.program().slots);
         let judge = Judge::new(game.solved_kind(), game.is_misere());
-        Walker { game, second: machine.clone(), machine, parts: Vec::new(), targets: Vec::new(), judge }
+        Walker {
+            game,
+            second: machine.clone(),
+            machine,
+            parts: Vec::new(),
+            targets: Vec::new(),
+            judge,
+        }
     }
 
     pub fn game(&self) -> &'g Game {
@@ -68,7 +75,9 @@ impl<'g> Walker<'g> {
     /// The result for the player to move, if an end line says that the game is over.
     #[inline]
     pub fn ending(&mut self, position: &[i64]) -> Result<Option<Outcome>, Error> {
-        Ok(self.end_line(position)?.map(|line| self.game.program().ends[line].outcome))
+        Ok(self
+            .end_line(position)?
+            .map(|line| self.game.program().ends[line].outcome))
     }
 
     /// Which end line is the first that holds.
@@ -80,49 +89,87 @@ impl<'g> Walker<'g> {
     /// Writes the coordinates that `reduce` gives a bag, sorted largest first and without empty piles.
     /// Returns `false` if the rules have no `reduce` line.
     pub fn reduce(&mut self, piles: &[i64], position: &mut Vec<i64>) -> Result<bool, Error> {
-        let Some((expr, span)) = &self.game.program().reduce else { return Ok(false) };
+        let Some((expr, span)) = &self.game.program().reduce else {
+            return Ok(false);
+        };
         piles.clone_into(&mut self.machine.piles);
         position.clear();
         match coordinates(&mut self.machine, expr, self.game.axes().len(), position) {
             Ok(()) => Ok(true),
-            Err(_) => Err(fault(self.game, &self.machine, *span, "`reduce`", &describe_bag(piles))),
+            Err(_) => Err(fault(
+                self.game,
+                &self.machine,
+                *span,
+                "`reduce`",
+                &describe_bag(piles),
+            )),
         }
     }
 
     /// Writes the coordinates of opening `n`. Returns `false` if there is no such opening.
     pub fn opening(&mut self, n: i64, position: &mut Vec<i64>) -> Result<bool, Error> {
-        let Some(opening) = &self.game.program().opening else { return Ok(false) };
+        let Some(opening) = &self.game.program().opening else {
+            return Ok(false);
+        };
         let machine = &mut self.machine;
         let listed = match &opening.numbers {
-            Expr::Range { low, high, inclusive } => machine
+            Expr::Range {
+                low,
+                high,
+                inclusive,
+            } => machine
                 .range(low, high, *inclusive)
                 .map(|range| range.is_some_and(|(first, last)| (first..=last).contains(&n))),
-            list => {
-                stopped(machine.each(list, &mut |_, item| if item.number() == n { Err(Stop::Enough) } else { Ok(()) }))
-            }
+            list => stopped(machine.each(list, &mut |_, item| {
+                if item.number() == n {
+                    Err(Stop::Enough)
+                } else {
+                    Ok(())
+                }
+            })),
         };
         machine.numbers[opening.slot] = n;
         position.clear();
         let axes = self.game.axes().len();
         listed
             .and_then(|listed| {
-                if listed { coordinates(machine, &opening.position, axes, position).map(|()| true) } else { Ok(false) }
+                if listed {
+                    coordinates(machine, &opening.position, axes, position).map(|()| true)
+                } else {
+                    Ok(false)
+                }
             })
-            .map_err(|_| fault(self.game, machine, opening.span, "`opening`", &format!("{}={n}", opening.name)))
+            .map_err(|_| {
+                fault(
+                    self.game,
+                    machine,
+                    opening.span,
+                    "`opening`",
+                    &format!("{}={n}", opening.name),
+                )
+            })
     }
 
     /// Visits each opening's number and coordinates, in the order of the rules, while `visit` returns `true`.
     pub fn openings(&mut self, mut visit: impl FnMut(i64, &[i64]) -> bool) -> Result<(), Error> {
-        let Some(opening) = &self.game.program().opening else { return Ok(()) };
+        let Some(opening) = &self.game.program().opening else {
+            return Ok(());
+        };
         let (axes, position) = (self.game.axes().len(), &mut self.parts);
         let flow = self.machine.each(&opening.numbers, &mut |machine, n| {
             machine.numbers[opening.slot] = n.number();
             position.clear();
             coordinates(machine, &opening.position, axes, position)?;
-            if visit(n.number(), position) { Ok(()) } else { Err(Stop::Enough) }
+            if visit(n.number(), position) {
+                Ok(())
+            } else {
+                Err(Stop::Enough)
+            }
         });
         let place = format!("{}={}", opening.name, self.machine.numbers[opening.slot]);
-        stopped(flow).map(drop).map_err(|_| fault(self.game, &self.machine, opening.span, "`opening`", &place))
+        stopped(flow)
+            .map(drop)
+            .map_err(|_| fault(self.game, &self.machine, opening.span, "`opening`", &place))
     }
 }
 
@@ -137,9 +184,12 @@ fn stopped(flow: Flow) -> Flow<bool> {
 #[inline]
 pub(crate) fn place(space: &Space, machine: &mut Machine, position: &[i64]) {
     match space {
-        Space::Grid(grid) => {
-            machine.numbers.iter_mut().zip(position).take(grid.axes().len()).for_each(|(slot, &x)| *slot = x)
-        }
+        Space::Grid(grid) => machine
+            .numbers
+            .iter_mut()
+            .zip(position)
+            .take(grid.axes().len())
+            .for_each(|(slot, &x)| *slot = x),
         Space::Bags(_) => position.clone_into(&mut machine.piles),
     }
 }
@@ -154,7 +204,13 @@ fn end_line(game: &Game, machine: &mut Machine, position: &[i64]) -> Result<Opti
             Ok(0) => {}
             Ok(_) => return Ok(Some(line)),
             Err(_) => {
-                return Err(fault(game, machine, end.span, &format!("`{} if`", end.outcome), &game.describe(position)));
+                return Err(fault(
+                    game,
+                    machine,
+                    end.span,
+                    &format!("`{} if`", end.outcome),
+                    &game.describe(position),
+                ));
             }
         }
     }
@@ -168,12 +224,18 @@ fn coordinates(machine: &mut Machine, expr: &Expr, axes: usize, out: &mut Vec<i6
     machine.extend(expr, out)?;
     match out.len() - before {
         length if length == axes => Ok(()),
-        length => machine.fail(|| format!("the position has {length} coordinate(s), and the game has {axes} axis(es)")),
+        length => machine.fail(|| {
+            format!("the position has {length} coordinate(s), and the game has {axes} axis(es)")
+        }),
     }
 }
 
 #[cold]
 fn fault(game: &Game, machine: &Machine, span: Span, what: &str, place: &str) -> Error {
     let help = "rule this case out with an `if`, an end line or narrower bounds";
-    game.error(Some(span), format!("{what} fails at {place}: {}", machine.fault), help)
+    game.error(
+        Some(span),
+        format!("{what} fails at {place}: {}", machine.fault),
+        help,
+    )
 }

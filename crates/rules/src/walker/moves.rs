@@ -25,8 +25,11 @@ impl Move<'_> {
     #[inline]
     pub fn parts(&self) -> impl Iterator<Item = &[i64]> {
         let length = self.target.len();
-        let (count, size) =
-            if self.axes == 0 || self.axes == length { (1, length) } else { (length / self.axes, self.axes) };
+        let (count, size) = if self.axes == 0 || self.axes == length {
+            (1, length)
+        } else {
+            (length / self.axes, self.axes)
+        };
         (0..count).map(move |part| &self.target[part * size..][..size])
     }
 
@@ -37,26 +40,54 @@ impl Move<'_> {
             Expr::Variable(slot) => Datum::Number(self.machine.numbers[slot]),
             _ => Datum::Number(0),
         };
-        self.rule.shown.iter().map(|(name, variable)| (name.as_str(), read(variable))).collect()
+        self.rule
+            .shown
+            .iter()
+            .map(|(name, variable)| (name.as_str(), read(variable)))
+            .collect()
     }
 
     /// The name and the bindings: `take k=3`.
     pub fn label(&self) -> String {
-        self.bindings().iter().fold(self.rule.name.clone(), |label, (name, value)| format!("{label} {name}={value}"))
+        self.bindings()
+            .iter()
+            .fold(self.rule.name.clone(), |label, (name, value)| {
+                format!("{label} {name}={value}")
+            })
     }
 }
 
 impl Walker<'_> {
     /// Visits the moves of a position in the order of the rules, while `visit` returns `true`.
     /// In a table of bags they are the plays. End lines are not consulted.
-    pub fn moves(&mut self, position: &[i64], mut visit: impl FnMut(&Move) -> bool) -> Result<(), Error> {
-        walk(self.game, &mut self.machine, &mut self.parts, position, &mut visit)
+    pub fn moves(
+        &mut self,
+        position: &[i64],
+        mut visit: impl FnMut(&Move) -> bool,
+    ) -> Result<(), Error> {
+        walk(
+            self.game,
+            &mut self.machine,
+            &mut self.parts,
+            position,
+            &mut visit,
+        )
     }
 
     /// As `moves`, for the `play` lines on positive piles sorted largest first.
     /// Piles of equal size are tried once.
-    pub fn plays(&mut self, piles: &[i64], mut visit: impl FnMut(&Move) -> bool) -> Result<(), Error> {
-        plays(self.game, &mut self.machine, &mut self.parts, piles, &mut visit)
+    pub fn plays(
+        &mut self,
+        piles: &[i64],
+        mut visit: impl FnMut(&Move) -> bool,
+    ) -> Result<(), Error> {
+        plays(
+            self.game,
+            &mut self.machine,
+            &mut self.parts,
+            piles,
+            &mut visit,
+        )
     }
 }
 
@@ -67,7 +98,9 @@ pub(super) fn walk(
     position: &[i64],
     visit: &mut impl FnMut(&Move) -> bool,
 ) -> Result<(), Error> {
-    let Space::Grid(grid) = game.space() else { return plays(game, machine, target, position, visit) };
+    let Space::Grid(grid) = game.space() else {
+        return plays(game, machine, target, position, visit);
+    };
     let axes = grid.axes();
     place(game.space(), machine, position);
     for (line, rule) in game.program().moves.iter().enumerate() {
@@ -82,8 +115,18 @@ pub(super) fn walk(
                     })?,
                 }
             }
-            let below = target.iter().zip(axes.iter().cycle()).any(|(&value, axis)| value < axis.low());
-            let go_on = below && !machine.keeps_below || visit(&Move { rule, line, target, axes: axes.len(), machine });
+            let below = target
+                .iter()
+                .zip(axes.iter().cycle())
+                .any(|(&value, axis)| value < axis.low());
+            let go_on = below && !machine.keeps_below
+                || visit(&Move {
+                    rule,
+                    line,
+                    target,
+                    axes: axes.len(),
+                    machine,
+                });
             if go_on { Ok(()) } else { Err(Stop::Enough) }
         });
         match stopped(flow) {
@@ -120,7 +163,14 @@ fn plays(
                 bag.clear();
                 bag.extend_from_slice(left);
                 machine.extend(&rule.parts[0].position, bag)?;
-                let go_on = !settle(bag, left.len()) || visit(&Move { rule, line, target: bag, axes: 0, machine });
+                let go_on = !settle(bag, left.len())
+                    || visit(&Move {
+                        rule,
+                        line,
+                        target: bag,
+                        axes: 0,
+                        machine,
+                    });
                 if go_on { Ok(()) } else { Err(Stop::Enough) }
             })
         });
@@ -128,7 +178,13 @@ fn plays(
             Ok(false) => {}
             Ok(true) => break,
             Err(_) => {
-                return Err(fault(game, machine, rule.span, &format!("play `{}`", rule.name), &describe_bag(piles)));
+                return Err(fault(
+                    game,
+                    machine,
+                    rule.span,
+                    &format!("play `{}`", rule.name),
+                    &describe_bag(piles),
+                ));
             }
         }
     }
@@ -143,7 +199,9 @@ fn pick(
     left: &mut Vec<i64>,
     body: &mut impl FnMut(&mut Machine, &[i64]) -> Flow,
 ) -> Flow {
-    let [slot, rest @ ..] = slots else { return body(machine, left) };
+    let [slot, rest @ ..] = slots else {
+        return body(machine, left);
+    };
     // The last pile of each size stands for them all, and has the fewest to shift after it.
     for at in 0..left.len() {
         if left.get(at + 1) != Some(&left[at]) {

@@ -18,17 +18,27 @@ pub enum Target {
 impl Walker<'_> {
     /// As `moves`, with where each part lands. A target outside the table for which no end
     /// line holds is an error.
-    pub fn targets(&mut self, position: &[i64], mut visit: impl FnMut(&Move, &[Target]) -> bool) -> Result<(), Error> {
-        let Walker { game, machine, second, parts, targets, .. } = self;
+    pub fn targets(
+        &mut self,
+        position: &[i64],
+        mut visit: impl FnMut(&Move, &[Target]) -> bool,
+    ) -> Result<(), Error> {
+        let Walker {
+            game,
+            machine,
+            second,
+            parts,
+            targets,
+            ..
+        } = self;
         let mut failure = None;
         moves::walk(game, machine, parts, position, &mut |play: &Move| {
             targets.clear();
             for part in play.parts() {
-                match game
-                    .space()
-                    .index(part)
-                    .map_or_else(|| beyond(game, second, position, play, part), |cell| Ok(Target::Cell(cell)))
-                {
+                match game.space().index(part).map_or_else(
+                    || beyond(game, second, position, play, part),
+                    |cell| Ok(Target::Cell(cell)),
+                ) {
                     Ok(target) => targets.push(target),
                     Err(error) => {
                         failure = Some(error);
@@ -52,7 +62,8 @@ impl Walker<'_> {
         if let Some(outcome) = self.ending(position)? {
             return Ok(self.judge.ended(outcome));
         }
-        let mut judge = std::mem::replace(&mut self.judge, Judge::new(self.game.value_kind(), false));
+        let mut judge =
+            std::mem::replace(&mut self.judge, Judge::new(self.game.value_kind(), false));
         let mut failure = None;
         let walked = self.targets(position, |_, targets| {
             let mut value_of = |target: &Target| match *target {
@@ -63,7 +74,9 @@ impl Walker<'_> {
                 [only] => value_of(only),
                 parts => parts
                     .iter()
-                    .try_fold(0, |sum, part| Ok(sum ^ value_of(part)?.grundy().unwrap_or(0)))
+                    .try_fold(0, |sum, part| {
+                        Ok(sum ^ value_of(part)?.grundy().unwrap_or(0))
+                    })
                     .map(Value::from_grundy),
             };
             match value {
@@ -81,12 +94,21 @@ impl Walker<'_> {
 
 /// Rules 2 and 3 of the table's edge.
 #[cold]
-fn beyond(game: &Game, machine: &mut Machine, position: &[i64], play: &Move, part: &[i64]) -> Result<Target, Error> {
+fn beyond(
+    game: &Game,
+    machine: &mut Machine,
+    position: &[i64],
+    play: &Move,
+    part: &[i64],
+) -> Result<Target, Error> {
     if let Some(line) = end_line(game, machine, part)? {
         return Ok(Target::Ended(game.program().ends[line].outcome));
     }
     let (from, to) = (game.describe(position), game.describe(part));
-    let message = format!("`{}` leads from {from} to {to}, which is outside the table", play.label());
+    let message = format!(
+        "`{}` leads from {from} to {to}, which is outside the table",
+        play.label()
+    );
     let help = "if there is no such move, guard it with `if`; if it ends the game, add a `win`, `lose` or `draw` line; \
                 otherwise the table needs wider bounds";
     Err(game.error(Some(play.rule.span), message, help))

@@ -11,8 +11,12 @@ const MAX: &str = "9223372036854775807";
 /// A constant expression's value as a rule file writes it, or the message of its error.
 fn constant(text: &str) -> Result<String, String> {
     let text = text.replace("MIN", &format!("({MIN})")).replace("MAX", MAX);
-    let game = Game::new(&format!("param it = {text}\nstate n in 0..1"), &Settings::new());
-    game.map(|game| game.parameters().next().unwrap().1.into()).map_err(|error| error.message().into())
+    let game = Game::new(
+        &format!("param it = {text}\nstate n in 0..1"),
+        &Settings::new(),
+    );
+    game.map(|game| game.parameters().next().unwrap().1.into())
+        .map_err(|error| error.message().into())
 }
 
 /// Checks lines of `expression => value`.
@@ -20,7 +24,11 @@ fn constant(text: &str) -> Result<String, String> {
 fn check(cases: &str) {
     for case in cases.trim().lines() {
         let (text, expected) = case.split_once(" => ").unwrap();
-        assert_eq!(constant(text), Ok(expected.replace("MIN", MIN).replace("MAX", MAX)), "{text}");
+        assert_eq!(
+            constant(text),
+            Ok(expected.replace("MIN", MIN).replace("MAX", MAX)),
+            "{text}"
+        );
     }
 }
 
@@ -216,15 +224,25 @@ fn an_error_in_a_move_names_the_position() {
     let game = game("state a, b in 0..9\nmove cut for k in [1] -> [a / (b - 2), 0]");
     assert_eq!(moves(&game, &[5, 4]), "cut k=1 -> [2, 0]");
     let error = Walker::new(&game).moves(&[5, 2], |_| true).unwrap_err();
-    assert_eq!((error.message(), error.line()), ("move `cut` fails at a=5 b=2: 5 / 0: division by zero", Some(2)));
+    assert_eq!(
+        (error.message(), error.line()),
+        (
+            "move `cut` fails at a=5 b=2: 5 / 0: division by zero",
+            Some(2)
+        )
+    );
 }
 
 #[test]
 fn a_loop_name_hides_others_only_inside_its_loop() {
-    let game =
-        game("param k = 7\nlet outer = k\nstate n in 0..99\nmove m for k in [1] -> [sum(k for k in [20]) + k + outer]");
+    let game = game(
+        "param k = 7\nlet outer = k\nstate n in 0..99\nmove m for k in [1] -> [sum(k for k in [20]) + k + outer]",
+    );
     assert_eq!(moves(&game, &[0]), "m k=1 -> [28]");
-    assert_mentions(refusal("state n in 0..9\nmove m -> [sum(k for k in [1]) + k]").message(), "unknown name `k`");
+    assert_mentions(
+        refusal("state n in 0..9\nmove m -> [sum(k for k in [1]) + k]").message(),
+        "unknown name `k`",
+    );
 }
 
 #[test]
@@ -232,7 +250,19 @@ fn a_formula_sees_the_game() {
     let game = game("param size = 9\nstate a, b in 0..=size\nlet gap = a - b");
     let mut formula = Formula::new("size / gap + extra", Some(&game), &["extra"]).unwrap();
     assert_eq!(formula.evaluate(&[5, 2], &[100]), Ok(103));
-    assert_mentions(formula.evaluate(&[2, 2], &[0]).unwrap_err().message(), "division by zero");
-    assert_eq!(Formula::new("a + gapp", Some(&game), &[]).unwrap_err().help(), Some("did you mean `gap`?"));
-    assert!(["", "a b", "[a]"].iter().all(|text| Formula::new(text, Some(&game), &[]).is_err()));
+    assert_mentions(
+        formula.evaluate(&[2, 2], &[0]).unwrap_err().message(),
+        "division by zero",
+    );
+    assert_eq!(
+        Formula::new("a + gapp", Some(&game), &[])
+            .unwrap_err()
+            .help(),
+        Some("did you mean `gap`?")
+    );
+    assert!(
+        ["", "a b", "[a]"]
+            .iter()
+            .all(|text| Formula::new(text, Some(&game), &[]).is_err())
+    );
 }

@@ -44,7 +44,13 @@ fn moves(game: &Game, position: &[i64]) -> String {
 
 /// The value of a position of a small game without cycles.
 fn solve(game: &Game, position: &[i64]) -> Result<Value, Error> {
-    solve_cell(game, game.space().index(position).expect("the position is in the table"), &mut HashMap::new())
+    solve_cell(
+        game,
+        game.space()
+            .index(position)
+            .expect("the position is in the table"),
+        &mut HashMap::new(),
+    )
 }
 
 fn solve_cell(game: &Game, cell: u64, known: &mut HashMap<u64, Value>) -> Result<Value, Error> {
@@ -62,5 +68,8 @@ fn solve_cell(game: &Game, cell: u64, known: &mut HashMap<u64, Value>) -> Result
 #[track_caller]
 fn values(game: &Game) -> String {
     let axis = &game.axes()[0];
-    (axis.low()..=axis.high()).map(|n| solve(game, &[n]).unwrap().to_string()).collect::<Vec<_>>().join(", ")
+    (axis.low()..=axis.high())
+        .map(|n| solve(game, &[n]).unwrap().to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -10,7 +10,10 @@ fn check(cases: &[(&str, &str, &str)], first_lines: &str) {
     for (rules, message, help) in cases {
         let marked = format!("{first_lines}{rules}");
         let before = marked.split_once('‸').unwrap().0;
-        let place = (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap().chars().count() + 1);
+        let place = (
+            before.matches('\n').count() + 1,
+            before.rsplit('\n').next().unwrap().chars().count() + 1,
+        );
         let error = refusal(&marked.replace('‸', ""));
         assert_eq!(error.line().zip(error.column()), Some(place), "{error}");
         assert_mentions(error.message(), message);
@@ -23,14 +26,42 @@ const STATE: &str = "param size = 9\nstate n in 0..=size\n";
 #[test]
 fn a_misspelling_gets_the_nearest_word() {
     let cases = [
-        ("‸mvoe take -> [n - 1]", "does not start a statement", "did you mean `move`?"),
-        ("‸Move take -> [n - 1]", "does not start a statement", "did you mean `move`?"),
-        ("‸misère", "does not start a statement", "did you mean `misere`?"),
-        ("move 取る -> [‸sise]", "unknown name `sise`", "did you mean `size`?"),
-        ("move take for k in ‸sqaures(n) -> [n - k]", "unknown function", "did you mean `squares`?"),
-        ("move take -> [‸later]\nparam later = 1", "unknown name", "declare it above"),
+        (
+            "‸mvoe take -> [n - 1]",
+            "does not start a statement",
+            "did you mean `move`?",
+        ),
+        (
+            "‸Move take -> [n - 1]",
+            "does not start a statement",
+            "did you mean `move`?",
+        ),
+        (
+            "‸misère",
+            "does not start a statement",
+            "did you mean `misere`?",
+        ),
+        (
+            "move 取る -> [‸sise]",
+            "unknown name `sise`",
+            "did you mean `size`?",
+        ),
+        (
+            "move take for k in ‸sqaures(n) -> [n - k]",
+            "unknown function",
+            "did you mean `squares`?",
+        ),
+        (
+            "move take -> [‸later]\nparam later = 1",
+            "unknown name",
+            "declare it above",
+        ),
         ("let again = ‸again", "unknown name", "declare it above"),
-        ("move take for k in ‸primes -> [n - k]", "unknown name", "is a function"),
+        (
+            "move take for k in ‸primes -> [n - k]",
+            "unknown name",
+            "is a function",
+        ),
         ("value ‸nimber", "a kind of value", "`grundy`"),
     ];
     check(&cases, STATE);
@@ -50,8 +81,16 @@ fn habits_from_other_languages_get_this_ones_form() {
         ("move take ‸=> [n - 1]", "`=>`", "`->`"),
         ("move take -> [n - 1]‸;", "`;`", "ends with its line"),
         ("move take -> [n - ‸2k]", "not a number", "`2 * k`"),
-        ("move take -> [1 ‸if n else 0]", "expected `]`", "if C then A else B"),
-        ("move take for k in ‸range(3) -> [n - k]", "unknown function", "`a..b`"),
+        (
+            "move take -> [1 ‸if n else 0]",
+            "expected `]`",
+            "if C then A else B",
+        ),
+        (
+            "move take for k in ‸range(3) -> [n - k]",
+            "unknown function",
+            "`a..b`",
+        ),
         ("param big = ‸1e6", "not a number", "10**6"),
     ];
     check(&cases, STATE);
@@ -60,9 +99,17 @@ fn habits_from_other_languages_get_this_ones_form() {
 #[test]
 fn a_broken_statement_gets_its_form() {
     let cases = [
-        ("move take for k in 1..3‸\n-> [n - k]", "expected `->`", "indent the next line"),
+        (
+            "move take for k in 1..3‸\n-> [n - k]",
+            "expected `->`",
+            "indent the next line",
+        ),
         ("move take -> [n - 1‸", "expected `]`", "close the bracket"),
-        ("move take -> [n - 1]\n  ‸move give -> [n]", "the end of the statement", "first column"),
+        (
+            "move take -> [n - 1]\n  ‸move give -> [n]",
+            "the end of the statement",
+            "first column",
+        ),
         ("move ‸-> [n - 1]", "expected a name", "move take"),
         ("param ‸= 9", "expected a name", "param size = 1000"),
         ("state ‸in 0..9", "expected a name", "state a, b"),
@@ -74,7 +121,11 @@ fn a_broken_statement_gets_its_form() {
         ("state m in ‸[1, 2]", "runs over a range", "0..=size"),
         ("state m in ‸3..3", "is empty", "raise"),
         ("where ‸size < 0", "no position", "parameters"),
-        ("opening k in 0..3 -> [‸n]", "has no value here", "parameters only"),
+        (
+            "opening k in 0..3 -> [‸n]",
+            "has no value here",
+            "parameters only",
+        ),
         ("lose if len(‸piles)", "unknown name", "`play`"),
     ];
     check(&cases, STATE);
@@ -83,16 +134,40 @@ fn a_broken_statement_gets_its_form() {
 #[test]
 fn statements_must_make_one_game() {
     let cases = [
-        ("state n in 0..9\nvalue grundy\n‸value outcome", "only one such line", "keep one"),
+        (
+            "state n in 0..9\nvalue grundy\n‸value outcome",
+            "only one such line",
+            "keep one",
+        ),
         ("‸move take -> [0]", "needs axes", "state n"),
         ("‸play take with p -> []", "need bounds", "piles total"),
         ("‸piles total 9", "needs `play` lines", "play take"),
-        ("piles total 9\nplay take -> []\n‸state n in 0..9", "not both", "`reduce`"),
-        ("play take -> []\n‸piles count 3", "endlessly many", "size 30"),
-        ("play take -> []\npiles ‸totl 3", "not a bound", "did you mean `total`?"),
+        (
+            "piles total 9\nplay take -> []\n‸state n in 0..9",
+            "not both",
+            "`reduce`",
+        ),
+        (
+            "play take -> []\n‸piles count 3",
+            "endlessly many",
+            "size 30",
+        ),
+        (
+            "play take -> []\npiles ‸totl 3",
+            "not a bound",
+            "did you mean `total`?",
+        ),
         ("play take -> []\npiles total ‸-3", "negative", "total 40"),
-        ("piles total 9\nplay merge with p, ‸p -> []", "two piles", "its own"),
-        ("state n in 0..9\nreduce -> [0]\nplay take -> [‸n]", "has no value here", "`piles`"),
+        (
+            "piles total 9\nplay merge with p, ‸p -> []",
+            "two piles",
+            "its own",
+        ),
+        (
+            "state n in 0..9\nreduce -> [0]\nplay take -> [‸n]",
+            "has no value here",
+            "`piles`",
+        ),
     ];
     check(&cases, "");
     assert_mentions(refusal("# Nothing yet.").message(), "no positions");
@@ -100,7 +175,11 @@ fn statements_must_make_one_game() {
 
 #[test]
 fn an_error_shows_its_file_and_line_and_no_control_characters() {
-    let error = Game::new("state n in 0..9\nlose if m # \x1b[2J\u{202e}", &Settings::new()).unwrap_err();
+    let error = Game::new(
+        "state n in 0..9\nlose if m # \x1b[2J\u{202e}",
+        &Settings::new(),
+    )
+    .unwrap_err();
     let shown = error.in_file("my\x07.game").to_string();
     assert_mentions(&shown, "my\\u{7}.game:2:9");
     assert_mentions(&shown, "lose if m");

@@ -38,7 +38,11 @@ fn words(text: &str) -> Vec<&str> {
 
 /// A seed with some of its words replaced or added to, by words of any seed or by strangers.
 fn mutants() -> impl Strategy<Value = String> {
-    let vocabulary: Vec<&str> = SEEDS.into_iter().flat_map(words).chain(STRANGERS.repeat(4)).collect();
+    let vocabulary: Vec<&str> = SEEDS
+        .into_iter()
+        .flat_map(words)
+        .chain(STRANGERS.repeat(4))
+        .collect();
     let edits = prop::collection::vec((any::<Index>(), select(vocabulary), any::<bool>()), 1..3);
     (select(&SEEDS[..]), edits).prop_map(|(seed, edits)| {
         let mut words = words(seed);
@@ -56,7 +60,8 @@ fn exercise(text: &str) {
         Ok(game) => game,
         Err(error) => {
             assert!(
-                error.help().is_some() && error.line() <= Some(text.split(['\n', '\r', '\u{85}']).count()),
+                error.help().is_some()
+                    && error.line() <= Some(text.split(['\n', '\r', '\u{85}']).count()),
                 "{error}"
             );
             return assert!(!error.to_string().contains('\u{202e}'));
@@ -64,7 +69,10 @@ fn exercise(text: &str) {
     };
     let (mut walker, mut position, mut other) = (Walker::new(&game), Vec::new(), Vec::new());
     walker.limit_work(10_000);
-    let mut results = vec![walker.openings(|_, _| true), walker.reduce(&[3, 1], &mut other).map(drop)];
+    let mut results = vec![
+        walker.openings(|_, _| true),
+        walker.reduce(&[3, 1], &mut other).map(drop),
+    ];
     results.push(walker.plays(&[3, 1], |play| !play.label().is_empty()));
     let cells = game.space().cells();
     for cell in [0, cells / 3, cells / 2, cells - 1] {

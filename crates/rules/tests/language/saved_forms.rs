@@ -11,16 +11,27 @@ const RULES: &str = "# Misère ✓\nstate n in 0..9\nmove take for k in 1..=2\n 
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let encode = |text: String| {
         let wide = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-        [wide(u16::to_le_bytes), wide(u16::to_be_bytes), text.into_bytes()]
+        [
+            wide(u16::to_le_bytes),
+            wide(u16::to_be_bytes),
+            text.into_bytes(),
+        ]
     };
-    [text.into(), format!("\u{feff}{text}")].into_iter().flat_map(encode).collect()
+    [text.into(), format!("\u{feff}{text}")]
+        .into_iter()
+        .flat_map(encode)
+        .collect()
 }
 
 #[test]
 fn encodings_and_line_ends_give_the_same_stored_text() {
-    for text in
-        [RULES, &RULES.replace('\n', "\r\n"), &RULES.replace('\n', "\r"), RULES.trim_end(), &format!("{RULES}\x1a")]
-    {
+    for text in [
+        RULES,
+        &RULES.replace('\n', "\r\n"),
+        &RULES.replace('\n', "\r"),
+        RULES.trim_end(),
+        &format!("{RULES}\x1a"),
+    ] {
         for bytes in encodings(text) {
             assert_eq!(game(&decode(&bytes).unwrap()).text(), RULES, "{bytes:?}");
         }
@@ -30,7 +41,9 @@ fn encodings_and_line_ends_give_the_same_stored_text() {
 #[test]
 fn any_space_separates_and_indents() {
     for space in ["\t", "\u{a0}", "\u{3000}", "\u{2009}", " \u{200b}"] {
-        let text = RULES.replace(' ', space).replace("\nmove", &format!("{space}\n{space}\n\u{feff}move"));
+        let text = RULES
+            .replace(' ', space)
+            .replace("\nmove", &format!("{space}\n{space}\n\u{feff}move"));
         assert_eq!(moves(&game(&text), &[1]), "take k=1 -> [0]", "{space:?}");
     }
 }
@@ -45,9 +58,22 @@ fn errors_keep_their_place_in_any_form() {
 
 #[test]
 fn another_encoding_is_allowed_in_comments_only() {
-    assert_eq!(game(&decode(b"# mis\xe8re\nstate n in 0..9").unwrap()).axes().len(), 1);
-    assert_mentions(refusal(&decode(b"state n in 0..9\nmis\xe8re").unwrap()).help().unwrap(), "UTF-8");
-    assert_mentions(decode(b"PK\x03\x04\0\0").unwrap_err().message(), "not a text file");
+    assert_eq!(
+        game(&decode(b"# mis\xe8re\nstate n in 0..9").unwrap())
+            .axes()
+            .len(),
+        1
+    );
+    assert_mentions(
+        refusal(&decode(b"state n in 0..9\nmis\xe8re").unwrap())
+            .help()
+            .unwrap(),
+        "UTF-8",
+    );
+    assert_mentions(
+        decode(b"PK\x03\x04\0\0").unwrap_err().message(),
+        "not a text file",
+    );
 }
 
 #[test]
@@ -55,7 +81,11 @@ fn a_path_that_is_no_rule_file_says_what_it_is() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     let table = folder.join("not-rules.game");
     std::fs::write(&table, pilebase::format::head::MAGIC).unwrap();
-    for (path, reason) in [(folder, "a folder"), (&table, "a table"), (&folder.join("absent.game"), "cannot read")] {
+    for (path, reason) in [
+        (folder, "a folder"),
+        (&table, "a table"),
+        (&folder.join("absent.game"), "cannot read"),
+    ] {
         let shown = Game::read(path, &Settings::new()).unwrap_err().to_string();
         assert_mentions(&shown, reason);
         assert_mentions(&shown, path.file_name().unwrap().to_str().unwrap());

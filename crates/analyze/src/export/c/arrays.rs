@@ -8,29 +8,48 @@ use pilebase::{Layout, Table};
 use crate::Error;
 
 const LINE: usize = 120;
-const BAD_INDEX: &str = "the table is damaged in its index; copy it again, or regenerate it with `pilebase generate`";
+const BAD_INDEX: &str =
+    "the table is damaged in its index; copy it again, or regenerate it with `pilebase generate`";
 
 fn entries(section: &[[u8; 4]]) -> impl Iterator<Item = u64> + Clone {
-    section.iter().map(|entry| u32::from_le_bytes(*entry).into())
+    section
+        .iter()
+        .map(|entry| u32::from_le_bytes(*entry).into())
 }
 
 /// The C code checks neither checksums nor indices, so all of both are checked here.
 pub(super) fn check(table: &Table) -> Result<(), Error> {
     table.verify()?;
     let cells = table.cells();
-    let Geometry { layout, width, row_stride, leaf_shift, node_shift } = cells.geometry;
+    let Geometry {
+        layout,
+        width,
+        row_stride,
+        leaf_shift,
+        node_shift,
+    } = cells.geometry;
     let last = |section| u128::from(entries(section).max().unwrap_or(0));
     let leaf = (table.head().header.space.rows() * row_stride).min(1 << leaf_shift);
     let bits = ((last(cells.nodes) << leaf_shift) + u128::from(leaf)) * u128::from(width);
     let is_inside = (last(cells.top) + 1) << node_shift <= cells.nodes.len() as u128
         && bits.div_ceil(64) < cells.data.len() as u128 / 8;
-    if layout == Layout::Dense || is_inside { Ok(()) } else { Err(Error::Refused(BAD_INDEX.into())) }
+    if layout == Layout::Dense || is_inside {
+        Ok(())
+    } else {
+        Err(Error::Refused(BAD_INDEX.into()))
+    }
 }
 
 /// Writes the arrays, and `NAME_load`, which gives the code in a cell.
 pub(super) fn write(table: &Table, name: &str, out: &mut impl Write) -> io::Result<()> {
     let cells = table.cells();
-    let Geometry { layout, width, leaf_shift, node_shift, .. } = cells.geometry;
+    let Geometry {
+        layout,
+        width,
+        leaf_shift,
+        node_shift,
+        ..
+    } = cells.geometry;
     let mask = |bits: u8| format!("{:#x}u", (1u64 << bits) - 1);
     let mut steps = String::new();
     if layout == Layout::Compact {
@@ -48,7 +67,12 @@ pub(super) fn write(table: &Table, name: &str, out: &mut impl Write) -> io::Resu
     }
     array(
         &format!("{name}_data"),
-        cells.data.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)),
+        cells
+            .data
+            .as_chunks()
+            .0
+            .iter()
+            .map(|word| u64::from_le_bytes(*word)),
         Some(64),
         out,
     )?;
@@ -77,12 +101,17 @@ pub(super) fn array(
     bits: Option<u32>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let bits = bits.unwrap_or_else(|| (items.clone().fold(255, u64::max).ilog2() + 1).next_power_of_two());
+    let bits =
+        bits.unwrap_or_else(|| (items.clone().fold(255, u64::max).ilog2() + 1).next_power_of_two());
     write!(out, "\nstatic const uint{bits}_t {name}[] = {{")?;
     let mut column = LINE;
     for item in items {
         // Hexadecimal needs no suffix to be unsigned, and is shorter for large numbers.
-        let text = if item < 1 << 31 { format!("{item},") } else { format!("{item:#x},") };
+        let text = if item < 1 << 31 {
+            format!("{item},")
+        } else {
+            format!("{item:#x},")
+        };
         if column + text.len() > LINE {
             column = 0;
             writeln!(out)?;

@@ -25,10 +25,23 @@ pub(super) fn coordinates(
     out: &mut impl Write,
 ) -> io::Result<(String, String)> {
     let axes = grid.axes();
-    let list = |prefix| (0..axes.len()).map(|at| format!("{prefix}x{at}")).collect::<Vec<_>>().join(", ");
-    writeln!(out, "\nstatic inline int64_t {name}_code({}) {{\n    uint64_t cell = 0;", list("int64_t "))?;
+    let list = |prefix| {
+        (0..axes.len())
+            .map(|at| format!("{prefix}x{at}"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    writeln!(
+        out,
+        "\nstatic inline int64_t {name}_code({}) {{\n    uint64_t cell = 0;",
+        list("int64_t ")
+    )?;
     if let Some(period) = solution.period() {
-        let (first, length, high) = (literal(period.preperiod()), period.length(), literal(axes[0].high()));
+        let (first, length, high) = (
+            literal(period.preperiod()),
+            period.length(),
+            literal(axes[0].high()),
+        );
         writeln!(
             out,
             "    if (x0 > {high}) x0 = {first} + (int64_t)(((uint64_t)x0 - (uint64_t){first}) % {length}u);"
@@ -36,37 +49,73 @@ pub(super) fn coordinates(
     }
     for (at, axis) in axes.iter().enumerate() {
         let (low, high) = (literal(axis.low()), literal(axis.high()));
-        let step = if at + 1 == axes.len() { solution.table().cells().geometry.row_stride } else { axis.size() };
+        let step = if at + 1 == axes.len() {
+            solution.table().cells().geometry.row_stride
+        } else {
+            axis.size()
+        };
         writeln!(out, "    if (x{at} < {low} || x{at} > {high}) return -1;")?;
-        writeln!(out, "    cell = cell * {step}u + (uint64_t)(x{at} - {low});")?;
+        writeln!(
+            out,
+            "    cell = cell * {step}u + (uint64_t)(x{at} - {low});"
+        )?;
     }
     for term in grid.constraints() {
-        let products: Vec<_> =
-            (0..).zip(&term.coefficients).map(|(at, &c)| format!("{} * x{at}", literal(c))).collect();
-        writeln!(out, "    if ({} > {}) return -1;", products.join(" + "), literal(term.bound))?;
+        let products: Vec<_> = (0..)
+            .zip(&term.coefficients)
+            .map(|(at, &c)| format!("{} * x{at}", literal(c)))
+            .collect();
+        writeln!(
+            out,
+            "    if ({} > {}) return -1;",
+            products.join(" + "),
+            literal(term.bound)
+        )?;
     }
     writeln!(out, "    return {name}_load(cell);\n}}")?;
     Ok((list("int64_t "), list("")))
 }
 
 /// Ranks a bag as docs/format.md says, with `N(t, c, s)` in an array.
-pub(super) fn piles(bounds: Bounds, name: &str, out: &mut impl Write) -> io::Result<(String, String)> {
-    let [total, count, size] = [bounds.total, bounds.count, bounds.size].map(|bound| bound as usize);
+pub(super) fn piles(
+    bounds: Bounds,
+    name: &str,
+    out: &mut impl Write,
+) -> io::Result<(String, String)> {
+    let [total, count, size] =
+        [bounds.total, bounds.count, bounds.size].map(|bound| bound as usize);
     // A bound that the other two imply takes no room in the array.
     let totals = if total < count * size { total + 1 } else { 1 };
-    let counts = if count < total || totals == 1 { count + 1 } else { 1 };
+    let counts = if count < total || totals == 1 {
+        count + 1
+    } else {
+        1
+    };
     let pile_step = if counts > 1 { size + 1 } else { 0 };
     let stone_step = if totals > 1 { counts * (size + 1) } else { 0 };
     let mut within: Vec<u64> = Vec::new();
     for (t, c) in (0..totals).flat_map(|t| (0..counts).map(move |c| (t, c))) {
         within.push(1);
         for s in 1..=size {
-            let (at, fits) = (within.len(), (totals == 1 || s <= t) && (counts == 1 || c > 0));
-            within.push(within[at - 1] + if fits { within[at - s * stone_step - pile_step] } else { 0 });
+            let (at, fits) = (
+                within.len(),
+                (totals == 1 || s <= t) && (counts == 1 || c > 0),
+            );
+            within.push(
+                within[at - 1]
+                    + if fits {
+                        within[at - s * stone_step - pile_step]
+                    } else {
+                        0
+                    },
+            );
         }
     }
     array(&format!("{name}_bags"), within.iter().copied(), None, out)?;
-    let (parameters, start) = ("const int64_t *piles, size_t count", within.len() - size - 1);
+    let (parameters, start) = (
+        "const int64_t *piles, size_t count",
+        within.len() - size - 1,
+    );
     write!(
         out,
         "

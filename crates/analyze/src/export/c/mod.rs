@@ -22,9 +22,18 @@ pub struct CName(String);
 impl CName {
     /// The nearest name to any text: `three-piles` gives `three_piles`.
     pub fn like(text: &str) -> CName {
-        let words: Vec<_> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let has_letter_first = words.first().is_some_and(|word| word.starts_with(char::is_alphabetic));
-        CName([&["game"][usize::from(has_letter_first)..], &words].concat().join("_"))
+        let words: Vec<_> = text
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let has_letter_first = words
+            .first()
+            .is_some_and(|word| word.starts_with(char::is_alphabetic));
+        CName(
+            [&["game"][usize::from(has_letter_first)..], &words]
+                .concat()
+                .join("_"),
+        )
     }
 }
 
@@ -34,7 +43,12 @@ impl FromStr for CName {
     fn from_str(text: &str) -> Result<CName, String> {
         Some(CName::like(text))
             .filter(|name| name.0 == text)
-            .ok_or_else(|| format!("use ASCII letters, digits and single `_`, as in `{}`", CName::like(text).0))
+            .ok_or_else(|| {
+                format!(
+                    "use ASCII letters, digits and single `_`, as in `{}`",
+                    CName::like(text).0
+                )
+            })
     }
 }
 
@@ -80,7 +94,12 @@ enum {{ {upper}_ENDLESS = {ENDLESS}, {upper}_OUTSIDE = {OUTSIDE}, {upper}_LOSE =
         _ => (Some("code >= 2"), "code == 1"),
     };
     let drawn = drawn.map_or(String::new(), |drawn| format!("{drawn} ? {upper}_DRAW : "));
-    lookup("int", "outcome", "", &format!("return {drawn}{lost} ? {upper}_LOSE : {upper}_WIN"))?;
+    lookup(
+        "int",
+        "outcome",
+        "",
+        &format!("return {drawn}{lost} ? {upper}_LOSE : {upper}_WIN"),
+    )?;
     match table.value_kind() {
         ValueKind::Grundy => lookup("int64_t", "grundy", "", "return code")?,
         ValueKind::Remoteness => lookup(
@@ -97,26 +116,55 @@ enum {{ {upper}_ENDLESS = {ENDLESS}, {upper}_OUTSIDE = {OUTSIDE}, {upper}_LOSE =
 /// What the table is, and what its lookups take.
 fn introduce(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
     let table = solution.table();
-    let mut lines = Vec::from_iter(solution.game().map(|game| game.description()).filter(|text| !text.is_empty()));
-    let play = if table.is_misere() { "misere" } else { "normal" };
+    let mut lines = Vec::from_iter(
+        solution
+            .game()
+            .map(|game| game.description())
+            .filter(|text| !text.is_empty()),
+    );
+    let play = if table.is_misere() {
+        "misere"
+    } else {
+        "normal"
+    };
     lines.push(format!(
         "Written by `pilebase export`: {}, {play} play, {} layout.",
         table.value_kind(),
         table.layout()
     ));
-    lines.extend(table.parameters()?.map(|(name, value)| format!("  param {name} = {value}")));
+    lines.extend(
+        table
+            .parameters()?
+            .map(|(name, value)| format!("  param {name} = {value}")),
+    );
     for (at, axis) in table.axes().iter().enumerate() {
-        lines.push(format!("  x{at} is {}, from {} to {}", axis.name(), axis.low(), axis.high()));
+        lines.push(format!(
+            "  x{at} is {}, from {} to {}",
+            axis.name(),
+            axis.low(),
+            axis.high()
+        ));
     }
     if let Some(period) = solution.period() {
-        lines.push(format!("  or larger: from {} on, values have period {}", period.preperiod(), period.length()));
+        lines.push(format!(
+            "  or larger: from {} on, values have period {}",
+            period.preperiod(),
+            period.length()
+        ));
     }
-    Ok(lines.iter().try_for_each(|line| writeln!(out, "// {}", comment(line)))?)
+    Ok(lines
+        .iter()
+        .try_for_each(|line| writeln!(out, "// {}", comment(line)))?)
 }
 
 /// Text that cannot leave its `//` line: without line ends, a backslash, the trigraph `??/` for
 /// one, or anything that changes the direction of writing.
 fn comment(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || (c.is_ascii_graphic() && c != '\\');
-    text.chars().map(|c| if is_plain(c) { c } else { ' ' }).collect::<String>().replace("??", "? ? ").trim_end().into()
+    text.chars()
+        .map(|c| if is_plain(c) { c } else { ' ' })
+        .collect::<String>()
+        .replace("??", "? ? ")
+        .trim_end()
+        .into()
 }

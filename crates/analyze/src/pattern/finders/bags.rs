@@ -11,7 +11,10 @@ pub(super) fn find(sample: &Sample) -> Vec<Guess> {
     if !sample.names.is_empty() {
         return Vec::new();
     }
-    let (pile, sum) = (|| Term::Coordinate(0), |each: Term| Term::Piles(Op::Add, each.into()));
+    let (pile, sum) = (
+        || Term::Coordinate(0),
+        |each: Term| Term::Piles(Op::Add, each.into()),
+    );
     let features = [
         sum(pile()),
         Term::pile_count(),
@@ -22,7 +25,12 @@ pub(super) fn find(sample: &Sample) -> Vec<Guess> {
         sum(pile().equals(1)),
         sum(pile().at_least(2)),
         sum(pile() / 2),
-        Term::pile_count().equals(0).choose(0.into(), Term::Piles(Op::Max, pile().into())),
+        Term::pile_count()
+            .equals(0)
+            .choose(0.into(), Term::Piles(Op::Max, pile().into())),
     ];
-    features.into_iter().flat_map(|feature| project(sample, feature)).collect()
+    features
+        .into_iter()
+        .flat_map(|feature| project(sample, feature))
+        .collect()
 }

@@ -11,7 +11,16 @@ pub(super) fn find(line: &Line) -> Vec<Guess> {
     }
     let spans = runs(line.values.iter().map(|&value| value == 1));
     let term = if spans.len() <= 2 {
-        lookup(&line.variable, line.low, &line.values.iter().map(|&value| value.into()).collect::<Vec<_>>(), true)
+        lookup(
+            &line.variable,
+            line.low,
+            &line
+                .values
+                .iter()
+                .map(|&value| value.into())
+                .collect::<Vec<_>>(),
+            true,
+        )
     } else {
         ranges(&line.variable, line.low, line.values.len(), &spans)
     };

@@ -15,19 +15,26 @@ type Ranges = Vec<RangeInclusive<i64>>;
 
 pub(super) fn find(sample: &Sample) -> Vec<Guess> {
     let mut budget = 64;
-    split(&sample.corner(CELLS), &mut budget).into_iter().collect()
+    split(&sample.corner(CELLS), &mut budget)
+        .into_iter()
+        .collect()
 }
 
 /// The simplest guess that is right on all of a sample. Each call spends one of `budget`.
 fn exact(sample: &Sample, budget: &mut u32) -> Option<Guess> {
     *budget = budget.checked_sub(1)?;
-    let mut guesses = plain_guesses(sample, sample).into_iter().filter(|(guess, _)| guess.from.is_empty());
-    guesses.find(|(guess, bits)| *bits == guess.bits).map(|(guess, _)| guess)
+    let mut guesses = plain_guesses(sample, sample)
+        .into_iter()
+        .filter(|(guess, _)| guess.from.is_empty());
+    guesses
+        .find(|(guess, bits)| *bits == guess.bits)
+        .map(|(guess, _)| guess)
 }
 
 fn split(sample: &Sample, budget: &mut u32) -> Option<Guess> {
     let axes = Some(sample.free_axes()).filter(|axes| axes.len() > 1)?;
-    let inner = |range: &RangeInclusive<i64>| range.start() + (size(range) / 4) as i64..=*range.end();
+    let inner =
+        |range: &RangeInclusive<i64>| range.start() + (size(range) / 4) as i64..=*range.end();
     let mut core: Ranges = sample.ranges.iter().map(inner).collect();
     let main = exact(&sample.part(core.clone()), budget)?;
     // Each axis in turn gets back its start, as far as the guess stays right.
@@ -42,8 +49,10 @@ fn split(sample: &Sample, budget: &mut u32) -> Option<Guess> {
         });
         core[axis] = start..=*core[axis].end();
     }
-    let cut = |&axis: &usize| (core[axis] != sample.ranges[axis]).then(|| (axis, *core[axis].start()));
-    let from = Some(axes.iter().filter_map(cut).collect::<Vec<_>>()).filter(|from| !from.is_empty())?;
+    let cut =
+        |&axis: &usize| (core[axis] != sample.ranges[axis]).then(|| (axis, *core[axis].start()));
+    let from =
+        Some(axes.iter().filter_map(cut).collect::<Vec<_>>()).filter(|from| !from.is_empty())?;
     let mut main = main.starting(from);
     main.words = format!("{} where {}", main.words, sample.spell(&main.condition()));
     // That nothing happens far from the edges is no pattern, unless the edges are explained.
@@ -52,10 +61,19 @@ fn split(sample: &Sample, budget: &mut u32) -> Option<Guess> {
 
 /// `main` with a guess for each slice that it leaves out.
 fn complete(sample: &Sample, main: &Guess, budget: &mut u32) -> Option<Guess> {
-    if main.from.iter().map(|&(axis, start)| start - sample.ranges[axis].start()).sum::<i64>() > MAX_SLICES {
+    if main
+        .from
+        .iter()
+        .map(|&(axis, start)| start - sample.ranges[axis].start())
+        .sum::<i64>()
+        > MAX_SLICES
+    {
         return None;
     }
-    let (mut rest, mut cases) = (sample.ranges.clone(), Vec::<(usize, Vec<i64>, Guess)>::new());
+    let (mut rest, mut cases) = (
+        sample.ranges.clone(),
+        Vec::<(usize, Vec<i64>, Guess)>::new(),
+    );
     let mut described: Vec<(usize, Vec<i64>, String)> = Vec::new();
     for &(axis, start) in &main.from {
         for x in *sample.ranges[axis].start()..start {
@@ -64,14 +82,19 @@ fn complete(sample: &Sample, main: &Guess, budget: &mut u32) -> Option<Guess> {
             if slice.all(|_, _| false) {
                 continue;
             }
-            let guess =
-                exact(&slice, budget).or_else(|| split(&slice, budget)).filter(|guess| guess.from.is_empty())?;
+            let guess = exact(&slice, budget)
+                .or_else(|| split(&slice, budget))
+                .filter(|guess| guess.from.is_empty())?;
             group(&mut described, axis, x, guess.words.clone(), |a, b| a == b);
             group(&mut cases, axis, x, guess, |a, b| a.term == b.term);
         }
         rest[axis] = start..=*sample.ranges[axis].end();
     }
-    let mut whole = Guess { kind: "cases", from: Vec::new(), ..main.clone() };
+    let mut whole = Guess {
+        kind: "cases",
+        from: Vec::new(),
+        ..main.clone()
+    };
     for (axis, places, guess) in cases.into_iter().rev() {
         let test = Term::any(places.iter().map(|&x| Term::Coordinate(axis).equals(x)));
         whole.bits += guess.bits + 2.0;
@@ -79,14 +102,27 @@ fn complete(sample: &Sample, main: &Guess, budget: &mut u32) -> Option<Guess> {
         whole.term = test.choose(guess.term, whole.term);
     }
     for (axis, places, words) in described {
-        whole.words += &format!(", and {words} where {} is {}", sample.names[axis], list(places, "or"));
+        whole.words += &format!(
+            ", and {words} where {} is {}",
+            sample.names[axis],
+            list(places, "or")
+        );
     }
     Some(whole)
 }
 
 /// Files the slice at `x` with others of its axis that are alike.
-fn group<T>(groups: &mut Vec<(usize, Vec<i64>, T)>, axis: usize, x: i64, item: T, alike: fn(&T, &T) -> bool) {
-    match groups.iter_mut().find(|(other, _, known)| *other == axis && alike(known, &item)) {
+fn group<T>(
+    groups: &mut Vec<(usize, Vec<i64>, T)>,
+    axis: usize,
+    x: i64,
+    item: T,
+    alike: fn(&T, &T) -> bool,
+) {
+    match groups
+        .iter_mut()
+        .find(|(other, _, known)| *other == axis && alike(known, &item))
+    {
         Some((_, places, _)) => places.push(x),
         None => groups.push((axis, vec![x], item)),
     }

@@ -23,22 +23,35 @@ pub(super) fn lookup(variable: &Term, low: i64, values: &[i64], is_set: bool) ->
         return first.into();
     }
     if !is_set {
-        let counts_up = values.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        let counts_up = values
+            .windows(2)
+            .all(|pair| pair[0].checked_add(1) == Some(pair[1]));
         let index = variable.clone() - low;
-        return if counts_up { index + first } else { Term::Item(values.into(), index.into()) };
+        return if counts_up {
+            index + first
+        } else {
+            Term::Item(values.into(), index.into())
+        };
     }
     let side = |members: bool| {
         let spans = runs(values.iter().map(|&value| (value != 0) == members));
         let term = if spans.len() <= 3 {
             ranges(variable, low, values.len(), &spans)
         } else {
-            let places = spans.iter().flat_map(|&(first, last)| first..=last).map(|at| low + at as i64);
+            let places = spans
+                .iter()
+                .flat_map(|&(first, last)| first..=last)
+                .map(|at| low + at as i64);
             Term::Among(variable.clone().into(), places.collect(), Listing::Literal)
         };
         term.holds(members)
     };
     let (plain, negated) = (side(true), side(false));
-    if negated.bits() + 2.0 < plain.bits() { negated } else { plain }
+    if negated.bits() + 2.0 < plain.bits() {
+        negated
+    } else {
+        plain
+    }
 }
 
 /// The first and last index of each run of `true`.
@@ -61,7 +74,10 @@ pub(super) fn ranges(variable: &Term, low: i64, length: usize, runs: &[(usize, u
             _ if first == last => variable.clone().equals(from),
             (0, _) => variable.clone().at_most(to),
             _ if last + 1 == length => variable.clone().at_least(from),
-            _ => variable.clone().at_least(from).and(variable.clone().at_most(to)),
+            _ => variable
+                .clone()
+                .at_least(from)
+                .and(variable.clone().at_most(to)),
         }
     }))
 }

@@ -26,12 +26,24 @@ use super::term::Term;
 
 /// Finders for values that depend on one number. They are given the axis of a one-axis table, and
 /// whatever else turns out to settle the values, such as `abs(x - y)` or `sum(piles)`.
-const ON_LINES: [fn(&Line) -> Vec<Guess>; 5] =
-    [period::find, bounds::find, named::find, recurrence::find, beatty::line];
+const ON_LINES: [fn(&Line) -> Vec<Guess>; 5] = [
+    period::find,
+    bounds::find,
+    named::find,
+    recurrence::find,
+    beatty::line,
+];
 
 /// Finders for positions of any shape.
-const ON_SAMPLES: [fn(&Sample) -> Vec<Guess>; 7] =
-    [congruence::find, linear::find, nim::find, digits::find, bags::find, beatty::pairs, beatty::cone];
+const ON_SAMPLES: [fn(&Sample) -> Vec<Guess>; 7] = [
+    congruence::find,
+    linear::find,
+    nim::find,
+    digits::find,
+    bags::find,
+    beatty::pairs,
+    beatty::cone,
+];
 
 /// The cells that finders of whole positions get, and that guesses are first tried on.
 const TRIAL: usize = 1 << 18;
@@ -54,7 +66,14 @@ pub(super) struct Guess {
 
 impl Guess {
     fn new(kind: &'static str, words: impl Into<String>, term: Term) -> Guess {
-        Guess { kind, words: words.into(), bits: term.bits(), term, is_formula: true, from: Vec::new() }
+        Guess {
+            kind,
+            words: words.into(),
+            bits: term.bits(),
+            term,
+            is_formula: true,
+            from: Vec::new(),
+        }
     }
 
     /// Narrows the guess to the positions from some coordinates on.
@@ -65,18 +84,26 @@ impl Guess {
     }
 
     pub fn condition(&self) -> Term {
-        Term::all(self.from.iter().map(|&(axis, start)| Term::Coordinate(axis).at_least(start)))
+        Term::all(
+            self.from
+                .iter()
+                .map(|&(axis, start)| Term::Coordinate(axis).at_least(start)),
+        )
     }
 
     pub fn covers(&self, position: &[i64]) -> bool {
-        self.from.iter().all(|&(axis, start)| position[axis] >= start)
+        self.from
+            .iter()
+            .all(|&(axis, start)| position[axis] >= start)
     }
 
     /// Its exceptions in a sample, if they are few.
     fn trial(&self, sample: &Sample) -> Option<Evidence> {
         let mut evidence = Evidence::default();
         sample
-            .all(|position, value| !self.covers(position) || evidence.admits(&self.term, position, value))
+            .all(|position, value| {
+                !self.covers(position) || evidence.admits(&self.term, position, value)
+            })
             .then_some(evidence)
     }
 }
@@ -86,7 +113,10 @@ impl Guess {
 pub(super) fn guesses(sample: &Sample) -> Vec<(Guess, f64)> {
     let corner = sample.corner(TRIAL);
     let mut guesses = plain_guesses(sample, &corner);
-    if !guesses.iter().any(|(guess, bits)| guess.from.is_empty() && *bits == guess.bits) {
+    if !guesses
+        .iter()
+        .any(|(guess, bits)| guess.from.is_empty() && *bits == guess.bits)
+    {
         guesses.extend(rank(cases::find(&corner), &corner));
         guesses.sort_by(|a, b| a.1.total_cmp(&b.1));
     }
@@ -111,9 +141,13 @@ fn rank(mut guesses: Vec<Guess>, sample: &Sample) -> Vec<(Guess, f64)> {
     guesses.sort_by(|a, b| a.bits.total_cmp(&b.bits));
     let mut ranked: Vec<(Guess, f64)> = Vec::new();
     for guess in guesses {
-        let simpler = ranked.iter().filter(|(other, bits)| other.kind == guess.kind && *bits <= guess.bits);
+        let simpler = ranked
+            .iter()
+            .filter(|(other, bits)| other.kind == guess.kind && *bits <= guess.bits);
         if simpler.count() < OF_A_KIND
-            && ranked.iter().all(|(other, _)| (&other.term, &other.from) != (&guess.term, &guess.from))
+            && ranked
+                .iter()
+                .all(|(other, _)| (&other.term, &other.from) != (&guess.term, &guess.from))
             && let Some(evidence) = guess.trial(sample)
         {
             let bits = guess.bits + evidence.exception_bits();

@@ -20,16 +20,33 @@ struct Heaps {
 }
 
 pub(super) fn find(sample: &Sample) -> Vec<Guess> {
-    let choices = if sample.names.is_empty() { in_bags() } else { on_axes(sample) };
-    let guesses = |Heaps { name, xor, are_small }| {
+    let choices = if sample.names.is_empty() {
+        in_bags()
+    } else {
+        on_axes(sample)
+    };
+    let guesses = |Heaps {
+                       name,
+                       xor,
+                       are_small,
+                   }| {
         if !sample.is_set {
             return vec![Guess::new("xor", format!("are the XOR of {name}"), xor)];
         }
         let words = format!("are those where the XOR of {name} is 0");
-        let misere =
-            Guess::new("xor", format!("{words}, or 1 if none is above 1 (misère Nim)"), xor.clone().equals(are_small));
+        let misere = Guess::new(
+            "xor",
+            format!("{words}, or 1 if none is above 1 (misère Nim)"),
+            xor.clone().equals(are_small),
+        );
         // It is one known rule, so the second mention of the piles costs nothing.
-        vec![Guess { bits: xor.bits() + 6.0, ..misere }, Guess::new("xor", words, xor.equals(0))]
+        vec![
+            Guess {
+                bits: xor.bits() + 6.0,
+                ..misere
+            },
+            Guess::new("xor", words, xor.equals(0)),
+        ]
     };
     choices.into_iter().flat_map(guesses).collect()
 }
@@ -39,12 +56,16 @@ fn moduli() -> impl Iterator<Item = Option<i64>> {
 }
 
 fn reduced(axis: usize, modulus: Option<i64>) -> Term {
-    modulus.into_iter().fold(Term::Coordinate(axis), |pile, modulus| pile % modulus)
+    modulus
+        .into_iter()
+        .fold(Term::Coordinate(axis), |pile, modulus| pile % modulus)
 }
 
 fn in_bags() -> Vec<Heaps> {
     let heaps = |modulus: Option<i64>| Heaps {
-        name: modulus.map_or("the piles".into(), |modulus| format!("the piles modulo {modulus}")),
+        name: modulus.map_or("the piles".into(), |modulus| {
+            format!("the piles modulo {modulus}")
+        }),
         xor: Term::Piles(Op::BitXor, reduced(0, modulus).into()),
         are_small: Term::Piles(Op::Add, (!reduced(0, modulus).at_most(1)).into()).equals(0),
     };
@@ -53,17 +74,36 @@ fn in_bags() -> Vec<Heaps> {
 
 fn on_axes(sample: &Sample) -> Vec<Heaps> {
     let axes = sample.free_axes();
-    let mut choices: Vec<Vec<Term>> = moduli().map(|m| axes.iter().map(|&axis| reduced(axis, m)).collect()).collect();
-    choices.push(axes.iter().map(|&axis| reduced(axis, own_modulus(sample, axis))).collect());
-    for chosen in 1..if axes.len() <= FEW_AXES { (1 << axes.len()) - 1 } else { 0 } {
-        choices.push((0..axes.len()).filter(|at| chosen >> at & 1 == 1).map(|at| Term::Coordinate(axes[at])).collect());
+    let mut choices: Vec<Vec<Term>> = moduli()
+        .map(|m| axes.iter().map(|&axis| reduced(axis, m)).collect())
+        .collect();
+    choices.push(
+        axes.iter()
+            .map(|&axis| reduced(axis, own_modulus(sample, axis)))
+            .collect(),
+    );
+    for chosen in 1..if axes.len() <= FEW_AXES {
+        (1 << axes.len()) - 1
+    } else {
+        0
+    } {
+        choices.push(
+            (0..axes.len())
+                .filter(|at| chosen >> at & 1 == 1)
+                .map(|at| Term::Coordinate(axes[at]))
+                .collect(),
+        );
     }
     let heaps = |piles: &Vec<Term>| Heaps {
         name: list(piles.iter().map(|pile| sample.spell(pile)), "and"),
         xor: Term::fold(Op::BitXor, piles),
         are_small: Term::fold(Op::Max, piles).at_most(1),
     };
-    choices.iter().filter(|piles| piles.len() > 1).map(heaps).collect()
+    choices
+        .iter()
+        .filter(|piles| piles.len() > 1)
+        .map(heaps)
+        .collect()
 }
 
 /// How far along an axis, with the other piles at their least, the first value comes back.

@@ -10,7 +10,9 @@ const SPREAD: u64 = 1 << 20;
 
 /// What the line finders make of the values as a function of `feature`, if they nearly are one.
 pub(super) fn project(sample: &Sample, feature: Term) -> Vec<Guess> {
-    let Some((low, values)) = vote(sample, &feature) else { return Vec::new() };
+    let Some((low, values)) = vote(sample, &feature) else {
+        return Vec::new();
+    };
     Line::new(sample, feature, low, &values).map_or_else(Vec::new, |line| on_line(&line))
 }
 
@@ -21,12 +23,17 @@ pub(super) fn vote(sample: &Sample, feature: &Term) -> Option<(i64, Vec<u32>)> {
     let mut sides: [Vec<(u32, u32)>; 2] = Default::default();
     let (mut origin, mut disputes) = (None, 0);
     let agreed = sample.all(|position, value| {
-        let Some(x) = feature.at(position) else { return false };
+        let Some(x) = feature.at(position) else {
+            return false;
+        };
         let origin = *origin.get_or_insert(x);
         if x.abs_diff(origin) > SPREAD {
             return false;
         }
-        let (side, at) = (&mut sides[usize::from(x >= origin)], x.abs_diff(origin) as usize - usize::from(x < origin));
+        let (side, at) = (
+            &mut sides[usize::from(x >= origin)],
+            x.abs_diff(origin) as usize - usize::from(x < origin),
+        );
         if at >= side.len() {
             side.resize(at + 1, (HOLE, 0));
         }
@@ -39,5 +46,13 @@ pub(super) fn vote(sample: &Sample, feature: &Term) -> Option<(i64, Vec<u32>)> {
     });
     let [below, above] = sides;
     let low = origin.filter(|_| agreed)? - below.len() as i64;
-    Some((low, below.iter().rev().chain(&above).map(|&(leader, _)| leader).collect()))
+    Some((
+        low,
+        below
+            .iter()
+            .rev()
+            .chain(&above)
+            .map(|&(leader, _)| leader)
+            .collect(),
+    ))
 }

@@ -27,19 +27,29 @@ pub(super) struct Slope {
 impl Staircase {
     /// The simplest staircase through the points `(k, y)`, which ascend.
     pub fn through(points: impl Iterator<Item = (i64, i64)> + Clone) -> Option<Staircase> {
-        let offsets = [0, 1, -1].into_iter().flat_map(|shift| [0, 1, -1, 2, -2].map(|lift| (shift, lift)));
+        let offsets = [0, 1, -1]
+            .into_iter()
+            .flat_map(|shift| [0, 1, -1, 2, -2].map(|lift| (shift, lift)));
         let fits = offsets.filter_map(|(shift, lift)| {
             let (mut low, mut high, mut count, mut last) = (0.0f64, f64::INFINITY, 0, 0.0);
-            for (k, y) in
-                points.clone().map(|(k, y)| (k as f64 + shift as f64, y as f64 - lift as f64)).filter(|&(k, _)| k > 0.0)
+            for (k, y) in points
+                .clone()
+                .map(|(k, y)| (k as f64 + shift as f64, y as f64 - lift as f64))
+                .filter(|&(k, _)| k > 0.0)
             {
                 (low, high, count, last) = (low.max(y / k), high.min((y + 1.0) / k), count + 1, k);
                 if low >= high {
                     return None;
                 }
             }
-            let slope = Slope::between(low, high, last)
-                .filter(|slope| count >= if slope.is_exact() { FEWEST } else { FEWEST_UNNAMED })?;
+            let slope = Slope::between(low, high, last).filter(|slope| {
+                count
+                    >= if slope.is_exact() {
+                        FEWEST
+                    } else {
+                        FEWEST_UNNAMED
+                    }
+            })?;
             Some(Staircase { slope, shift, lift })
         });
         fits.min_by(|a, b| a.bits().total_cmp(&b.bits()))
@@ -47,15 +57,29 @@ impl Staircase {
 
     /// Its height at `k`. For `k >= 0`, `floor((p * k + sqrt(q) * k) / r)` is `(p * k + isqrt(q * k * k)) / r`.
     pub fn at(&self, k: Term) -> Term {
-        let (Slope { whole, radicand, divisor }, k) = (self.slope, k + self.shift);
+        let (
+            Slope {
+                whole,
+                radicand,
+                divisor,
+            },
+            k,
+        ) = (self.slope, k + self.shift);
         let root = (Term::from(radicand) * k.clone() * k.clone()).call(Unary::Isqrt);
         form(&[whole, radicand.signum()], &[k, root]) / divisor + self.lift
     }
 
     /// The size of its numbers, which are all that is chosen: the formula around them is always the same.
     pub fn bits(&self) -> f64 {
-        let Slope { whole, radicand, divisor } = self.slope;
-        [whole, radicand, divisor, 4 * self.shift, 4 * self.lift].map(number_bits).iter().sum()
+        let Slope {
+            whole,
+            radicand,
+            divisor,
+        } = self.slope;
+        [whole, radicand, divisor, 4 * self.shift, 4 * self.lift]
+            .map(number_bits)
+            .iter()
+            .sum()
     }
 }
 
@@ -63,23 +87,39 @@ impl Slope {
     /// A quadratic irrational too simple to be in the interval by chance, or else the simplest fraction
     /// there. A fraction that `reach` has passed several times is a period, and gives `None`.
     fn between(low: f64, high: f64, reach: f64) -> Option<Slope> {
-        let fraction = Slope::fraction(low, high).filter(|fraction| 8.0 * fraction.divisor as f64 > reach)?;
+        let fraction =
+            Slope::fraction(low, high).filter(|fraction| 8.0 * fraction.divisor as f64 > reach)?;
         let mut surds = Vec::new();
-        for (divisor, whole) in (1..=12).flat_map(|divisor| (-24..=24).map(move |whole| (divisor, whole))) {
+        for (divisor, whole) in
+            (1..=12).flat_map(|divisor| (-24..=24).map(move |whole| (divisor, whole)))
+        {
             let root = (low * divisor as f64 - whole as f64).max(0.0);
-            let surd = Slope { whole, radicand: (root * root).ceil().min(1e6) as i64, divisor };
-            if surd.radicand.isqrt().pow(2) != surd.radicand && (low..high).contains(&surd.value()) {
+            let surd = Slope {
+                whole,
+                radicand: (root * root).ceil().min(1e6) as i64,
+                divisor,
+            };
+            if surd.radicand.isqrt().pow(2) != surd.radicand && (low..high).contains(&surd.value())
+            {
                 surds.push(((whole.abs() + 1) * surd.radicand * divisor, surd));
             }
         }
         let simplest = surds.into_iter().min_by_key(|&(height, _)| height);
-        Some(simplest.filter(|&(height, _)| height as f64 * (high - low) < 1.0).map_or(fraction, |(_, surd)| surd))
+        Some(
+            simplest
+                .filter(|&(height, _)| height as f64 * (high - low) < 1.0)
+                .map_or(fraction, |(_, surd)| surd),
+        )
     }
 
     fn fraction(low: f64, high: f64) -> Option<Slope> {
         (1..1 << 23).find_map(|divisor| {
             let whole = (low * divisor as f64 - 1e-9).ceil();
-            (whole / (divisor as f64) < high).then_some(Slope { whole: whole as i64, radicand: 0, divisor })
+            (whole / (divisor as f64) < high).then_some(Slope {
+                whole: whole as i64,
+                radicand: 0,
+                divisor,
+            })
         })
     }
 
@@ -93,12 +133,22 @@ impl Slope {
 
     /// `1.618034 = (1 + sqrt(5)) / 2`, or `about 1.4427`.
     pub fn describe(self) -> String {
-        let (value, Slope { whole, radicand, divisor }) = (self.value(), self);
+        let (
+            value,
+            Slope {
+                whole,
+                radicand,
+                divisor,
+            },
+        ) = (self.value(), self);
         if !self.is_exact() {
             return format!("about {value:.4}");
         }
         let names = [whole.abs().to_string(), format!("sqrt({radicand})")];
-        let exact = form(&[whole.signum(), 1], &[Term::Coordinate(0), Term::Coordinate(1)]) / divisor;
+        let exact = form(
+            &[whole.signum(), 1],
+            &[Term::Coordinate(0), Term::Coordinate(1)],
+        ) / divisor;
         format!("{value:.6} = {}", exact.spell(&names))
     }
 }

@@ -49,9 +49,17 @@ impl Term {
         if length > LEAF {
             match self.shape(position, (first, first + (length - 1) as i64)) {
                 Some(Shape { low, high, .. }) if low == high => {
-                    return visit(Piece { offset, length, cycle: &[low], step: 0 });
+                    return visit(Piece {
+                        offset,
+                        length,
+                        cycle: &[low],
+                        step: 0,
+                    });
                 }
-                Some(Shape { repeat: Some(known), .. }) => repeat = known,
+                Some(Shape {
+                    repeat: Some(known),
+                    ..
+                }) => repeat = known,
                 _ => {
                     let half = length / 2;
                     return self.forecast(position, (offset, half), cycle, visit)
@@ -65,7 +73,13 @@ impl Term {
             self.at(position)
         }));
         position[last] = start;
-        cycle.len() as i64 == period && visit(Piece { offset, length, cycle, step: repeat.1 })
+        cycle.len() as i64 == period
+            && visit(Piece {
+                offset,
+                length,
+                cycle,
+                step: repeat.1,
+            })
     }
 
     /// The shape while the last coordinate runs over `stretch`; `None` if the term may fail there.
@@ -76,7 +90,11 @@ impl Term {
             Some(_) => of(yes),
             None => {
                 let (yes, no) = (of(yes)?, of(no)?);
-                Some(Shape::new(yes.low.min(no.low), yes.high.max(no.high), cyclic(&[test, yes, no])))
+                Some(Shape::new(
+                    yes.low.min(no.low),
+                    yes.high.max(no.high),
+                    cyclic(&[test, yes, no]),
+                ))
             }
         };
         match self {
@@ -91,7 +109,8 @@ impl Term {
             Term::Or(a, b) => either(of(a)?, &Term::Number(1), b),
             Term::If(test, yes, no) => either(of(test)?, yes, no),
             Term::Item(list, index) => {
-                let index = of(index).filter(|index| index.low >= 0 && index.high < list.len() as i64)?;
+                let index =
+                    of(index).filter(|index| index.low >= 0 && index.high < list.len() as i64)?;
                 let items = &list[index.low as usize..=index.high as usize];
                 // A long list is not searched at every halving; any bounds will do.
                 let (low, high) = match items.len() {
@@ -102,8 +121,14 @@ impl Term {
             }
             Term::Among(a, list, _) => {
                 let a = of(a)?;
-                let hit = list.get(list.partition_point(|&item| item < a.low)).is_some_and(|&item| item <= a.high);
-                Some(Shape::new((hit && a.low == a.high).into(), hit.into(), cyclic(&[a])))
+                let hit = list
+                    .get(list.partition_point(|&item| item < a.low))
+                    .is_some_and(|&item| item <= a.high);
+                Some(Shape::new(
+                    (hit && a.low == a.high).into(),
+                    hit.into(),
+                    cyclic(&[a]),
+                ))
             }
             Term::DigitSum(_) | Term::Piles(..) => None,
         }
@@ -112,7 +137,11 @@ impl Term {
 
 impl Shape {
     fn new(low: i64, high: i64, repeat: Option<(i64, i64)>) -> Shape {
-        let repeat = if low == high { Some((1, 0)) } else { repeat.filter(|&(period, _)| period <= LONGEST) };
+        let repeat = if low == high {
+            Some((1, 0))
+        } else {
+            repeat.filter(|&(period, _)| period <= LONGEST)
+        };
         Shape { low, high, repeat }
     }
 
@@ -125,17 +154,30 @@ impl Shape {
     }
 
     fn times(self, factor: i64) -> Option<Shape> {
-        let (a, b) = (self.low.checked_mul(factor)?, self.high.checked_mul(factor)?);
-        let repeat = self.repeat.and_then(|(period, step)| Some((period, step.checked_mul(factor)?)));
+        let (a, b) = (
+            self.low.checked_mul(factor)?,
+            self.high.checked_mul(factor)?,
+        );
+        let repeat = self
+            .repeat
+            .and_then(|(period, step)| Some((period, step.checked_mul(factor)?)));
         Some(Shape::new(a.min(b), a.max(b), repeat))
     }
 
     fn plus(self, other: Shape) -> Option<Shape> {
         let repeat = self.repeat.zip(other.repeat).and_then(|((p, s), (q, t))| {
             let period = lcm(p, q);
-            Some((period, s.checked_mul(period / p)?.checked_add(t.checked_mul(period / q)?)?))
+            Some((
+                period,
+                s.checked_mul(period / p)?
+                    .checked_add(t.checked_mul(period / q)?)?,
+            ))
         });
-        Some(Shape::new(self.low.checked_add(other.low)?, self.high.checked_add(other.high)?, repeat))
+        Some(Shape::new(
+            self.low.checked_add(other.low)?,
+            self.high.checked_add(other.high)?,
+            repeat,
+        ))
     }
 
     /// The repeat of the quotient by a positive number: as many periods as add a multiple of it.
@@ -147,15 +189,21 @@ impl Shape {
 }
 
 fn lcm(p: i64, q: i64) -> i64 {
-    if p == 1 || q == 1 { p * q } else { p / Op::Gcd.apply(p, q).unwrap_or(1) * q }
+    if p == 1 || q == 1 {
+        p * q
+    } else {
+        p / Op::Gcd.apply(p, q).unwrap_or(1) * q
+    }
 }
 
 /// Any function of terms that repeat with nothing added does so too.
 fn cyclic(shapes: &[Shape]) -> Option<(i64, i64)> {
-    shapes.iter().try_fold((1, 0), |(all, _), shape| match shape.repeat {
-        Some((period, 0)) => Some((lcm(all, period), 0)),
-        _ => None,
-    })
+    shapes
+        .iter()
+        .try_fold((1, 0), |(all, _), shape| match shape.repeat {
+            Some((period, 0)) => Some((lcm(all, period), 0)),
+            _ => None,
+        })
 }
 
 fn unary(op: Unary, a: Shape) -> Option<Shape> {
@@ -188,16 +236,32 @@ fn binary(op: Op, a: Shape, b: Shape) -> Option<Shape> {
             (first.low.min(second.low), first.high.max(second.high))
         }
         (Op::Divide, _, Some(m @ 1..)) => {
-            return Some(Shape::new(a.low.div_euclid(m), a.high.div_euclid(m), a.repeat_over(m)));
+            return Some(Shape::new(
+                a.low.div_euclid(m),
+                a.high.div_euclid(m),
+                a.repeat_over(m),
+            ));
         }
         (Op::Remainder, _, Some(m @ 1..)) if a.low.div_euclid(m) == a.high.div_euclid(m) => {
-            return Some(Shape::new(a.low.rem_euclid(m), a.high.rem_euclid(m), a.repeat));
+            return Some(Shape::new(
+                a.low.rem_euclid(m),
+                a.high.rem_euclid(m),
+                a.repeat,
+            ));
         }
         (Op::Remainder, _, Some(m @ 1..)) => {
-            return Some(Shape::new(0, m - 1, a.repeat_over(m).map(|(period, _)| (period, 0))));
+            return Some(Shape::new(
+                0,
+                m - 1,
+                a.repeat_over(m).map(|(period, _)| (period, 0)),
+            ));
         }
-        (Op::Min | Op::Max, ..) if a.high <= b.low => return Some(if op == Op::Min { a } else { b }),
-        (Op::Min | Op::Max, ..) if b.high <= a.low => return Some(if op == Op::Min { b } else { a }),
+        (Op::Min | Op::Max, ..) if a.high <= b.low => {
+            return Some(if op == Op::Min { a } else { b });
+        }
+        (Op::Min | Op::Max, ..) if b.high <= a.low => {
+            return Some(if op == Op::Min { b } else { a });
+        }
         (Op::Min | Op::Max, ..) => (op.apply(a.low, b.low).ok()?, op.apply(a.high, b.high).ok()?),
         // Above the highest bit that varies in either operand, the result does not vary.
         (Op::BitXor, ..) if a.low >= 0 && b.low >= 0 => {
@@ -223,27 +287,36 @@ mod tests {
     use crate::pattern::term::Listing;
 
     fn below(seed: &mut u64, bound: u64) -> i64 {
-        *seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        *seed = seed
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         ((*seed >> 33) % bound) as i64
     }
 
     fn random(seed: &mut u64, depth: u32) -> Term {
         use Op::*;
-        let (choice, small) = (below(seed, if depth == 0 { 3 } else { 24 }) as usize, below(seed, 9));
+        let (choice, small) = (
+            below(seed, if depth == 0 { 3 } else { 24 }) as usize,
+            below(seed, 9),
+        );
         let mut next = || random(seed, depth - 1);
         match choice {
             0 => Term::Number(small - 2),
             1 | 2 => Term::Coordinate(usize::from(small > 1)),
             3 | 4 => next() % (small + 1),
             5 => next() / (small + 1),
-            6 => next().call([Unary::Negate, Unary::Not, Unary::Abs, Unary::Isqrt][small as usize % 4]),
+            6 => next()
+                .call([Unary::Negate, Unary::Not, Unary::Abs, Unary::Isqrt][small as usize % 4]),
             7 => next().at_most(next()).and(!next().equals(next())),
             8 => next().at_least(next()).or(next().equals(next())),
             9 => next().choose(next(), next()),
             10 => Term::Item([3, -1, 4, 1, 5].into(), (next() % 5).into()),
             11 => Term::Among(next().into(), [0, 2, 30].into(), Listing::Literal),
             _ => {
-                let ops = [Add, Add, Subtract, Subtract, Multiply, Min, Max, BitXor, Equal, NotEqual, Less, Greater];
+                let ops = [
+                    Add, Add, Subtract, Subtract, Multiply, Min, Max, BitXor, Equal, NotEqual,
+                    Less, Greater,
+                ];
                 next().apply(ops[choice - 12], next())
             }
         }
@@ -254,20 +327,30 @@ mod tests {
         let (mut seed, names) = (7, ["x".to_string(), "k".to_string()]);
         for _ in 0..4000 {
             let term = random(&mut seed, 4);
-            let (text, x, start) = (term.spell(&names), below(&mut seed, 100), below(&mut seed, 60) - 30);
+            let (text, x, start) = (
+                term.spell(&names),
+                below(&mut seed, 100),
+                below(&mut seed, 60) - 30,
+            );
             let mut formula = Formula::new(&text, None, &["x", "k"]).unwrap();
-            let expected: Option<Vec<i64>> =
-                (start..start + 150).map(|k| formula.evaluate(&[], &[x, k]).ok()).collect();
+            let expected: Option<Vec<i64>> = (start..start + 150)
+                .map(|k| formula.evaluate(&[], &[x, k]).ok())
+                .collect();
             let mut values = Vec::new();
             let whole = term.forecast(&mut [x, start], (0, 150), &mut Vec::new(), &mut |piece| {
                 assert_eq!(piece.offset, values.len() as u64);
                 let period = piece.cycle.len();
                 values.extend(
-                    (0..piece.length as usize).map(|i| piece.cycle[i % period] + piece.step * (i / period) as i64),
+                    (0..piece.length as usize)
+                        .map(|i| piece.cycle[i % period] + piece.step * (i / period) as i64),
                 );
                 true
             });
-            assert_eq!(whole.then_some(values), expected, "{text} from x={x} k={start}");
+            assert_eq!(
+                whole.then_some(values),
+                expected,
+                "{text} from x={x} k={start}"
+            );
         }
     }
 }

@@ -50,10 +50,14 @@ impl Term {
             | (term, Op::Multiply | Op::Divide, Term::Number(1))
             | (Term::Number(0), Op::Add, term)
             | (Term::Number(1), Op::Multiply, term) => term,
-            (Term::Number(0), Op::Multiply, _) | (_, Op::Remainder, Term::Number(1)) => Term::Number(0),
+            (Term::Number(0), Op::Multiply, _) | (_, Op::Remainder, Term::Number(1)) => {
+                Term::Number(0)
+            }
             (term, Op::Add, Term::Number(n)) if (-i64::MAX..0).contains(&n) => term - -n,
             (term, Op::Subtract, Term::Number(n)) if (-i64::MAX..0).contains(&n) => term + -n,
-            (Term::Binary(Op::Subtract, a, b), op, Term::Number(0)) if op.is_comparison() => Term::Binary(op, a, b),
+            (Term::Binary(Op::Subtract, a, b), op, Term::Number(0)) if op.is_comparison() => {
+                Term::Binary(op, a, b)
+            }
             (a, op, b) => Term::Binary(op, a.into(), b.into()),
         }
     }
@@ -100,7 +104,11 @@ impl Term {
 
     /// `terms` joined by `op`.
     pub fn fold(op: Op, terms: &[Term]) -> Term {
-        terms.iter().cloned().reduce(|all, term| all.apply(op, term)).unwrap_or(Term::Number(0))
+        terms
+            .iter()
+            .cloned()
+            .reduce(|all, term| all.apply(op, term))
+            .unwrap_or(Term::Number(0))
     }
 
     /// `if self then yes else no`.
@@ -129,18 +137,28 @@ impl Term {
             Term::Coordinate(axis) => position.get(*axis).copied(),
             Term::Unary(op, a) => op.apply(a.operand(position)?).ok(),
             Term::Binary(op, a, b) => op.apply(a.operand(position)?, b.operand(position)?).ok(),
-            Term::And(a, b) => a.at(position).and_then(|a| if a == 0 { Some(0) } else { b.at(position) }),
-            Term::Or(a, b) => a.at(position).and_then(|a| if a == 0 { b.at(position) } else { Some(1) }),
+            Term::And(a, b) => a
+                .at(position)
+                .and_then(|a| if a == 0 { Some(0) } else { b.at(position) }),
+            Term::Or(a, b) => a
+                .at(position)
+                .and_then(|a| if a == 0 { b.at(position) } else { Some(1) }),
             Term::If(test, yes, no) => if test.at(position)? == 0 { no } else { yes }.at(position),
-            Term::Item(list, index) => list.get(usize::try_from(index.at(position)?).ok()?).copied(),
+            Term::Item(list, index) => list
+                .get(usize::try_from(index.at(position)?).ok()?)
+                .copied(),
             Term::Among(a, list, _) => Some(list.binary_search(&a.at(position)?).is_ok().into()),
             Term::DigitSum(a) => {
                 let n = a.at(position).filter(|&n| n >= 0)?;
-                Some(std::iter::successors(Some(n), |&n| (n > 9).then_some(n / 10)).map(|n| n % 10).sum())
+                Some(
+                    std::iter::successors(Some(n), |&n| (n > 9).then_some(n / 10))
+                        .map(|n| n % 10)
+                        .sum(),
+                )
             }
-            Term::Piles(op, each) => {
-                position.iter().try_fold(0, |all, &pile| op.apply(all, each.operand(&[pile])?).ok())
-            }
+            Term::Piles(op, each) => position
+                .iter()
+                .try_fold(0, |all, &pile| op.apply(all, each.operand(&[pile])?).ok()),
         }
     }
 
@@ -161,12 +179,21 @@ impl Term {
             Term::Number(n) => number_bits(*n),
             Term::Coordinate(_) => 1.0,
             Term::Unary(_, a) | Term::DigitSum(a) | Term::Piles(_, a) => OPERATOR + a.bits(),
-            Term::Binary(_, a, b) | Term::And(a, b) | Term::Or(a, b) => OPERATOR + a.bits() + b.bits(),
+            Term::Binary(_, a, b) | Term::And(a, b) | Term::Or(a, b) => {
+                OPERATOR + a.bits() + b.bits()
+            }
             Term::If(test, yes, no) => OPERATOR + test.bits() + yes.bits() + no.bits(),
-            Term::Item(list, index) => OPERATOR + index.bits() + list.iter().copied().map(number_bits).sum::<f64>(),
+            Term::Item(list, index) => {
+                OPERATOR + index.bits() + list.iter().copied().map(number_bits).sum::<f64>()
+            }
             Term::Among(a, list, Listing::Literal) => {
                 let gaps = list.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
-                OPERATOR + a.bits() + gaps.chain(list.first().copied()).map(number_bits).sum::<f64>()
+                OPERATOR
+                    + a.bits()
+                    + gaps
+                        .chain(list.first().copied())
+                        .map(number_bits)
+                        .sum::<f64>()
             }
             Term::Among(a, _, Listing::Fibonacci) => OPERATOR + a.bits() + 1.0,
             Term::Among(a, _, Listing::Powers(base)) => OPERATOR + a.bits() + (*base as f64).log2(),

@@ -30,14 +30,24 @@ impl Term {
     /// The text, in brackets if it binds less tightly than `least`.
     fn within(&self, least: u8, names: &[String]) -> String {
         let (text, strength) = self.form(names);
-        if strength < least { format!("({text})") } else { text }
+        if strength < least {
+            format!("({text})")
+        } else {
+            text
+        }
     }
 
     fn form(&self, names: &[String]) -> (String, u8) {
         let call = |function: &str, a: &Term| (format!("{function}({})", a.spell(names)), ATOM);
         match self {
             Term::Number(n) => (n.to_string(), if *n < 0 { SIGN } else { ATOM }),
-            Term::Coordinate(at) => (names.get(*at).cloned().unwrap_or_else(|| format!("piles[{at}]")), ATOM),
+            Term::Coordinate(at) => (
+                names
+                    .get(*at)
+                    .cloned()
+                    .unwrap_or_else(|| format!("piles[{at}]")),
+                ATOM,
+            ),
             Term::Unary(Unary::Negate, a) => (format!("-{}", a.within(ATOM, names)), SIGN),
             Term::Unary(Unary::Not, a) => (format!("not {}", a.within(ATOM, names)), NOT),
             Term::Unary(Unary::Abs, a) => call("abs", a),
@@ -45,11 +55,23 @@ impl Term {
             Term::Unary(Unary::Popcount, a) => call("popcount", a),
             Term::Unary(Unary::IsPrime, a) => call("is_prime", a),
             Term::Binary(op, a, b) => binary(*op, a, b, names),
-            Term::And(a, b) => (format!("{} and {}", a.within(AND, names), b.within(AND, names)), AND),
-            Term::Or(a, b) => (format!("{} or {}", a.within(OR, names), b.within(OR, names)), OR),
-            Term::If(test, yes, no) => {
-                (format!("if {} then {} else {}", test.within(OR, names), yes.within(OR, names), no.spell(names)), IF)
-            }
+            Term::And(a, b) => (
+                format!("{} and {}", a.within(AND, names), b.within(AND, names)),
+                AND,
+            ),
+            Term::Or(a, b) => (
+                format!("{} or {}", a.within(OR, names), b.within(OR, names)),
+                OR,
+            ),
+            Term::If(test, yes, no) => (
+                format!(
+                    "if {} then {} else {}",
+                    test.within(OR, names),
+                    yes.within(OR, names),
+                    no.spell(names)
+                ),
+                IF,
+            ),
             Term::Item(list, index) => (format!("{list:?}[{}]", index.spell(names)), ATOM),
             Term::Among(a, list, listing) => {
                 let mut item = "k".to_string();
@@ -61,7 +83,13 @@ impl Term {
                     Listing::Fibonacci => format!("fibonacci({})", a.spell(names)),
                     Listing::Powers(base) => format!("powers({base}, {})", a.spell(names)),
                 };
-                (format!("any({} == {item} for {item} in {list})", a.within(SUM, names)), ATOM)
+                (
+                    format!(
+                        "any({} == {item} for {item} in {list})",
+                        a.within(SUM, names)
+                    ),
+                    ATOM,
+                )
             }
             Term::DigitSum(a) => (format!("sum(digits({}))", a.spell(names)), ATOM),
             Term::Piles(op, each) => (over_piles(*op, each), ATOM),
@@ -71,7 +99,12 @@ impl Term {
 
 fn binary(op: Op, a: &Term, b: &Term, names: &[String]) -> (String, u8) {
     let (symbol, strength) = match op {
-        Op::Min | Op::Max | Op::Gcd => return (format!("{}({})", function(op), arguments(op, a, b, names)), ATOM),
+        Op::Min | Op::Max | Op::Gcd => {
+            return (
+                format!("{}({})", function(op), arguments(op, a, b, names)),
+                ATOM,
+            );
+        }
         Op::Add => ("+", SUM),
         Op::Subtract => ("-", SUM),
         Op::Multiply => ("*", PRODUCT),
@@ -97,7 +130,14 @@ fn binary(op: Op, a: &Term, b: &Term, names: &[String]) -> (String, u8) {
         BITS => (ATOM, SIGN),
         _ => (strength, strength + 1),
     };
-    (format!("{} {symbol} {}", a.within(left, names), b.within(right, names)), strength)
+    (
+        format!(
+            "{} {symbol} {}",
+            a.within(left, names),
+            b.within(right, names)
+        ),
+        strength,
+    )
 }
 
 /// `a, b, c` for `max(max(a, b), c)`.
@@ -123,7 +163,9 @@ fn over_piles(op: Op, each: &Term) -> String {
     let text = each.within(OR, &["p".into()]);
     match (op, each) {
         (Op::Add, Term::Number(1)) => "len(piles)".into(),
-        (Op::Add, Term::Binary(test, ..)) if test.is_comparison() => format!("count(p for p in piles if {text})"),
+        (Op::Add, Term::Binary(test, ..)) if test.is_comparison() => {
+            format!("count(p for p in piles if {text})")
+        }
         (_, Term::Coordinate(_)) => format!("{}(piles)", function(op)),
         _ => format!("{}({text} for p in piles)", function(op)),
     }

@@ -32,18 +32,37 @@ pub(super) struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     /// Starts a function, and gives its argument.
-    pub fn new(mut builder: FunctionBuilder<'a>, game: &'a Game, grid: &'a Grid) -> (Emitter<'a>, Value) {
+    pub fn new(
+        mut builder: FunctionBuilder<'a>,
+        game: &'a Game,
+        grid: &'a Grid,
+    ) -> (Emitter<'a>, Value) {
         let (entry, give_up) = (builder.create_block(), builder.create_block());
         builder.set_cold_block(give_up);
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         let arguments = builder.block_params(entry)[0];
         let word = AbiParam::new(I64);
-        let signature =
-            Signature { params: vec![word; 3], returns: vec![word], call_conv: builder.func.signature.call_conv };
+        let signature = Signature {
+            params: vec![word; 3],
+            returns: vec![word],
+            call_conv: builder.func.signature.call_conv,
+        };
         let signature = builder.import_signature(signature);
         let slots = vec![arguments; game.program().slots];
-        (Emitter { builder, game, grid, slots, give_up, proved: false, data: Data::default(), signature }, arguments)
+        (
+            Emitter {
+                builder,
+                game,
+                grid,
+                slots,
+                give_up,
+                proved: false,
+                data: Data::default(),
+                signature,
+            },
+            arguments,
+        )
     }
 
     pub fn finish(self) -> (FunctionBuilder<'a>, Data) {
@@ -81,11 +100,15 @@ impl<'a> Emitter<'a> {
 
     /// The word that is `index` words after an address.
     pub fn load(&mut self, address: Value, index: usize) -> Value {
-        self.builder.ins().load(I64, MemFlagsData::trusted(), address, 8 * index as i32)
+        self.builder
+            .ins()
+            .load(I64, MemFlagsData::trusted(), address, 8 * index as i32)
     }
 
     pub fn store(&mut self, address: Value, value: Value) {
-        self.builder.ins().store(MemFlagsData::trusted(), value, address, 0);
+        self.builder
+            .ins()
+            .store(MemFlagsData::trusted(), value, address, 0);
     }
 
     pub fn variable(&mut self, initial: Value) -> Variable {
@@ -141,22 +164,39 @@ impl<'a> Emitter<'a> {
 
     pub fn call(&mut self, function: Function, a: Value, b: Value) -> Value {
         let function = self.data.function(function);
-        let (function, callee) = (self.int(function), self.int(runtime::call as *const () as i64));
-        let call = self.builder.ins().call_indirect(self.signature, callee, &[function, a, b]);
+        let (function, callee) = (
+            self.int(function),
+            self.int(runtime::call as *const () as i64),
+        );
+        let call = self
+            .builder
+            .ins()
+            .call_indirect(self.signature, callee, &[function, a, b]);
         let result = self.builder.inst_results(call)[0];
         self.branch_on(result, IntCC::Equal, FAILED, self.give_up);
         result
     }
 
     /// Runs `body` for each number from `first` to `last`. It is given a block that leaves the loop.
-    pub fn count(&mut self, first: Value, last: Value, body: &mut dyn FnMut(&mut Self, Value, Block) -> Emit) -> Emit {
+    pub fn count(
+        &mut self,
+        first: Value,
+        last: Value,
+        body: &mut dyn FnMut(&mut Self, Value, Block) -> Emit,
+    ) -> Emit {
         let (head, exit, counter) = (self.block(), self.block(), self.variable(first));
-        let is_empty = self.builder.ins().icmp(IntCC::SignedGreaterThan, first, last);
+        let is_empty = self
+            .builder
+            .ins()
+            .icmp(IntCC::SignedGreaterThan, first, last);
         self.branch_if(is_empty, exit);
         self.enter(head);
         let item = self.builder.use_var(counter);
         body(self, item, exit)?;
-        let (next, goes_on) = (self.plus(item, 1), self.builder.ins().icmp(IntCC::NotEqual, item, last));
+        let (next, goes_on) = (
+            self.plus(item, 1),
+            self.builder.ins().icmp(IntCC::NotEqual, item, last),
+        );
         self.builder.def_var(counter, next);
         self.builder.ins().brif(goes_on, head, &[], exit, &[]);
         self.builder.switch_to_block(exit);

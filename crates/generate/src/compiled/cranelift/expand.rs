@@ -32,13 +32,20 @@ pub(crate) struct Expander {
 
 impl Expander {
     pub fn new(game: &Game, engine: Engine) -> Result<Expander, Unsupported> {
-        Ok(Expander { code: Code::new(game, engine, emit)?, arguments: [0; _], edges: vec![Edge(0); 16] })
+        Ok(Expander {
+            code: Code::new(game, engine, emit)?,
+            arguments: [0; _],
+            edges: vec![Edge(0); 16],
+        })
     }
 
     /// `None` if the interpreter must take this position.
     #[inline]
     pub fn expand(&mut self, position: &[i64]) -> Option<Status<'_>> {
-        self.arguments[POSITION..].iter_mut().zip(position).for_each(|(own, &x)| *own = x);
+        self.arguments[POSITION..]
+            .iter_mut()
+            .zip(position)
+            .for_each(|(own, &x)| *own = x);
         loop {
             let room = self.edges.as_mut_ptr_range();
             (self.arguments[START], self.arguments[END]) = (room.start as i64, room.end as i64);
@@ -46,10 +53,14 @@ impl Expander {
             #[allow(unsafe_code)]
             let result = unsafe { (self.code.entry)(self.arguments.as_ptr()) };
             match result {
-                FULL if self.edges.len() < MAX_EDGES => self.edges.resize(2 * self.edges.len(), Edge(0)),
+                FULL if self.edges.len() < MAX_EDGES => {
+                    self.edges.resize(2 * self.edges.len(), Edge(0))
+                }
                 FULL | GAVE_UP => return None,
                 end if (self.arguments[START]..=self.arguments[END]).contains(&end) => {
-                    return Some(Status::Open(&self.edges[..(end - self.arguments[START]) as usize / 8]));
+                    return Some(Status::Open(
+                        &self.edges[..(end - self.arguments[START]) as usize / 8],
+                    ));
                 }
                 ended => return Edge(ended as u64).target().err().map(Status::Ended),
             }
@@ -83,9 +94,14 @@ impl Room {
 
 fn emit(emitter: &mut Emitter, arguments: Value) -> Emit {
     let (start, end) = (emitter.load(arguments, START), emitter.load(arguments, END));
-    let room = Room { next: emitter.variable(start), end, full: emitter.block() };
-    let position: Vec<Value> =
-        (0..emitter.grid.axes().len()).map(|axis| emitter.load(arguments, POSITION + axis)).collect();
+    let room = Room {
+        next: emitter.variable(start),
+        end,
+        full: emitter.block(),
+    };
+    let position: Vec<Value> = (0..emitter.grid.axes().len())
+        .map(|axis| emitter.load(arguments, POSITION + axis))
+        .collect();
     emitter.slots[..position.len()].copy_from_slice(&position);
     emitter.endings(&position, |emitter, outcome, after| {
         let ended = emitter.int(Edge::ended(outcome).0 as i64);
@@ -94,7 +110,11 @@ fn emit(emitter: &mut Emitter, arguments: Value) -> Emit {
     })?;
     for rule in &emitter.game.program().moves {
         emitter.clauses(&rule.clauses, &mut |emitter| {
-            if rule.is_sum() { sum(emitter, rule, room) } else { single(emitter, rule, room) }
+            if rule.is_sum() {
+                sum(emitter, rule, room)
+            } else {
+                single(emitter, rule, room)
+            }
         })?;
     }
     let next = emitter.builder.use_var(room.next);
@@ -110,7 +130,9 @@ fn cell(emitter: &mut Emitter, target: &[Value], below: Block, outside: Block) -
     offsets
         .into_iter()
         .zip(emitter.grid.axes())
-        .fold(zero, |cell, (offset, axis)| emitter.times_plus(cell, axis.size() as i64, offset))
+        .fold(zero, |cell, (offset, axis)| {
+            emitter.times_plus(cell, axis.size() as i64, offset)
+        })
 }
 
 fn single(emitter: &mut Emitter, rule: &Rule, room: Room) -> Emit {
@@ -132,9 +154,16 @@ fn single(emitter: &mut Emitter, rule: &Rule, room: Room) -> Emit {
 fn sum(emitter: &mut Emitter, rule: &Rule, room: Room) -> Emit {
     let (start, one) = (emitter.builder.use_var(room.next), emitter.int(1));
     let is_legal = emitter.variable(one);
-    let ends_plainly = rule.parts.last().is_some_and(|part| part.clauses.is_empty());
+    let ends_plainly = rule
+        .parts
+        .last()
+        .is_some_and(|part| part.clauses.is_empty());
     for (at, part) in rule.parts.iter().enumerate() {
-        let more = if ends_plainly && at + 1 == rule.parts.len() { 0 } else { Edge::MORE as i64 };
+        let more = if ends_plainly && at + 1 == rule.parts.len() {
+            0
+        } else {
+            Edge::MORE as i64
+        };
         emitter.clauses(&part.clauses, &mut |emitter| {
             let (below, after) = (emitter.block(), emitter.block());
             let target = emitter.coordinates(&part.position)?;
@@ -150,7 +179,10 @@ fn sum(emitter: &mut Emitter, rule: &Rule, room: Room) -> Emit {
     if !ends_plainly {
         room.push_ended(emitter, Outcome::Lose);
     }
-    let (is_legal, end) = (emitter.builder.use_var(is_legal), emitter.builder.use_var(room.next));
+    let (is_legal, end) = (
+        emitter.builder.use_var(is_legal),
+        emitter.builder.use_var(room.next),
+    );
     let next = emitter.builder.ins().select(is_legal, end, start);
     emitter.builder.def_var(room.next, next);
     Ok(())

@@ -38,13 +38,20 @@ impl Emitter<'_> {
                 let (a, b) = (self.value(a)?, self.value(b)?);
                 self.binary(*op, a, b, is_positive)
             }
-            Expr::And(..) | Expr::Or(..) => self.either(expr, |this, holds| Ok(this.int(holds.into())))?,
-            Expr::If(parts) => self.either(&parts[0], |this, holds| this.value(&parts[if holds { 1 } else { 2 }]))?,
+            Expr::And(..) | Expr::Or(..) => {
+                self.either(expr, |this, holds| Ok(this.int(holds.into())))?
+            }
+            Expr::If(parts) => self.either(&parts[0], |this, holds| {
+                this.value(&parts[if holds { 1 } else { 2 }])
+            })?,
             Expr::Fold(fold, list) => self.fold(*fold, list)?,
             Expr::Index(list, index) => {
                 let (list, index) = (self.value(list)?, self.value(index)?);
                 let length = self.load(list, 0);
-                let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
+                let is_outside =
+                    self.builder
+                        .ins()
+                        .icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
                 self.branch_if(is_outside, self.give_up);
                 let item = self.times_plus(index, 8, list);
                 self.load(item, 1)
@@ -58,7 +65,11 @@ impl Emitter<'_> {
     }
 
     /// The value of `branch`, which is emitted once for each truth of the condition.
-    pub fn either(&mut self, condition: &Expr, mut branch: impl FnMut(&mut Self, bool) -> Emit<Value>) -> Emit<Value> {
+    pub fn either(
+        &mut self,
+        condition: &Expr,
+        mut branch: impl FnMut(&mut Self, bool) -> Emit<Value>,
+    ) -> Emit<Value> {
         let (otherwise, join, result) = (self.block(), self.block(), self.builder.declare_var(I64));
         self.require(condition, otherwise)?;
         for (holds, next) in [(true, otherwise), (false, join)] {
@@ -72,14 +83,18 @@ impl Emitter<'_> {
     /// Goes on if the condition holds, and to `otherwise` if not.
     pub fn require(&mut self, condition: &Expr, otherwise: Block) -> Emit {
         match condition {
-            Expr::And(a, b) => self.require(a, otherwise).and_then(|()| self.require(b, otherwise)),
+            Expr::And(a, b) => self
+                .require(a, otherwise)
+                .and_then(|()| self.require(b, otherwise)),
             Expr::Or(a, b) => {
                 let (second, holds) = (self.block(), self.block());
                 self.require(a, second)?;
                 self.jump_then(holds, second);
                 self.require(b, otherwise).map(|()| self.enter(holds))
             }
-            _ => self.value(condition).map(|value| self.branch_unless(value, otherwise)),
+            _ => self
+                .value(condition)
+                .map(|value| self.branch_unless(value, otherwise)),
         }
     }
 
@@ -91,7 +106,11 @@ impl Emitter<'_> {
             }
             Unary::Negate | Unary::Abs => {
                 self.branch_on(a, IntCC::Equal, i64::MIN, self.give_up);
-                if op == Unary::Abs { self.builder.ins().iabs(a) } else { self.builder.ins().ineg(a) }
+                if op == Unary::Abs {
+                    self.builder.ins().iabs(a)
+                } else {
+                    self.builder.ins().ineg(a)
+                }
             }
             Unary::Popcount => {
                 self.branch_on(a, IntCC::SignedLessThan, 0, self.give_up);
@@ -152,7 +171,9 @@ impl Emitter<'_> {
     }
 
     fn fold(&mut self, fold: Fold, list: &Expr) -> Emit<Value> {
-        if let (Fold::Count, Expr::Constant(_) | Expr::ListVariable(_) | Expr::Index(..)) = (fold, list) {
+        if let (Fold::Count, Expr::Constant(_) | Expr::ListVariable(_) | Expr::Index(..)) =
+            (fold, list)
+        {
             let list = self.value(list)?;
             return Ok(self.load(list, 0));
         }

@@ -14,7 +14,11 @@ impl<'a> Emitter<'a> {
     pub fn each(&mut self, list: &Expr, body: &mut Body<'_, 'a>) -> Emit {
         self.check_size()?;
         match list {
-            Expr::Range { low, high, inclusive } => {
+            Expr::Range {
+                low,
+                high,
+                inclusive,
+            } => {
                 let (first, mut last) = (self.value(low)?, self.value(high)?);
                 if !inclusive {
                     self.branch_on(last, IntCC::Equal, i64::MIN, self.give_up);
@@ -23,24 +27,32 @@ impl<'a> Emitter<'a> {
                 if !self.proved {
                     let top = self.builder.ins().smax(first, last);
                     let length = self.builder.ins().isub(top, first);
-                    self.branch_on(length, IntCC::UnsignedGreaterThanOrEqual, MAX_RANGE, self.give_up);
+                    self.branch_on(
+                        length,
+                        IntCC::UnsignedGreaterThanOrEqual,
+                        MAX_RANGE,
+                        self.give_up,
+                    );
                 }
                 self.count(first, last, &mut |this, item, _| body(this, item))
             }
-            Expr::List(items) => items.iter().try_for_each(|item| self.value(item).and_then(|item| body(self, item))),
-            Expr::Comprehension(item, clauses) => {
-                self.clauses(clauses, &mut |this| this.value(item).and_then(|item| body(this, item)))
-            }
+            Expr::List(items) => items
+                .iter()
+                .try_for_each(|item| self.value(item).and_then(|item| body(self, item))),
+            Expr::Comprehension(item, clauses) => self.clauses(clauses, &mut |this| {
+                this.value(item).and_then(|item| body(this, item))
+            }),
             Expr::If(parts) => self
                 .either(&parts[0], |this, holds| {
-                    this.each(&parts[if holds { 1 } else { 2 }], body).map(|()| this.int(0))
+                    this.each(&parts[if holds { 1 } else { 2 }], body)
+                        .map(|()| this.int(0))
                 })
                 .map(drop),
             // Where nothing can fail, no result depends on the order of a loop.
             Expr::Sorted(list) if self.proved => self.each(list, body),
-            Expr::Sequence(Sequence::Digits, _, n) if self.proved => {
-                self.value(n).and_then(|n| self.digits_from_the_last(n, body))
-            }
+            Expr::Sequence(Sequence::Digits, _, n) if self.proved => self
+                .value(n)
+                .and_then(|n| self.digits_from_the_last(n, body)),
             Expr::Sequence(Sequence::Squares, _, n) => {
                 let (n, zero, one) = (self.value(n)?, self.int(0), self.int(1));
                 let n = self.builder.ins().smax(n, zero);
@@ -55,8 +67,12 @@ impl<'a> Emitter<'a> {
                 if let Expr::Constant(Datum::Number(base)) = **base
                     && let Ok(items) = sequence.items(base, i64::MAX, &mut Default::default()) =>
             {
-                let (all, n) =
-                    (self.value(&Expr::Constant(Datum::List(items.map(Datum::Number).collect())))?, self.value(n)?);
+                let (all, n) = (
+                    self.value(&Expr::Constant(Datum::List(
+                        items.map(Datum::Number).collect(),
+                    )))?,
+                    self.value(n)?,
+                );
                 self.stored(all, Some(n), body)
             }
             Expr::Sequence(sequence, base, n) if runtime::is_prefix(*sequence) => {
@@ -64,7 +80,9 @@ impl<'a> Emitter<'a> {
                 let list = self.call(Function::Sequence(*sequence, Default::default()), base, n);
                 self.stored(list, Some(n), body)
             }
-            _ => self.value(list).and_then(|list| self.stored(list, None, body)),
+            _ => self
+                .value(list)
+                .and_then(|list| self.stored(list, None, body)),
         }
     }
 
@@ -75,7 +93,10 @@ impl<'a> Emitter<'a> {
             let address = this.times_plus(index, 8, list);
             let item = this.load(address, 0);
             if let Some(limit) = limit {
-                let is_past = this.builder.ins().icmp(IntCC::SignedGreaterThan, item, limit);
+                let is_past = this
+                    .builder
+                    .ins()
+                    .icmp(IntCC::SignedGreaterThan, item, limit);
                 this.branch_if(is_past, exit);
             }
             body(this, item)
@@ -96,7 +117,9 @@ impl<'a> Emitter<'a> {
 
     /// Runs `body` for each way of satisfying the clauses.
     pub fn clauses(&mut self, clauses: &[Clause], body: &mut dyn FnMut(&mut Self) -> Emit) -> Emit {
-        let [clause, rest @ ..] = clauses else { return body(self) };
+        let [clause, rest @ ..] = clauses else {
+            return body(self);
+        };
         match clause {
             Clause::If(condition) => {
                 let after = self.block();

@@ -42,21 +42,35 @@ impl Code {
         if engine == Engine::Uncompiled {
             return Err("that was asked for");
         }
-        let grid = game.space().grid().ok_or("plays on bags are not compiled")?;
+        let grid = game
+            .space()
+            .grid()
+            .ok_or("plays on bags are not compiled")?;
         if cranelift_native::builder().is_err() || !cfg!(target_pointer_width = "64") {
             return Err(NO_BACKEND);
         }
-        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
+        let verify = if cfg!(debug_assertions) {
+            "true"
+        } else {
+            "false"
+        };
         let flags = [("opt_level", "speed"), ("enable_verifier", verify)];
-        let mut module =
-            JITModule::new(JITBuilder::with_flags(&flags, default_libcall_names()).map_err(|_| NO_BACKEND)?);
+        let mut module = JITModule::new(
+            JITBuilder::with_flags(&flags, default_libcall_names()).map_err(|_| NO_BACKEND)?,
+        );
         let mut context = module.make_context();
         context.func.signature.params.push(AbiParam::new(I64));
         context.func.signature.returns.push(AbiParam::new(I64));
-        let id = module.declare_anonymous_function(&context.func.signature).map_err(|_| NO_BACKEND)?;
+        let id = module
+            .declare_anonymous_function(&context.func.signature)
+            .map_err(|_| NO_BACKEND)?;
 
         let mut scratch = FunctionBuilderContext::new();
-        let (mut emitter, arguments) = Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), game, grid);
+        let (mut emitter, arguments) = Emitter::new(
+            FunctionBuilder::new(&mut context.func, &mut scratch),
+            game,
+            grid,
+        );
         body(&mut emitter, arguments)?;
         let (mut builder, data) = emitter.finish();
         builder.seal_all_blocks();
@@ -65,13 +79,21 @@ impl Code {
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.map_err(|_| NO_BACKEND)?;
-        module.finalize_definitions().map_err(|_| "the system does not allow generated code to run")?;
+        module
+            .finalize_definitions()
+            .map_err(|_| "the system does not allow generated code to run")?;
         // SAFETY: the function was declared with this signature, in the host's calling convention.
         #[allow(unsafe_code)]
         let entry = unsafe {
-            std::mem::transmute::<*const u8, unsafe extern "C" fn(*const i64) -> i64>(module.get_finalized_function(id))
+            std::mem::transmute::<*const u8, unsafe extern "C" fn(*const i64) -> i64>(
+                module.get_finalized_function(id),
+            )
         };
-        Ok(Code { entry, module: Some(module), _data: data })
+        Ok(Code {
+            entry,
+            module: Some(module),
+            _data: data,
+        })
     }
 }
 

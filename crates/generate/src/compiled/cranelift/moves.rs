@@ -9,7 +9,11 @@ use super::emitter::{Emit, Emitter};
 
 impl Emitter<'_> {
     /// Runs the end lines on a position, and goes on if none holds. `over` must end its block.
-    pub fn endings(&mut self, position: &[Value], mut over: impl FnMut(&mut Self, Outcome, Block)) -> Emit {
+    pub fn endings(
+        &mut self,
+        position: &[Value],
+        mut over: impl FnMut(&mut Self, Outcome, Block),
+    ) -> Emit {
         let outer = self.slots[..position.len()].to_vec();
         self.slots[..position.len()].copy_from_slice(position);
         for end in &self.game.program().ends {
@@ -22,8 +26,13 @@ impl Emitter<'_> {
     }
 
     pub fn coordinates(&mut self, position: &Expr) -> Emit<Vec<Value>> {
-        let Expr::List(coordinates) = position else { return Err("a target's length depends on the position") };
-        coordinates.iter().map(|coordinate| self.value(coordinate)).collect()
+        let Expr::List(coordinates) = position else {
+            return Err("a target's length depends on the position");
+        };
+        coordinates
+            .iter()
+            .map(|coordinate| self.value(coordinate))
+            .collect()
     }
 
     /// Goes on if a target is in the table, and else to `below` or `outside`. Gives its distances
@@ -34,11 +43,19 @@ impl Emitter<'_> {
         let mut offsets = Vec::new();
         for (&x, axis) in target.iter().zip(grid.axes()) {
             offsets.push(self.plus(x, axis.low().wrapping_neg()));
-            self.branch_on(offsets[offsets.len() - 1], IntCC::UnsignedGreaterThanOrEqual, axis.size() as i64, beyond);
+            self.branch_on(
+                offsets[offsets.len() - 1],
+                IntCC::UnsignedGreaterThanOrEqual,
+                axis.size() as i64,
+                beyond,
+            );
         }
         for term in grid.constraints() {
             let zero = self.int(0);
-            let weight = target.iter().zip(&term.coefficients).fold(zero, |sum, (&x, &c)| self.times_plus(x, c, sum));
+            let weight = target
+                .iter()
+                .zip(&term.coefficients)
+                .fold(zero, |sum, (&x, &c)| self.times_plus(x, c, sum));
             self.branch_on(weight, IntCC::SignedGreaterThan, term.bound, outside);
         }
         self.jump_then(inside, beyond);

@@ -38,12 +38,16 @@ pub(super) struct Cache {
 impl Data {
     /// A number, or the address of a list.
     pub fn constant(&mut self, datum: &Datum) -> i64 {
-        let Datum::List(items) = datum else { return datum.number() };
+        let Datum::List(items) = datum else {
+            return datum.number();
+        };
         if let Some(&(_, address)) = self.known.get(&items.as_ptr()) {
             return address;
         }
-        let list: Vec<i64> =
-            [items.len() as i64].into_iter().chain(items.iter().map(|item| self.constant(item))).collect();
+        let list: Vec<i64> = [items.len() as i64]
+            .into_iter()
+            .chain(items.iter().map(|item| self.constant(item)))
+            .collect();
         let address = list.as_ptr() as i64;
         self.lists.push(list);
         self.known.insert(items.as_ptr(), (items.clone(), address));
@@ -68,9 +72,18 @@ pub(super) extern "C" fn call(function: &mut Function, a: i64, b: i64) -> i64 {
         Function::Binary(op) => op.apply(a, b).unwrap_or(FAILED),
         Function::Sequence(sequence, cache) => {
             let prefix = is_prefix(*sequence);
-            if !cache.arguments.is_some_and(|(base, n)| base == a && (n == b || prefix && n > b)) {
-                let n = if prefix { b.saturating_mul(2).min(MAX_PRIME).max(b) } else { b };
-                let Ok(items) = sequence.items(a, n, &mut cache.primes) else { return FAILED };
+            if !cache
+                .arguments
+                .is_some_and(|(base, n)| base == a && (n == b || prefix && n > b))
+            {
+                let n = if prefix {
+                    b.saturating_mul(2).min(MAX_PRIME).max(b)
+                } else {
+                    b
+                };
+                let Ok(items) = sequence.items(a, n, &mut cache.primes) else {
+                    return FAILED;
+                };
                 cache.list.clear();
                 cache.list.extend([0].into_iter().chain(items));
                 cache.list[0] = cache.list.len() as i64 - 1;

@@ -32,9 +32,19 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     /// `game` has the program's doubtful moves, then its irregular ones.
-    pub fn new(game: &Game, program: &Program, ring: &Ring, engine: Engine) -> Result<Scanner, Unsupported> {
+    pub fn new(
+        game: &Game,
+        program: &Program,
+        ring: &Ring,
+        engine: Engine,
+    ) -> Result<Scanner, Unsupported> {
         let code = Code::new(game, engine, |emitter, arguments| {
-            Scan { program, stride: ring.stride as i64, mask: ring.mask as i64 }.emit(emitter, arguments)
+            Scan {
+                program,
+                stride: ring.stride as i64,
+                mask: ring.mask as i64,
+            }
+            .emit(emitter, arguments)
         })?;
         let ring_words = program.frame.rows().min(ring.mask + 1) as usize * ring.stride;
         Ok(Scanner {
@@ -47,17 +57,28 @@ impl Scanner {
 
     /// Sets the bit of each lost cell, and gives the first cell that it did not settle.
     #[inline]
-    pub fn scan(&mut self, ring: &mut Ring, row: u64, position: &[i64], known: Known, cells: Range<usize>) -> usize {
+    pub fn scan(
+        &mut self,
+        ring: &mut Ring,
+        row: u64,
+        position: &[i64],
+        known: Known,
+        cells: Range<usize>,
+    ) -> usize {
         let covers = |words: &[u64]| {
-            known.base.is_multiple_of(64) && known.base <= cells.start && cells.end - known.base <= 64 * words.len()
+            known.base.is_multiple_of(64)
+                && known.base <= cells.start
+                && cells.end - known.base <= 64 * words.len()
         };
         let own = ring.from(0).len() - ring.from(row).len();
         let words = ring.from(0);
-        let fits = cells.end <= self.row_length && self.ring_words <= words.len() && own < self.ring_words;
+        let fits =
+            cells.end <= self.row_length && self.ring_words <= words.len() && own < self.ring_words;
         if cells.is_empty() || !fits || !covers(known.won) || !covers(known.moved) {
             return cells.start;
         }
-        let from_cell_0 = |words: &[u64]| (words.as_ptr() as i64).wrapping_sub(known.base as i64 / 8);
+        let from_cell_0 =
+            |words: &[u64]| (words.as_ptr() as i64).wrapping_sub(known.base as i64 / 8);
         let start = words.as_mut_ptr() as i64;
         let arguments = [
             start,
@@ -68,7 +89,10 @@ impl Scanner {
             cells.end as i64 - 1,
         ];
         self.arguments[..POSITION].copy_from_slice(&arguments);
-        self.arguments[POSITION..].iter_mut().zip(position).for_each(|(own, &x)| *own = x);
+        self.arguments[POSITION..]
+            .iter_mut()
+            .zip(position)
+            .for_each(|(own, &x)| *own = x);
         // SAFETY: the code reads `won` and `moved` and writes this row at `cells` only, which
         // were checked above. It reads the ring only at targets that it has checked against
         // the axes, and those lie within `ring_words`.
@@ -89,21 +113,28 @@ impl Scan<'_> {
         let (frame, game) = (&self.program.frame, emitter.game);
         let [ring, row, won_bits, moved_bits, first, last] =
             [RING, ROW, WON, MOVED, FIRST, LAST].map(|at| emitter.load(arguments, at));
-        let mut position: Vec<Value> =
-            (0..frame.order.len()).map(|axis| emitter.load(arguments, POSITION + axis)).collect();
+        let mut position: Vec<Value> = (0..frame.order.len())
+            .map(|axis| emitter.load(arguments, POSITION + axis))
+            .collect();
         let reached = emitter.variable(first);
         emitter.count(first, last, &mut |emitter, x, _| {
             let (lose, next) = (emitter.block(), emitter.block());
             emitter.builder.def_var(reached, x);
             let origin = emitter.int(frame.origin(frame.along()));
-            position[frame.row_axis()] = emitter.times_plus(x, if frame.along().descending { -1 } else { 1 }, origin);
+            position[frame.row_axis()] =
+                emitter.times_plus(x, if frame.along().descending { -1 } else { 1 }, origin);
             emitter.slots[..position.len()].copy_from_slice(&position);
 
             let is_alone = self.program.shapes.is_empty();
-            let [won, moved] = [(won_bits, true), (moved_bits, game.is_misere())].map(|(words, is_used)| {
-                let known = if is_used && !is_alone { bit(emitter, words, x) } else { emitter.int(0) };
-                emitter.variable(known)
-            });
+            let [won, moved] =
+                [(won_bits, true), (moved_bits, game.is_misere())].map(|(words, is_used)| {
+                    let known = if is_used && !is_alone {
+                        bit(emitter, words, x)
+                    } else {
+                        emitter.int(0)
+                    };
+                    emitter.variable(known)
+                });
             if self.program.ends.is_none() {
                 emitter.endings(&position, |emitter, outcome, after| {
                     emitter.jump_then(if outcome == Outcome::Lose { lose } else { next }, after)
@@ -146,12 +177,22 @@ impl Scan<'_> {
     }
 
     /// Goes to one block if a target is no move, to one if it does not win, and goes on in the third if it does.
-    fn look(&self, emitter: &mut Emitter, ring: Value, target: &[Value], [illegal, legal, wins]: [Block; 3]) -> Emit {
+    fn look(
+        &self,
+        emitter: &mut Emitter,
+        ring: Value,
+        target: &[Value],
+        [illegal, legal, wins]: [Block; 3],
+    ) -> Emit {
         let (frame, outside) = (&self.program.frame, emitter.block());
         let offsets = emitter.land(target, illegal, outside);
         let count = |emitter: &mut Emitter, step: Step| {
             let last = emitter.int(frame.size(step.axis) as i64 - 1);
-            if step.descending { emitter.builder.ins().isub(last, offsets[step.axis]) } else { offsets[step.axis] }
+            if step.descending {
+                emitter.builder.ins().isub(last, offsets[step.axis])
+            } else {
+                offsets[step.axis]
+            }
         };
         let mut row = emitter.int(0);
         for &step in frame.outer() {
@@ -165,7 +206,14 @@ impl Scan<'_> {
         emitter.branch_on(is_lost, IntCC::NotEqual, 0, wins);
         emitter.jump_then(legal, outside);
         emitter.endings(target, |emitter, outcome, after| {
-            emitter.jump_then(if outcome == Outcome::Lose { wins } else { legal }, after)
+            emitter.jump_then(
+                if outcome == Outcome::Lose {
+                    wins
+                } else {
+                    legal
+                },
+                after,
+            )
         })?;
         emitter.jump_then(emitter.give_up, wins);
         Ok(())
