@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use pilebase_generate::internal::explain;
+use pilebase_generate::inspect::explain;
 use pilebase_generate::{Game, Generator, Settings};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -47,8 +47,8 @@ fn a_move_is_recognised_by_what_it_means() {
             .each_ref()
             .map(|game| Generator::new().solve(game).unwrap());
         let mut position = Vec::new();
-        for cell in 0..games[0].space().cells() {
-            games[0].space().position(cell, &mut position);
+        for cell in 0..games[0].numbering().cells() {
+            games[0].numbering().position(cell, &mut position);
             let expected = usual.outcome(&position).ok();
             match way {
                 "swapped" => position.reverse(),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use pilebase_rules::internal::printable;
+use pilebase_rules::text::printable;
 
 pub enum Failure {
     /// Exit status 1.

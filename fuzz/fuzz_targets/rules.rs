@@ -3,7 +3,8 @@
 #![no_main]
 
 use pilebase::Value;
-use pilebase_rules::internal::{Walker, decode};
+use pilebase_rules::interpreter::Walker;
+use pilebase_rules::text::decode;
 use pilebase_rules::{Error, Game, Settings};
 
 const WORK: u64 = 2000;
@@ -29,13 +30,13 @@ fn walk(game: &Game) {
         .parameters()
         .fold(Settings::new(), |all, (name, value)| all.set(name, value));
     let again = Game::new(game.text(), &settings).expect("a game's own parameters are accepted");
-    assert_eq!(again.space(), game.space());
+    assert_eq!(again.numbering(), game.numbering());
 
     let (mut walker, mut position) = (Walker::new(game), Vec::new());
-    let last = game.space().cells() - 1;
+    let last = game.numbering().cells() - 1;
     for cell in [0, last.min(7), last / 2, last] {
         walker.limit_work(WORK);
-        if game.space().position(cell, &mut position) {
+        if game.numbering().position(cell, &mut position) {
             render(walker.moves(&position, |play| !play.label().is_empty()));
             render(
                 walker.value::<Error>(&position, |cell| Ok(Value::from_grundy(cell as u32 % 4))),

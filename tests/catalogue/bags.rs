@@ -7,10 +7,10 @@ use crate::{assert_losses, checks};
 /// Asserts that the table holds `count` bags, and that exactly the losing ones satisfy `claim`.
 #[track_caller]
 fn assert_losing_bags(table: &Table, count: u64, claim: impl Fn(&[i64]) -> bool) {
-    let (space, mut piles) = (&table.head().header.space, Vec::new());
-    assert_eq!(space.cells(), count);
+    let (numbering, mut piles) = (&table.head().header.numbering, Vec::new());
+    assert_eq!(numbering.cells(), count);
     for cell in 0..count {
-        space.position(cell, &mut piles);
+        numbering.position(cell, &mut piles);
         assert_eq!(
             table.bag_outcome(&piles).unwrap() == Outcome::Lose,
             claim(&piles),

@@ -107,10 +107,10 @@ fn losses(table: &Table) -> Vec<i64> {
 
 /// Every position of a table with `N` axes, in order.
 fn positions<const N: usize>(table: &Table) -> impl Iterator<Item = [i64; N]> {
-    let space = &table.head().header.space;
+    let numbering = &table.head().header.numbering;
     let mut position = Vec::new();
-    (0..space.cells()).filter_map(move |cell| {
-        let inside = space.position(cell, &mut position);
+    (0..numbering.cells()).filter_map(move |cell| {
+        let inside = numbering.position(cell, &mut position);
         inside.then_some(position[..].try_into().unwrap())
     })
 }

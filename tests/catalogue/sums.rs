@@ -2,7 +2,7 @@
 
 use pilebase::Table;
 use pilebase_generate::{Game, Generator, Settings};
-use pilebase_rules::internal::octal_rules;
+use pilebase_rules::octal::octal_rules;
 
 use crate::{assert_grundy, checks, grundy as value, loses, losses, positions, values};
 

@@ -4,7 +4,7 @@ use pilebase::{Outcome, Theorem, ValueKind};
 use pilebase_analyze::Solution;
 use pilebase_analyze::pattern::Subject::{self, Draws, Grundy, Losses, Openings};
 use pilebase_generate::{CustomGame, Game, Generator, Layout, Settings};
-use pilebase_rules::internal::Formula;
+use pilebase_rules::interpreter::Formula;
 
 use crate::support::{best, findings, grundy, painted, sized, solve};
 

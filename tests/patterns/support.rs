@@ -6,7 +6,7 @@ use pilebase::{Outcome, Value, ValueKind};
 use pilebase_analyze::Solution;
 use pilebase_analyze::pattern::{self, Finding, Subject};
 use pilebase_generate::{CustomGame, Game, Generator, Settings};
-use pilebase_rules::internal::{Formula, Walker};
+use pilebase_rules::interpreter::{Formula, Walker};
 
 pub fn sized(size: i64) -> Settings {
     Settings::new().set("size", size)

@@ -72,12 +72,12 @@ pub static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
 
 /// Every cell in order, also those that `where` leaves out.
 pub fn cells(table: &Table) -> Vec<Vec<i64>> {
-    let (space, mut position) = (&table.head().header.space, Vec::new());
+    let (numbering, mut position) = (&table.head().header.numbering, Vec::new());
     let mut at = |cell| {
-        space.position(cell, &mut position);
+        numbering.position(cell, &mut position);
         position.clone()
     };
-    (0..space.cells()).map(&mut at).collect()
+    (0..numbering.cells()).map(&mut at).collect()
 }
 
 /// Every cell, and positions just outside the table and far from it. Bags also come unsorted and with empty piles.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pilebase::format::code;
+use pilebase::value::Valuation;
 use pilebase::{Outcome, Value, ValueKind};
 
 use crate::{Error, Solution};
@@ -19,19 +19,19 @@ impl Solution {
         mut visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         self.table().advise_sequential();
-        let (space, mut position) = (self.space(), Vec::new());
-        for start in (0..space.rows()).map(|row| row * space.row_length()) {
-            space.position(start, &mut position);
-            let kept = space.grid().map_or(Some(0..space.cells()), |grid| {
+        let (numbering, mut position) = (self.numbering(), Vec::new());
+        for start in (0..numbering.rows()).map(|row| row * numbering.row_length()) {
+            numbering.position(start, &mut position);
+            let kept = numbering.grid().map_or(Some(0..numbering.cells()), |grid| {
                 let last = grid.axes().len() - 1;
-                let (low, high) = grid.span(&position, last)?;
+                let (low, high) = grid.coordinates().span(&position, last)?;
                 Some(
                     start + low.abs_diff(position[last])..start + high.abs_diff(position[last]) + 1,
                 )
             });
             let Some(kept) = kept else { continue };
             for first in kept.clone().step_by(SPAN as usize) {
-                space.position(first, &mut position);
+                numbering.position(first, &mut position);
                 if !visit(&position, first..kept.end.min(first + SPAN))? {
                     return Ok(());
                 }
@@ -84,7 +84,9 @@ impl Solution {
                     _ => (0..length).fold(0, |found, cell| {
                         found
                             | u64::from(
-                                code::outcome(kind, bits(bytes, bit + cell * width, width) as u32)
+                                Valuation::from(kind)
+                                    .decode(bits(bytes, bit + cell * width, width) as u32)
+                                    .outcome()
                                     == wanted,
                             ) << cell
                     }),
@@ -110,7 +112,7 @@ impl Solution {
         wanted: Option<Outcome>,
         mut visit: impl FnMut(&[i64], Value) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let (space, kind) = (self.space(), self.table().value_kind());
+        let (numbering, kind) = (self.numbering(), self.table().value_kind());
         let (mut position, mut codes, mut marks) = (Vec::new(), Vec::new(), Vec::new());
         self.spans(|first, cells| {
             first.clone_into(&mut position);
@@ -118,17 +120,17 @@ impl Solution {
                 match position
                     .last_mut()
                     .zip(first.last())
-                    .filter(|_| space.grid().is_some())
+                    .filter(|_| numbering.grid().is_some())
                 {
                     Some((last, start)) => *last = start + offset as i64,
-                    None => drop(space.position(cells.start + offset, &mut position)),
+                    None => drop(numbering.position(cells.start + offset, &mut position)),
                 }
                 visit(&position, value)
             };
             let Some(wanted) = wanted else {
                 self.codes(cells.clone(), &mut codes)?;
                 for (offset, &stored) in (0..).zip(&codes) {
-                    if !visit_at(offset, code::decode(kind, stored))? {
+                    if !visit_at(offset, Valuation::from(kind).decode(stored))? {
                         return Ok(false);
                     }
                 }
@@ -157,11 +159,11 @@ impl Solution {
     pub fn count(&self, wanted: Option<Outcome>) -> Result<u64, Error> {
         if wanted.is_none()
             && self
-                .space()
+                .numbering()
                 .grid()
                 .is_none_or(|grid| grid.constraints().is_empty())
         {
-            return Ok(self.space().cells());
+            return Ok(self.numbering().cells());
         }
         let (mut count, mut marks) = (0, Vec::new());
         self.spans(|_, cells| {

@@ -1,7 +1,7 @@
 //! A table together with the rules that it carries.
 
-use pilebase::format::code;
-use pilebase::format::space::Space;
+use pilebase::position::Numbering;
+use pilebase::value::Valuation;
 use pilebase::{Checked, Period, Table, Value};
 use pilebase_rules::Game;
 
@@ -9,7 +9,7 @@ use crate::Error;
 
 /// A solved game. Every read through it is checked against the table's checksums.
 ///
-/// Cells are numbered as in [`Space`], whatever the layout.
+/// Cells are numbered as in [`Numbering`], whatever the layout.
 #[derive(Debug)]
 pub struct Solution {
     checked: Checked,
@@ -55,8 +55,8 @@ impl Solution {
 
     /// The table's positions.
     #[inline]
-    pub fn space(&self) -> &Space {
-        &self.table().head().header.space
+    pub fn numbering(&self) -> &Numbering {
+        &self.table().head().header.numbering
     }
 
     /// The value in a cell.
@@ -66,14 +66,14 @@ impl Solution {
             .table()
             .cells()
             .code(self.stored(cell), &self.checked.guard())?;
-        Ok(code::decode(self.table().value_kind(), stored))
+        Ok(Valuation::from(self.table().value_kind()).decode(stored))
     }
 
     /// A cell's number in the file, whose rows may be padded.
     #[inline]
     pub(crate) fn stored(&self, cell: u64) -> u64 {
         let (row, stride) = (
-            self.space().row_length(),
+            self.numbering().row_length(),
             self.table().head().header.geometry.row_stride,
         );
         if row == stride {

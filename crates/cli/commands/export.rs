@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use pilebase_analyze::export::{self, CName, Terms};
 use pilebase_analyze::{Error, Solution};
-use pilebase_generate::internal::AtomicFile;
+use pilebase_generate::atomic::AtomicFile;
 
 use crate::failure::Failure;
 use crate::support::signals;

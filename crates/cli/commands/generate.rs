@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use pilebase_generate::internal::{Engine, explain};
+use pilebase_generate::inspect::{Engine, explain};
 use pilebase_generate::{Game, Generator, Layout};
-use pilebase_rules::internal::printable;
+use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
@@ -116,7 +116,7 @@ impl Args {
         // The table is wanted even if nobody reads the plan.
         let Some(path) = path else { return told };
         let report = self.generator().write(game, path)?;
-        let (file, cells) = (path.to_string_lossy(), game.space().cells());
+        let (file, cells) = (path.to_string_lossy(), game.numbering().cells());
         if self.json {
             let mut object = json!({
                 "file": file,

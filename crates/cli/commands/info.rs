@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use pilebase::format::space::Space;
+use pilebase::position::Numbering;
 use pilebase_analyze::Solution;
-use pilebase_rules::internal::printable;
+use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -61,9 +61,9 @@ fn rules(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
 
 /// Counting the positions that `where` keeps takes a step for each row.
 fn positions(solution: &Solution) -> Result<Option<u64>, Failure> {
-    let space = solution.space();
-    let is_quick = space.rows() <= 1 << 24 && space.cells() <= 1 << 40;
-    let is_whole = space
+    let numbering = solution.numbering();
+    let is_quick = numbering.rows() <= 1 << 24 && numbering.cells() <= 1 << 40;
+    let is_whole = numbering
         .grid()
         .is_none_or(|grid| grid.constraints().is_empty());
     Ok((is_whole || is_quick)
@@ -97,7 +97,7 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
         .iter()
         .map(|axis| format!("{} in {}..={}", axis.name(), axis.low(), axis.high()));
     line("axes", axes.collect::<Vec<_>>().join(", "))?;
-    if let Space::Bags(bags) = solution.space() {
+    if let Numbering::Ranks(bags) = solution.numbering() {
         let bounds = bags.bounds();
         line(
             "piles",
@@ -107,7 +107,7 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
             ),
         )?;
     }
-    let cells = solution.space().cells();
+    let cells = solution.numbering().cells();
     line(
         "positions",
         match positions(solution)? {
@@ -151,9 +151,9 @@ fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
         .axes()
         .iter()
         .map(|axis| json!({ "name": axis.name(), "low": axis.low(), "high": axis.high() }));
-    let piles = match solution.space() {
-        Space::Bags(bags) => Some(bags.bounds()),
-        Space::Grid(_) => None,
+    let piles = match solution.numbering() {
+        Numbering::Ranks(bags) => Some(bags.bounds()),
+        Numbering::Grid(_) => None,
     };
     Ok(json!({
         "description": solution.game().map(|game| game.description()),
@@ -161,7 +161,7 @@ fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
         "axes": axes.collect::<Vec<_>>(),
         "piles": piles.map(|bounds| json!({ "total": bounds.total, "count": bounds.count, "size": bounds.size })),
         "positions": positions(solution)?,
-        "cells": solution.space().cells(),
+        "cells": solution.numbering().cells(),
         "misere": table.is_misere(),
         "value": table.value_kind().to_string(),
         "bits": table.head().header.geometry.width,

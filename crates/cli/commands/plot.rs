@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use pilebase_analyze::picture::{self, MAX_PIXELS};
-use pilebase_generate::internal::AtomicFile;
+use pilebase_generate::atomic::AtomicFile;
 
 use super::show::WindowArgs;
 use crate::failure::Failure;

@@ -6,6 +6,7 @@ use pilebase::Outcome;
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Form, Part};
 use pilebase_analyze::verify::{self, Counterexample, Crew, Verdict};
+use pilebase_generate::inspect::{Evidence, check_reduction};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -187,7 +188,7 @@ fn deep(solution: &Solution, threads: usize, findings: &mut Findings) -> Result<
         findings.add(
             "values",
             "ok, solving the rules again gives the same",
-            json!({ "cells": solution.space().cells() }),
+            json!({ "cells": solution.numbering().cells() }),
         );
     }
     if let Some(period) = period {
@@ -199,7 +200,7 @@ fn deep(solution: &Solution, threads: usize, findings: &mut Findings) -> Result<
             json!({ "length": length, "preperiod": preperiod }),
         );
     }
-    if let Some(evidence) = verify::reduction(solution)? {
+    if let Some(evidence) = reduction(solution)? {
         findings.add(
             "reduce",
             &evidence.to_string(),
@@ -224,4 +225,14 @@ fn describe(solution: &Solution, example: &Counterexample) -> String {
         example.value,
         example.value.outcome() != Outcome::Lose
     )
+}
+
+/// Checks the `reduce` line, if there is one, on more bags than generating does.
+fn reduction(solution: &Solution) -> Result<Option<Evidence>, pilebase_analyze::Error> {
+    /// A hundred times what generating allows.
+    const BAGS: usize = 100_000;
+    match solution.game() {
+        Some(game) => check_reduction(game, BAGS, |cell| solution.value_at(cell)),
+        None => Ok(None),
+    }
 }

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
-use pilebase_rules::internal::{Encoding, printable};
+use pilebase_rules::text::{Encoding, printable};
 
 use crate::failure::Failure;
 

@@ -1,6 +1,6 @@
 //! Leaving no temporary file behind when a signal ends the program.
 
-use pilebase_generate::internal::abandon_all;
+use pilebase_generate::atomic::abandon_all;
 
 use crate::failure::Failure;
 

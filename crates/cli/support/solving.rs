@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use pilebase::{Table, ValueKind};
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::with_value_kind;
-use pilebase_generate::internal::warnings;
+use pilebase_generate::inspect::warnings;
 use pilebase_generate::{Game, Generator};
 
 use crate::failure::{Failure, remark};
@@ -75,7 +75,7 @@ pub fn warn(game: &Game) {
 
 /// Solves a game into memory, unless it is too large for that.
 pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
-    let cells = game.space().cells();
+    let cells = game.numbering().cells();
     if cells > MAX_ON_THE_SPOT {
         return Err(Failure::Failed(format!(
             "the table has {cells} cells, and at most {MAX_ON_THE_SPOT} are solved on the spot\n  \

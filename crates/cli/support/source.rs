@@ -7,7 +7,8 @@ use std::path::{Path, is_separator};
 use pilebase::format::head::MAGIC;
 use pilebase::{Table, ValueKind};
 use pilebase_analyze::Solution;
-use pilebase_rules::internal::{nearest, octal_rules, printable};
+use pilebase_rules::octal::octal_rules;
+use pilebase_rules::text::{nearest, printable};
 use pilebase_rules::{Game, Settings};
 
 use super::{catalogue, solving};

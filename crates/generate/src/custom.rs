@@ -3,11 +3,11 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use pilebase::format::MAX_CELLS;
-use pilebase::format::grid::{Grid, MAX_AXES, MAX_NAME};
+use pilebase::position::MAX_CELLS;
+use pilebase::position::{Coordinates, Grid, MAX_AXES, MAX_NAME};
 use pilebase::{Axis, Outcome, ValueKind};
 
-use crate::graph::{Edge, Expand, Status};
+use crate::engines::graph::{Edge, Expand, Status};
 use crate::{Error, RulesError};
 
 type MoveFn<'a> = dyn Fn(&[i64], &mut Moves) + 'a;
@@ -75,7 +75,8 @@ impl<'a> CustomGame<'a> {
                 "ask for outcomes or remoteness",
             ));
         }
-        Grid::new(self.axes.clone(), Vec::new()).map_err(|_| {
+        let coordinates = Coordinates::new(self.axes.clone(), Vec::new()).ok();
+        coordinates.and_then(|coordinates| Grid::new(coordinates).ok()).ok_or_else(|| {
             let help = format!(
                 "give 1 to {MAX_AXES} ranges that are not empty, with names of up to {MAX_NAME} bytes, \
                  and at most {MAX_CELLS} positions in all"

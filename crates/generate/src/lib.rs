@@ -18,19 +18,17 @@
 
 mod compiled;
 mod custom;
+mod engines;
 mod error;
 mod generator;
-mod graph;
 mod memory;
 mod period;
 mod plan;
 mod progress;
-mod reference;
-mod rows;
 mod simd;
 mod solve;
-mod splitting;
 mod threads;
+mod warnings;
 mod write;
 
 pub use custom::{CustomGame, Moves};
@@ -40,11 +38,28 @@ pub use pilebase::{Layout, Outcome, Table, ValueKind};
 pub use pilebase_rules::{Error as RulesError, Game, Settings};
 pub use progress::Progress;
 
-/// What the sibling crates and the tests need. It is not part of the public API, and may
-/// change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::plan::{Engine, explain, warnings};
-    pub use crate::simd::Simd;
+/// Files that appear whole or not at all.
+///
+/// For the sibling crates: this is not part of the public API, and may change in any release.
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod atomic {
     pub use crate::write::atomic::{AtomicFile, abandon_all};
+}
+
+/// What can be said of a game besides its table: the plan, likely slips, and whether `reduce` holds.
+///
+/// For the sibling crates: this is not part of the public API, and may change in any release.
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod inspect {
+    pub use crate::engines::reduction::{Evidence, check_reduction};
+    pub use crate::plan::{Engine, explain};
+    pub use crate::warnings::warnings;
+}
+
+/// Ways to force a run down one path, and to see which it took.
+///
+/// For the tests: this is not part of the public API, and may change in any release.
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod testing {
+    pub use crate::simd::Simd;
 }

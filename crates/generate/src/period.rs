@@ -22,7 +22,7 @@
 use pilebase::{Period, Theorem};
 
 use crate::memory::Buffer;
-use crate::splitting::Heaps;
+use crate::plan::heaps::Heaps;
 
 /// The least period and preperiod, if the table proves them. `value(i)` is the code of heap `low + i`.
 ///
@@ -113,10 +113,10 @@ fn recurrence(window: usize, longest: usize, item: impl Fn(usize) -> u32) -> Opt
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::splitting::Single;
-    use crate::splitting::tests::{
+    use crate::engines::splitting::tests::{
         brute_force, grundys_game, octal, random_heaps, solved, subtraction,
     };
+    use crate::plan::heaps::Single;
 
     fn found(heaps: &Heaps) -> Option<(i64, u64)> {
         let values = solved(heaps);

@@ -1,19 +1,20 @@
 //! One run: plan, solve, write, and review what was written.
 
-use pilebase::format::code;
-use pilebase::format::space::Space;
+use crate::engines::reduction::check_reduction;
+use pilebase::position::Numbering;
+use pilebase::value::Valuation;
 use pilebase::{Table, ValueKind};
 use pilebase_rules::Game;
-use pilebase_rules::internal::check_reduction;
 
+use crate::engines::graph::{Graph, RuleMoves};
+use crate::engines::rows::{self, Rows};
+use crate::engines::{reference, splitting};
 use crate::generator::Source;
-use crate::graph::{Graph, RuleMoves};
 use crate::memory::Buffer;
 use crate::plan::{self, Plan};
 use crate::progress::Monitor;
-use crate::rows::{self, Rows};
 use crate::write::{self, Description, Options, Output};
-use crate::{Error, Generator, Report, period, reference, splitting};
+use crate::{Error, Generator, Report, period};
 
 /// The bags solved to check a `reduce` line: a few milliseconds' work.
 const REDUCTION_BUDGET: usize = 1000;
@@ -41,9 +42,9 @@ pub(crate) fn run(
                 monitor,
             }
             .solve(&mut game.expander(&grid))?;
-            let space = &Space::Grid(grid);
+            let numbering = &Numbering::Grid(grid);
             let table = Description {
-                space,
+                numbering,
                 kind,
                 misere,
                 rules: "",
@@ -63,15 +64,15 @@ fn run_rules(
     options: Options,
     output: &mut dyn Output,
 ) -> Result<(), Error> {
-    let (space, kind, misere) = (game.space(), game.value_kind(), game.is_misere());
-    let (engine, simd, cells) = (generator.engine, options.simd, space.cells());
+    let (numbering, kind, misere) = (game.numbering(), game.value_kind(), game.is_misere());
+    let (engine, simd, cells) = (generator.engine, options.simd, numbering.cells());
     let monitor = &Monitor::new(generator.progress.as_deref(), cells);
     let parameters = game
         .parameters()
         .map(|(name, value)| format!("{name}={value}\n"))
         .collect();
     let mut table = Description {
-        space,
+        numbering,
         kind,
         misere,
         rules: game.text(),
@@ -80,7 +81,7 @@ fn run_rules(
         period: None,
     };
     let heaps = plan::endless_heaps(game);
-    let mut codes = match (plan::plan(game, engine), space.grid()) {
+    let mut codes = match (plan::plan(game, engine), numbering.grid()) {
         (Plan::Rows(plan), Some(grid)) => {
             let rows = Rows::new(&plan.program, game, grid, engine, simd);
             match (kind, &heaps) {
@@ -133,9 +134,9 @@ fn keep_outcomes(game: &Game, codes: &mut Buffer<u32>) {
     if game.solved_kind() != game.value_kind() {
         let mut position = Vec::new();
         for (cell, code) in codes.iter_mut().enumerate() {
-            let value = code::decode(ValueKind::Grundy, *code);
-            *code = if game.space().position(cell as u64, &mut position) {
-                code::encode(ValueKind::Outcome, value)
+            let value = Valuation::Grundy.decode(*code);
+            *code = if game.numbering().position(cell as u64, &mut position) {
+                Valuation::Outcome.encode(value)
             } else {
                 0
             };
@@ -149,7 +150,7 @@ fn write_codes(
     options: Options,
     output: &mut dyn Output,
 ) -> Result<(), Error> {
-    let width = code::width(codes.iter().copied().max().unwrap_or(0));
+    let width = pilebase::value::code_width(codes.iter().copied().max().unwrap_or(0));
     write::write(&Description { width, ..table }, options, output, |sink| {
         write::push_codes(codes, width, sink)
     })
@@ -161,7 +162,7 @@ pub(crate) fn review(source: Source, table: &Table) -> Result<Report, Error> {
     if let Source::Rules(game) = source {
         let mut position = Vec::new();
         let evidence = check_reduction(game, REDUCTION_BUDGET, |cell| {
-            game.space().position(cell, &mut position);
+            game.numbering().position(cell, &mut position);
             table.value(&position).map_err(Error::from)
         })?;
         notes.extend(evidence.map(|evidence| evidence.to_string()));

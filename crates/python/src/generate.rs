@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use pilebase::{Layout, ValueKind};
 use pilebase_generate::{Game, Generator, Settings};
-use pilebase_rules::internal::octal_rules;
+use pilebase_rules::octal::octal_rules;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -103,7 +103,7 @@ pub fn generate(
         let table = raised.take().map_or(table, |error| Err(error.into()))?;
         Ok((
             table,
-            pilebase_generate::internal::warnings(&game)
+            pilebase_generate::inspect::warnings(&game)
                 .iter()
                 .map(ToString::to_string)
                 .collect(),

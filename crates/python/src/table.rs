@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
-use pilebase::format::space::Space;
+use pilebase::position::Numbering;
 use pilebase::{Outcome, Value};
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Adviser, Choice, Form, Position, Selection};
 use pilebase_analyze::export::outcome_number;
-use pilebase_rules::internal::{Datum, Walker};
+use pilebase_rules::interpreter::Walker;
+use pilebase_rules::ir::Datum;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -239,10 +240,10 @@ impl Table {
         openings: bool,
         limit: u64,
     ) -> Result<(Bound<'py, PyArray1<i64>>, usize)> {
-        let length = match self.solution.space() {
+        let length = match self.solution.numbering() {
             _ if openings => self.check_openings().map(|_| 1)?,
-            Space::Grid(grid) => grid.axes().len(),
-            Space::Bags(bags) => bags.bounds().count.max(1) as usize,
+            Numbering::Grid(grid) => grid.axes().len(),
+            Numbering::Ranks(bags) => bags.bounds().count.max(1) as usize,
         };
         let (mut all, mut count, mut stop) = (Vec::new(), 0, Ok(()));
         Selection {

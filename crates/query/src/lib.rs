@@ -31,22 +31,28 @@ mod checked;
 mod error;
 #[cfg(feature = "std")]
 mod file;
-#[doc(hidden)]
+#[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod format;
 pub mod games;
 mod period;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod position;
 mod storage;
 mod table;
-mod value;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod value;
 mod view;
 
 pub use checked::Checked;
 pub use error::Error;
-pub use format::grid::Axis;
+#[doc(inline)]
 pub use format::header::Layout;
 pub use period::{Period, Theorem};
+#[doc(inline)]
+pub use position::Axis;
 pub use storage::Storage;
 pub use table::Table;
+#[doc(inline)]
 pub use value::{Outcome, Value, ValueKind};
 pub use view::View;
 

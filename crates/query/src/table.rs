@@ -3,10 +3,11 @@
 use core::fmt;
 use core::ops::Range;
 
+use crate::format::BLOCK;
 use crate::format::cells::{self, Cells, Guard};
 use crate::format::head::{self, Head};
-use crate::format::space::Space;
-use crate::format::{BLOCK, code};
+use crate::position::Numbering;
+use crate::value::Valuation;
 use crate::{Axis, Checked, Error, Layout, Outcome, Period, Storage, Value, ValueKind, View};
 
 /// The solved positions of one game.
@@ -95,12 +96,12 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     /// The axes, in order. A table of bags has none.
     pub fn axes(&self) -> &[Axis] {
-        self.head.header.space.axes()
+        self.head.header.numbering.positions().axes()
     }
 
     /// What the table holds for each position.
     pub fn value_kind(&self) -> ValueKind {
-        self.head.header.kind
+        self.valuation().kind()
     }
 
     /// Whether a player without a move wins.
@@ -158,6 +159,20 @@ impl<B: AsRef<[u8]>> Table<B> {
         self.bytes.as_ref()
     }
 
+    /// As [`value_kind`](Table::value_kind), with the kind's meaning.
+    #[doc(hidden)]
+    #[inline]
+    pub fn valuation(&self) -> Valuation {
+        self.head.header.valuation
+    }
+
+    /// The positions, and the cell of each.
+    #[doc(hidden)]
+    #[inline]
+    pub fn numbering(&self) -> &Numbering {
+        &self.head.header.numbering
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn head(&self) -> &Head {
@@ -172,25 +187,22 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     #[inline]
     pub(crate) fn locate(&self, position: &[i64]) -> Result<u64, Error> {
-        match &self.head.header.space {
-            Space::Grid(grid) => grid.locate(position, self.head.header.geometry.row_stride),
-            Space::Bags(_) => Err(Error::WrongShape { bags: true }),
+        match &self.head.header.numbering {
+            Numbering::Grid(grid) => grid.locate(position, self.head.header.geometry.row_stride),
+            Numbering::Ranks(_) => Err(Error::WrongShape { bags: true }),
         }
     }
 
     pub(crate) fn locate_bag(&self, piles: &[i64]) -> Result<u64, Error> {
-        match &self.head.header.space {
-            Space::Bags(bags) => bags.locate(piles),
-            Space::Grid(_) => Err(Error::WrongShape { bags: false }),
+        match &self.head.header.numbering {
+            Numbering::Ranks(bags) => bags.locate(piles),
+            Numbering::Grid(_) => Err(Error::WrongShape { bags: false }),
         }
     }
 
     #[inline]
     pub(crate) fn value_of(&self, cell: u64, guard: &impl Guard) -> Result<Value, Error> {
-        Ok(code::decode(
-            self.value_kind(),
-            self.cells().code(cell, guard)?,
-        ))
+        Ok(self.valuation().decode(self.cells().code(cell, guard)?))
     }
 
     pub(crate) fn verify_block(&self, block: usize) -> Result<(), Error> {

@@ -4,10 +4,10 @@ use core::array;
 use core::fmt;
 
 use crate::format::cells::{self, Cells};
-use crate::format::code;
-use crate::format::grid::{self, Constraint, Grid};
 use crate::format::head::Head;
-use crate::{Axis, Error, Layout, Outcome, Value, ValueKind};
+use crate::position::{Constraint, Grid, Numbering, weigh};
+use crate::value::Valuation;
+use crate::{Axis, Error, Layout, Outcome, Value};
 
 /// A table of `N` axes, prepared so that a lookup is a range check, a load and a shift.
 ///
@@ -31,7 +31,7 @@ pub struct View<'a, const N: usize> {
     first_length: u64,
     slopes: [u64; N],
     path: Path,
-    kind: ValueKind,
+    valuation: Valuation,
     cells: Cells<'a>,
     grid: &'a Grid,
 }
@@ -51,11 +51,10 @@ enum Path {
 impl<'a, const N: usize> View<'a, N> {
     #[inline]
     pub(crate) fn new(head: &'a Head, cells: Cells<'a>) -> Result<View<'a, N>, Error> {
-        let grid = head
-            .header
-            .space
-            .grid()
-            .ok_or(Error::WrongShape { bags: true })?;
+        let grid = match &head.header.numbering {
+            Numbering::Grid(grid) => grid,
+            Numbering::Ranks(_) => return Err(Error::WrongShape { bags: true }),
+        };
         let axes = grid.axes();
         if axes.len() != N {
             return Err(Error::WrongAxes {
@@ -63,14 +62,14 @@ impl<'a, const N: usize> View<'a, N> {
                 actual: N,
             });
         }
-        let kind = head.header.kind;
+        let valuation = head.header.valuation;
         let (first, further) = grid
             .constraints()
             .split_first()
             .map_or((None, &[][..]), |(a, b)| (Some(a), b));
         let first_length = first.and_then(|term| first_row_length(axes, term));
         let path = match cells.geometry.layout {
-            _ if kind != ValueKind::Outcome || cells.geometry.width != 1 || !further.is_empty() => {
+            _ if valuation.has_number() || cells.geometry.width != 1 || !further.is_empty() => {
                 Path::General
             }
             Layout::Compact => Path::AnyBit,
@@ -93,7 +92,7 @@ impl<'a, const N: usize> View<'a, N> {
                 first.map_or(0, |term| term.coefficients[at].wrapping_neg() as u64)
             }),
             path,
-            kind,
+            valuation,
             cells,
             grid,
         })
@@ -140,10 +139,7 @@ impl<'a, const N: usize> View<'a, N> {
         if !self.further.iter().all(|term| term.holds(&position)) {
             return Err(Error::LeftOut);
         }
-        Ok(code::decode(
-            self.kind,
-            self.cells.code(cell, &cells::trust)?,
-        ))
+        Ok(self.valuation.decode(self.cells.code(cell, &cells::trust)?))
     }
 
     #[inline(always)]
@@ -184,7 +180,7 @@ impl<'a, const N: usize> View<'a, N> {
                 } + offset;
             length = length.wrapping_add(offset.wrapping_mul(self.slopes[at]));
         }
-        if !is_plain && grid::weigh(&self.coefficients, &position) > self.bound {
+        if !is_plain && weigh(&self.coefficients, &position) > self.bound {
             core::hint::cold_path();
             return Err(Error::LeftOut);
         }

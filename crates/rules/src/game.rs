@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use pilebase::format::space::Space;
+use pilebase::position::{Numbering, Positions};
+use pilebase::value::Valuation;
 use pilebase::{Axis, Outcome, Table, ValueKind};
 
 use crate::error::Span;
@@ -20,7 +21,7 @@ pub struct Game {
     text: String,
     file: Option<String>,
     parameters: Vec<(String, String)>,
-    space: Space,
+    numbering: Numbering,
     kind: ValueKind,
     misere: bool,
     program: Program,
@@ -36,7 +37,7 @@ impl Game {
         let text = text::normalise(rules);
         let Lowered {
             program,
-            space,
+            numbering,
             parameters,
             kind,
             scope,
@@ -52,7 +53,7 @@ impl Game {
             text,
             file: None,
             parameters,
-            space,
+            numbering,
             kind,
             misere,
             program,
@@ -110,7 +111,7 @@ impl Game {
             .map(|(name, value)| (name.into(), value.into()))
             .collect();
         let game = Game::new(rules, &settings)?;
-        if game.space != table.head().header.space || game.misere != table.is_misere() {
+        if game.numbering != table.head().header.numbering || game.misere != table.is_misere() {
             return Err(
                 Error::new("the table's header does not match the rules that it carries")
                     .with_help("regenerate it with `pilebase generate`"),
@@ -139,7 +140,7 @@ impl Game {
 
     /// The axes, in order. A game on bags of piles without `reduce` has none.
     pub fn axes(&self) -> &[Axis] {
-        self.space.axes()
+        self.positions().axes()
     }
 
     /// What its table holds.
@@ -181,8 +182,32 @@ impl Game {
 
     #[doc(hidden)]
     #[inline]
-    pub fn space(&self) -> &Space {
-        &self.space
+    pub fn numbering(&self) -> &Numbering {
+        &self.numbering
+    }
+
+    /// What a position is.
+    #[doc(hidden)]
+    #[inline]
+    pub fn positions(&self) -> Positions<'_> {
+        self.numbering.positions()
+    }
+
+    /// As [`value_kind`](Game::value_kind), with the kind's meaning.
+    #[doc(hidden)]
+    #[inline]
+    pub fn valuation(&self) -> Valuation {
+        self.kind.into()
+    }
+
+    /// What an engine must work out: with sums, even the outcome takes Grundy values.
+    #[doc(hidden)]
+    pub fn solved_valuation(&self) -> Valuation {
+        if self.has_sums() {
+            Valuation::Grundy
+        } else {
+            self.valuation()
+        }
     }
 
     #[doc(hidden)]
@@ -196,7 +221,7 @@ impl Game {
         self.program.moves.iter().any(|rule| rule.is_sum())
     }
 
-    /// What an engine must work out: with sums, even the outcome takes Grundy values.
+    /// TRANSITIONAL: use `solved_valuation`.
     #[doc(hidden)]
     pub fn solved_kind(&self) -> ValueKind {
         if self.has_sums() {
@@ -281,7 +306,8 @@ impl Game {
     }
 }
 
-pub(crate) fn describe_bag(piles: &[i64]) -> String {
+/// A bag as messages name it.
+pub fn describe_bag(piles: &[i64]) -> String {
     if piles.is_empty() {
         return "the empty bag".into();
     }

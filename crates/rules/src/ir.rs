@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use pilebase::Outcome;
 
-use crate::error::Span;
-use crate::eval::arithmetic::{Op, Unary};
-use crate::eval::sequences::Sequence;
+pub use crate::error::Span;
+pub use crate::eval::arithmetic::{Op, Unary};
+pub use crate::eval::sequences::{Primes, Sequence};
 
 /// Where a variable lives. The axes take the first slots, and every binding has its own.
 pub type Slot = usize;

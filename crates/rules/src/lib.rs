@@ -15,40 +15,21 @@
 
 mod error;
 mod eval;
-mod formula;
 mod game;
-mod ir;
-mod judge;
-mod limits;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod interpreter;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod ir;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod limits;
 mod lower;
-mod octal;
-mod reduction;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod octal;
 mod settings;
 mod syntax;
-mod text;
-mod walker;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod text;
 
 pub use error::Error;
 pub use game::Game;
 pub use settings::Settings;
-
-use judge::Judge;
-use walker::Walker;
-
-/// What the sibling crates need of the rules. It is not part of the public API, and may
-/// change in any release.
-#[doc(hidden)]
-#[allow(missing_docs)]
-pub mod internal {
-    pub use crate::error::{Span, nearest, printable};
-    pub use crate::eval::arithmetic::{Op, Unary};
-    pub use crate::eval::sequences::{Primes, Sequence};
-    pub use crate::formula::Formula;
-    pub use crate::ir::*;
-    pub use crate::judge::Judge;
-    pub use crate::limits::*;
-    pub use crate::octal::octal_rules;
-    pub use crate::reduction::{Evidence, check_reduction};
-    pub use crate::text::{Encoding, decode};
-    pub use crate::walker::{Move, Target, Walker};
-}

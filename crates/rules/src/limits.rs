@@ -19,4 +19,4 @@ pub const MAX_PRIME: i64 = 1_000_000_000;
 /// Loop steps spent on the parameters and bounds of one file.
 pub const MAX_CONSTANT_WORK: u64 = 1 << 25;
 /// Bytes in a name.
-pub const MAX_NAME: usize = pilebase::format::grid::MAX_NAME;
+pub const MAX_NAME: usize = pilebase::position::MAX_NAME;

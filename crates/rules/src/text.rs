@@ -1,6 +1,7 @@
 //! Text as people save it: UTF-8 or UTF-16, with or without a byte order mark, and any line ends.
 
 use crate::Error;
+pub use crate::error::{nearest, printable};
 
 /// How a file's bytes stand for text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

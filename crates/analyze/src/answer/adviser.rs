@@ -1,7 +1,8 @@
 //! The value of a position: from the table, through `reduce`, or by a proved period.
 
 use pilebase::{Axis, Outcome, Value, ValueKind};
-use pilebase_rules::internal::{Judge, Program, Walker};
+use pilebase_rules::interpreter::Walker;
+use pilebase_rules::ir::Program;
 
 use super::{Form, Part, Position, Words};
 use crate::{Error, Solution};
@@ -118,7 +119,7 @@ impl<'s> Adviser<'s> {
         }
         if solution.table().axes().is_empty() {
             return solution
-                .space()
+                .numbering()
                 .index(at)
                 .map(|cell| solution.value_at(cell))
                 .transpose();
@@ -136,7 +137,7 @@ impl<'s> Adviser<'s> {
             Some(value) => Ok(Some(value)),
             None => Ok(self
                 .ending(part)?
-                .map(|outcome| Judge::new(self.kind(), false).ended(outcome))),
+                .map(|outcome| self.solution.table().valuation().ended(outcome))),
         }
     }
 

@@ -3,8 +3,9 @@
 //! The rules do not say which parameters bound the table, so they are found by trying.
 
 use pilebase::ValueKind;
-use pilebase::format::space::Space;
-use pilebase_rules::internal::{Walker, printable};
+use pilebase::position::Numbering;
+use pilebase_rules::interpreter::Walker;
+use pilebase_rules::text::printable;
 use pilebase_rules::{Game, Settings};
 
 use super::{Adviser, Form, Part};
@@ -35,9 +36,9 @@ impl Adviser<'_> {
             Ok(at) => at.to_vec(),
             Err(error) => return error,
         };
-        let found = match self.solution.space() {
-            Space::Bags(bags) => bags.locate(&at),
-            Space::Grid(grid) => grid.locate(&at, grid.row_length()),
+        let found = match self.solution.numbering() {
+            Numbering::Ranks(bags) => bags.locate(&at),
+            Numbering::Grid(grid) => grid.locate(&at, grid.row_length()),
         };
         let (mut cause, below) = match found {
             Err(pilebase::Error::Outside {
@@ -69,7 +70,7 @@ impl Adviser<'_> {
             Ok(Some(outcome)) => {
                 format!("the game is already over there, by a `{outcome} if` line")
             }
-            _ => self.remedy(|game| game.space().index(&at).is_some()),
+            _ => self.remedy(|game| game.numbering().index(&at).is_some()),
         };
         Error::Refused(format!("{cause}\n  help: {help}"))
     }
@@ -79,7 +80,7 @@ impl Adviser<'_> {
         let help = self.remedy(|game| {
             let mut at = Vec::new();
             Walker::new(game).opening(n, &mut at).unwrap_or(false)
-                && game.space().index(&at).is_some()
+                && game.numbering().index(&at).is_some()
         });
         Error::Refused(format!("opening {n} is outside the table\n  help: {help}"))
     }
@@ -117,7 +118,7 @@ impl Adviser<'_> {
         if let Some(values) = trial.least(holds) {
             let size = trial
                 .build(&values)
-                .map(|larger| larger.space().cells())
+                .map(|larger| larger.numbering().cells())
                 .filter(|&cells| cells > HUGE);
             let size = size.map_or(String::new(), |cells| {
                 format!(
@@ -180,7 +181,7 @@ impl<'g> Trial<'g> {
                 .any(|&more| {
                     trial
                         .build(&[(name, more)])
-                        .is_some_and(|other| other.space() != game.space())
+                        .is_some_and(|other| other.numbering() != game.numbering())
                 })
         };
         trial.bounds = numbers.filter(widens).collect();

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use pilebase::{Value, ValueKind};
-use pilebase_rules::internal::{Datum, Move};
+use pilebase_rules::interpreter::Move;
+use pilebase_rules::ir::Datum;
 
 use super::{Adviser, Form, Part, Position};
 use crate::Error;

@@ -1,7 +1,8 @@
 //! A game against the table: whose move is legal, what the table replies, and when it is over.
 
 use pilebase::{Outcome, Value};
-use pilebase_rules::internal::{Datum, nearest};
+use pilebase_rules::ir::Datum;
+use pilebase_rules::text::nearest;
 
 use super::best::is_best;
 use super::moves::Walk;

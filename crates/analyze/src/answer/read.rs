@@ -1,7 +1,7 @@
 //! What the numbers of a position mean: coordinates, named coordinates, piles, an opening, or a sum.
 
 use pilebase::ValueKind;
-use pilebase_rules::internal::{nearest, printable};
+use pilebase_rules::text::{nearest, printable};
 
 use super::words::{ambiguous, excerpt};
 use super::{Adviser, Form, Misread, Position, Words};

@@ -1,7 +1,7 @@
 //! Choosing positions or openings by outcome and by a user's expression; counting and adding over them.
 
 use pilebase::{Outcome, Value, ValueKind};
-use pilebase_rules::internal::{Formula, Walker};
+use pilebase_rules::interpreter::{Formula, Walker};
 
 use super::{Adviser, Form, Position};
 use crate::{Error, Solution};

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use pilebase_rules::internal::printable;
+use pilebase_rules::text::printable;
 
 use crate::Error;
 

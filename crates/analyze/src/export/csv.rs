@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use pilebase::ValueKind;
-use pilebase_rules::internal::printable;
+use pilebase_rules::text::printable;
 
 use crate::{Error, Solution};
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use pilebase::ValueKind;
-use pilebase::format::code;
+use pilebase::value::Valuation;
 
 use super::{ENDLESS, OUTSIDE, number, outcome_number};
 use crate::{Error, Solution};
@@ -14,7 +14,7 @@ const ALIGNMENT: usize = 64;
 
 /// Writes the whole box of cells, with [`OUTSIDE`] where `where` leaves one out. Bags make one axis.
 pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
-    let (space, kind) = (solution.space(), solution.table().value_kind());
+    let (numbering, kind) = (solution.numbering(), solution.table().value_kind());
     // A sign bit besides the cell's bits, of which a remoteness spends one on the outcome.
     let bits = solution.table().head().header.geometry.width + u8::from(kind == ValueKind::Grundy);
     let size = usize::from(bits.div_ceil(8).next_power_of_two());
@@ -25,7 +25,7 @@ pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
         ),
         _ => (format!("'<i{size}'"), size),
     };
-    let sizes = space.grid().map_or(vec![space.cells()], |grid| {
+    let sizes = numbering.grid().map_or(vec![numbering.cells()], |grid| {
         grid.axes().iter().map(|axis| axis.size()).collect()
     });
     let shape: String = sizes.iter().map(|size| format!("{size},")).collect();
@@ -48,7 +48,10 @@ pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
         next = cells.end;
         solution.codes(cells, &mut codes)?;
         bytes.clear();
-        for value in codes.iter().map(|&stored| code::decode(kind, stored)) {
+        for value in codes
+            .iter()
+            .map(|&stored| Valuation::from(kind).decode(stored))
+        {
             if kind != ValueKind::Grundy {
                 bytes.push(outcome_number(value.outcome()) as u8);
             }
@@ -63,6 +66,6 @@ pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
         out.write_all(&bytes)?;
         Ok(true)
     })?;
-    skip(space.cells() - next, out)?;
+    skip(numbering.cells() - next, out)?;
     Ok(())
 }

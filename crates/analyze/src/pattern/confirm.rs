@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use pilebase::format::bags::Bounds;
-use pilebase::format::space::Space;
+use pilebase::position::BagBounds;
+use pilebase::position::Numbering;
 
 use super::evidence::Evidence;
 use super::finders::Guess;
@@ -37,7 +37,7 @@ pub(super) fn confirm(
     }
     solution.spans(|first, mut cells| {
         first.clone_into(&mut position);
-        if let Space::Bags(bags) = solution.space() {
+        if let Numbering::Ranks(bags) = solution.numbering() {
             holds = pass.bags(&guess.term, bags.bounds(), &mut position, cells)?;
             return Ok(holds);
         }
@@ -108,7 +108,7 @@ impl Pass<'_> {
     fn bags(
         &mut self,
         term: &Term,
-        bounds: Bounds,
+        bounds: BagBounds,
         bag: &mut Vec<i64>,
         cells: Range<u64>,
     ) -> Result<bool, Error> {
@@ -128,7 +128,7 @@ impl Pass<'_> {
 }
 
 /// Steps to the next bag in dictionary order, which is far cheaper than finding it from its rank.
-fn next_bag(bag: &mut Vec<i64>, bounds: Bounds) {
+fn next_bag(bag: &mut Vec<i64>, bounds: BagBounds) {
     let mut room = bounds.total as i64 - bag.iter().sum::<i64>();
     if room > 0 && (bag.len() as u64) < bounds.count {
         return bag.push(1);

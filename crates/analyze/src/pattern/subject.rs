@@ -3,11 +3,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use pilebase::format::bags::Bags;
-use pilebase::format::grid::Grid;
-use pilebase::format::space::Space;
+use pilebase::position::BagRanks;
+use pilebase::position::Grid;
+use pilebase::position::Numbering;
 use pilebase::{Outcome, Value, ValueKind};
-use pilebase_rules::internal::{Formula, Walker, printable};
+use pilebase_rules::interpreter::{Formula, Walker};
+use pilebase_rules::text::printable;
 
 use super::sample::{HOLE, Sample, corner, each_position};
 use crate::{Error, Solution};
@@ -87,7 +88,7 @@ impl Subject {
 
     pub(super) fn sample(self, solution: &Solution) -> Result<Sample, Error> {
         let names: Vec<String> = solution
-            .space()
+            .table()
             .axes()
             .iter()
             .map(|axis| printable(axis.name()).into())
@@ -102,10 +103,10 @@ impl Subject {
             is_set: self.outcome().is_some(),
             ..Sample::default()
         };
-        match solution.space() {
+        match solution.numbering() {
             _ if self == Subject::Openings => sample_openings(solution, &mut sample)?,
-            Space::Grid(grid) => self.sample_grid(solution, grid, &mut sample)?,
-            Space::Bags(bags) => self.sample_bags(solution, bags, &mut sample)?,
+            Numbering::Grid(grid) => self.sample_grid(solution, grid, &mut sample)?,
+            Numbering::Ranks(bags) => self.sample_bags(solution, bags, &mut sample)?,
         }
         Ok(sample)
     }
@@ -149,7 +150,7 @@ impl Subject {
     fn sample_bags(
         self,
         solution: &Solution,
-        bags: &Bags,
+        bags: &BagRanks,
         sample: &mut Sample,
     ) -> Result<(), Error> {
         let stride = (bags.cells() / BAGS) | 1;
@@ -179,7 +180,7 @@ pub(super) fn each_opening(
     };
     let (mut going, mut judge) = (Ok(true), Walker::new(game));
     Walker::new(game).openings(|n, position| {
-        let value = match solution.space().index(position) {
+        let value = match solution.numbering().index(position) {
             Some(cell) => solution.value_at(cell).map(Some),
             None => judge
                 .ending(position)

@@ -35,7 +35,7 @@ impl Chart {
     pub fn new(solution: &Solution, frame: &Frame, room: Room) -> Result<Chart, Error> {
         let (kind, grid, extents) = (
             solution.table().value_kind(),
-            solution.space().grid(),
+            solution.numbering().grid(),
             &frame.extents,
         );
         let scale =
@@ -172,7 +172,7 @@ impl Chart {
     }
 
     fn explain(&mut self, solution: &Solution, frame: &Frame) {
-        let grid = solution.space().grid();
+        let grid = solution.numbering().grid();
         self.caption = match self.kind {
             ValueKind::Grundy => "Grundy values",
             ValueKind::Remoteness => "Remoteness",

@@ -1,8 +1,8 @@
 //! Settling a window against a table: which axes are drawn, and over what ranges.
 
 use pilebase::ValueKind;
-use pilebase::format::space::Space;
-use pilebase_rules::internal::{nearest, printable};
+use pilebase::position::Numbering;
+use pilebase_rules::text::{nearest, printable};
 
 use super::window::Window;
 use crate::{Error, Solution};
@@ -40,8 +40,8 @@ pub(super) struct Frame {
 impl Frame {
     pub fn new(solution: &Solution, window: &Window) -> Result<Frame, Error> {
         let refuse = |message: &str| Err(Error::Refused(message.into()));
-        let is_bags = solution.space().grid().is_none();
-        let mut extents = whole(solution.space());
+        let is_bags = solution.numbering().grid().is_none();
+        let mut extents = whole(solution.numbering());
         let mut drawn = narrow(&mut extents, window)?;
         let wanted = if window.wrap.is_some() || window.scatter {
             1
@@ -114,20 +114,20 @@ impl Frame {
     }
 }
 
-fn whole(space: &Space) -> Vec<Extent> {
+fn whole(numbering: &Numbering) -> Vec<Extent> {
     let extent = |name: &str, low, high| Extent {
         name: printable(name).into(),
         low,
         high,
         is_chosen: false,
     };
-    match space {
-        Space::Grid(grid) => grid
+    match numbering {
+        Numbering::Grid(grid) => grid
             .axes()
             .iter()
             .map(|axis| extent(axis.name(), axis.low(), axis.high()))
             .collect(),
-        Space::Bags(bags) => {
+        Numbering::Ranks(bags) => {
             let bounds = bags.bounds();
             let measures = [
                 ("count", bounds.count),

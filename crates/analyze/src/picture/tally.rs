@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use pilebase::format::code;
-use pilebase::format::grid::Grid;
+use pilebase::position::Grid;
+use pilebase::value::Valuation;
 use pilebase::{Outcome, Value, ValueKind};
 
 use super::frame::Extent;
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
 
     /// The part of a strip that `where` keeps, as indices into `extent`; its first cell; and the stride of its cells.
     fn kept(&mut self, axis: usize, extent: &Extent) -> Option<(Range<u64>, u64, u64)> {
-        let (low, high) = self.grid.span(&self.position, axis)?;
+        let (low, high) = self.grid.coordinates().span(&self.position, axis)?;
         let (low, high) =
             Some((low.max(extent.low), high.min(extent.high))).filter(|(low, high)| low <= high)?;
         self.position[axis] = low;
@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
             )?;
             (start..)
                 .zip(&self.codes)
-                .for_each(|(index, &stored)| visit(index, code::decode(kind, stored)));
+                .for_each(|(index, &stored)| visit(index, Valuation::from(kind).decode(stored)));
         }
         Ok(())
     }
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Error> {
         let header = &self.solution.table().head().header;
         if axis + 1 < self.position.len()
-            || (header.kind, header.geometry.width) != (ValueKind::Outcome, 1)
+            || (header.valuation.kind(), header.geometry.width) != (ValueKind::Outcome, 1)
         {
             return self.values(axis, extent, |index, value| {
                 tallies[(index / per_cell) as usize * stride].add(value)

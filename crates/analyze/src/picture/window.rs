@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::str::FromStr;
 
-use pilebase_rules::internal::printable;
+use pilebase_rules::text::printable;
 
 /// The part of a table to draw, and how to lay out a single axis.
 #[derive(Clone, Debug, Default)]

@@ -7,4 +7,4 @@ mod values;
 
 pub use claim::{Counterexample, Verdict, claim};
 pub use parallel::Crew;
-pub use values::{against_moves, checksums, period, reduction, same_values};
+pub use values::{against_moves, checksums, period, same_values};

@@ -1,15 +1,13 @@
 //! The checks of `verify` and `verify --deep`. Each fails with the first fault in the table's order.
 
-use pilebase::format::{BLOCK, code};
+use pilebase::format::BLOCK;
+use pilebase::value::Valuation;
 use pilebase::{Period, Value};
 use pilebase_rules::Game;
-use pilebase_rules::internal::{Evidence, Walker, check_reduction};
+use pilebase_rules::interpreter::Walker;
 
 use super::Crew;
 use crate::{Error, Solution};
-
-/// The bags solved to check a `reduce` line, a hundred times what generating allows.
-const REDUCTION_BUDGET: usize = 100_000;
 
 const CELLS_IN_A_STEP: u64 = 1 << 12;
 
@@ -36,16 +34,16 @@ pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), Error> {
 /// with their moves. Outcomes do not give the value of a sum, so a table of them with sums in
 /// its moves has only its left-out cells checked. [`same_values`] covers both.
 pub fn against_moves(solution: &Solution, crew: &Crew) -> Result<u64, Error> {
-    let (game, space) = (rules(solution)?, solution.space());
+    let (game, numbering) = (rules(solution)?, solution.numbering());
     let judged = game.solved_kind() == game.value_kind();
-    let blank = code::decode(game.value_kind(), 0);
+    let blank = Valuation::from(game.value_kind()).decode(0);
     crew.run(
-        space.cells(),
+        numbering.cells(),
         CELLS_IN_A_STEP,
         || (Walker::new(game), Vec::new()),
         |(walker, position), cells| {
             for cell in cells {
-                let (kept, stored) = (space.position(cell, position), solution.value_at(cell)?);
+                let (kept, stored) = (numbering.position(cell, position), solution.value_at(cell)?);
                 if !kept && stored != blank {
                     let place = game.describe(position);
                     return Err(wrong(format!(
@@ -82,12 +80,12 @@ pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
             .zip(stored.iter().zip(&solved))
             .filter(|(_, (a, b))| a != b)
         {
-            solution.space().position(cell, &mut position);
+            solution.numbering().position(cell, &mut position);
             agree(
                 game,
                 &position,
-                code::decode(kind, stored),
-                code::decode(kind, solved),
+                Valuation::from(kind).decode(stored),
+                Valuation::from(kind).decode(solved),
                 "solving again gives",
             )?;
         }
@@ -119,13 +117,6 @@ pub fn period(solution: &Solution) -> Result<Option<Period>, Error> {
         )))
     })?;
     Ok(Some(period))
-}
-
-/// Checks the `reduce` line, if there is one, on more bags than generating does.
-pub fn reduction(solution: &Solution) -> Result<Option<Evidence>, Error> {
-    check_reduction(rules(solution)?, REDUCTION_BUDGET, |cell| {
-        solution.value_at(cell)
-    })
 }
 
 fn rules(solution: &Solution) -> Result<&Game, Error> {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use pilebase_rules::Game;
 
 use super::Unsupported;
-use crate::graph::Status;
+use crate::engines::graph::Status;
+use crate::engines::rows::{Known, Ring};
 use crate::plan::Engine;
-use crate::rows::{Known, Program, Ring};
+use crate::plan::rows::Program;
 
 const ABSENT: Unsupported = "this build lacks the feature `compiled`";
 

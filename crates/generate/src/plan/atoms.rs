@@ -1,6 +1,6 @@
 //! What can be said, linearly, of operations that are not linear, and whether they can fail.
 
-use pilebase_rules::internal::{Op, Unary};
+use pilebase_rules::ir::{Op, Unary};
 
 use super::linear::Linear;
 use super::path::{Atom, Kind, Path};
@@ -10,7 +10,7 @@ const WIDE: (i128, i128) = (i64::MIN as i128, i64::MAX as i128);
 
 impl Executor {
     /// `a op b`, for any operation that does not branch.
-    pub(super) fn binary(
+    pub(crate) fn binary(
         &mut self,
         path: &mut Path,
         op: Op,
@@ -46,7 +46,7 @@ impl Executor {
     }
 
     /// Notes whether a result may overflow.
-    pub(super) fn fits(&mut self, path: &Path, result: Linear) -> Option<Linear> {
+    pub(crate) fn fits(&mut self, path: &Path, result: Linear) -> Option<Linear> {
         let result = result.tame()?;
         let within = |(low, high): (i128, i128)| WIDE.0 <= low && high <= WIDE.1;
         self.require(
@@ -56,7 +56,7 @@ impl Executor {
         Some(result)
     }
 
-    pub(super) fn atom(&mut self, path: &mut Path, atom: Atom) -> Linear {
+    pub(crate) fn atom(&mut self, path: &mut Path, atom: Atom) -> Linear {
         if let Some(var) = path
             .vars
             .iter()

@@ -1,9 +1,9 @@
 //! The normal form of the rules: each move as cases with linear guards and linear targets.
 
 use pilebase::Outcome;
-use pilebase::format::grid::Grid;
+use pilebase::position::Grid;
 use pilebase_rules::Game;
-use pilebase_rules::internal::{Expr, Rule};
+use pilebase_rules::ir::{Expr, Rule};
 
 use super::linear::{Linear, Var};
 use super::path::{Kind, Path, Symbol};
@@ -15,7 +15,7 @@ const FUEL: usize = 60_000;
 const MOVE_FUEL: usize = 10_000;
 
 #[derive(Clone, Debug)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     /// The coordinates of each part, all inside the table.
     Parts(Vec<Vec<Linear>>),
     /// The end line with this number decides.
@@ -24,7 +24,7 @@ pub(super) enum Goal {
 
 /// Where the guards of `path` hold, a move leads to `goal`; or, for an end line, the game is over.
 #[derive(Clone, Debug)]
-pub(super) struct Case {
+pub(crate) struct Case {
     pub path: Path,
     pub goal: Goal,
     /// What it takes for the target to be in the table. The guards imply it.
@@ -70,7 +70,7 @@ impl Case {
 
 /// The cases of one `move` line, or of all the end lines.
 #[derive(Clone, Debug)]
-pub(super) struct Reading {
+pub(crate) struct Reading {
     /// `None` if the rules are too intricate to follow.
     pub cases: Option<Vec<Case>>,
     pub doubt: Option<Doubt>,
@@ -84,14 +84,14 @@ impl Reading {
 }
 
 #[derive(Debug)]
-pub(super) struct Analysis {
+pub(crate) struct Analysis {
     pub ends: Reading,
     pub moves: Vec<Reading>,
 }
 
 /// What an analysis takes for granted.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Premise {
+pub(crate) enum Premise {
     /// That the game is not over, for moves that could fail without that. It adds guards.
     WhereNeeded,
     /// That the game is not over.
@@ -100,7 +100,7 @@ pub(super) enum Premise {
     Unbounded,
 }
 
-pub(super) fn analyse(game: &Game, grid: &Grid, premise: Premise) -> Analysis {
+pub(crate) fn analyse(game: &Game, grid: &Grid, premise: Premise) -> Analysis {
     prover::allow_for(grid.cells());
     let mut reader = Reader {
         game,
@@ -211,7 +211,7 @@ impl Reader<'_> {
 
     /// The `where` terms of a position.
     fn terms(&self, position: &[Linear]) -> Option<Vec<Linear>> {
-        let term = |term: &pilebase::format::grid::Constraint| {
+        let term = |term: &pilebase::position::Constraint| {
             let mut weighted = position.iter().zip(&term.coefficients);
             weighted
                 .try_fold(Linear::constant(term.bound), |room, (x, &c)| {

@@ -9,7 +9,8 @@ use super::rows::{RowPlan, Treatment};
 use super::{Plan, plan};
 use crate::Generator;
 use crate::compiled::Expander;
-use crate::rows::{Shape, Source, StepSet, workers};
+use crate::engines::rows::workers;
+use crate::plan::rows::{Shape, Source, StepSet};
 
 /// What the planner chooses for a game, and what keeps it from something faster, in lines.
 pub fn explain(generator: &Generator, game: &Game) -> String {

@@ -2,20 +2,49 @@
 
 use std::ops::RangeInclusive;
 
-use pilebase::format::grid::Grid;
+use pilebase::position::Grid;
 
 use super::cases::{Analysis, Case};
 use super::linear::Linear;
 use super::path::Set;
 use super::regions::{self, essential};
-use super::shapes;
-use crate::splitting::{Heaps, Single, Split};
+use super::rows::shapes;
 
 /// The most different amounts that one case may take.
 const MAX_TAKES: usize = 1 << 16;
 
+/// A game on one heap, as the planner reads it from the rules. Every move leads to smaller heaps.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Heaps {
+    /// The least and greatest heap in the table. No move leads below `low`.
+    pub low: usize,
+    pub high: usize,
+    /// Heaps at which an end line holds: their value is 0, whatever moves are listed.
+    pub ended: Vec<RangeInclusive<usize>>,
+    pub singles: Vec<Single>,
+    pub splits: Vec<Split>,
+}
+
+/// A move from each heap `n` in `from` to the one heap `n - take`, where `take` is at least 1.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Single {
+    /// Starts at `low + take` or later. It ends at `usize::MAX` if the rules put no upper limit on it.
+    pub from: RangeInclusive<usize>,
+    pub take: usize,
+}
+
+/// Moves from each heap `n >= from` to every two heaps `a + b = n - take` with `a >= least` and `b >= a + gap`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Split {
+    pub from: usize,
+    /// `take + least` is at least 1, and `least` is at least `low`.
+    pub take: usize,
+    pub least: usize,
+    pub gap: usize,
+}
+
 /// The heap game that the rules are, if they are one. `top` is the greatest heap that the analysis covers.
-pub(super) fn recognise(analysis: &Analysis, grid: &Grid, top: i64) -> Option<Heaps> {
+pub(crate) fn recognise(analysis: &Analysis, grid: &Grid, top: i64) -> Option<Heaps> {
     let ([axis], []) = (grid.axes(), grid.constraints()) else {
         return None;
     };

@@ -3,13 +3,13 @@
 use std::ops::{Add, Neg, Sub};
 
 /// A variable's number. The axes come first.
-pub(super) type Var = usize;
+pub(crate) type Var = usize;
 
 /// Coefficients up to this can be added, and multiplied by any coordinate, without a check.
 const TAME: u128 = 1 << 56;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Linear {
+pub(crate) struct Linear {
     /// Sorted by variable, and without zeros.
     pub terms: Vec<(Var, i128)>,
     pub constant: i128,

@@ -1,6 +1,7 @@
 //! Running loops on unknown coordinates: unrolled where they are short, else on one unknown item.
 
-use pilebase_rules::internal::{Clause, Datum, Expr, Fold, MAX_PRIME, MAX_RANGE, Op, Sequence};
+use pilebase_rules::ir::{Clause, Datum, Expr, Fold, Op, Sequence};
+use pilebase_rules::limits::{MAX_PRIME, MAX_RANGE};
 
 use super::linear::Linear;
 use super::path::{Kind, Path, Set, Symbol};
@@ -11,7 +12,7 @@ const UNROLLED_LISTS: usize = 64;
 
 impl Executor {
     /// The paths that satisfy the clauses, with their names bound.
-    pub(super) fn clauses(&mut self, clauses: &[Clause], path: Path) -> Paths<()> {
+    pub(crate) fn clauses(&mut self, clauses: &[Clause], path: Path) -> Paths<()> {
         clauses.iter().try_fold(vec![(path, ())], |paths, clause| {
             self.then(paths, |this, path, ()| {
                 let (slot, values) = match clause {
@@ -209,7 +210,7 @@ impl Executor {
     }
 
     /// A fold is opaque, within bounds that follow from its items'.
-    pub(super) fn fold(&mut self, fold: Fold, list: &Expr, mut path: Path) -> Paths<Linear> {
+    pub(crate) fn fold(&mut self, fold: Fold, list: &Expr, mut path: Path) -> Paths<Linear> {
         let (mut low, mut high) = (i128::MAX, i128::MIN);
         for (path, item) in self.items(list, path.clone())? {
             let (least, most) = if let Symbol::Number(item) = item {

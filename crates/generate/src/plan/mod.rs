@@ -6,29 +6,23 @@
 //! it cannot prove goes to a slower engine, never to a guess.
 
 mod atoms;
-mod cases;
+pub(crate) mod cases;
 mod explain;
-mod heaps;
+pub(crate) mod heaps;
 mod linear;
 mod loops;
-mod order;
 mod path;
 mod prover;
 mod regions;
-mod rows;
-mod shapes;
-mod slides;
-mod slips;
+pub(crate) mod rows;
 mod symbolic;
-mod warnings;
 
 pub use explain::explain;
-pub use warnings::warnings;
 
 use pilebase::{Outcome, ValueKind};
 use pilebase_rules::Game;
 
-use crate::splitting::Heaps;
+use crate::plan::heaps::Heaps;
 use cases::{Premise, analyse};
 use rows::RowPlan;
 
@@ -66,7 +60,7 @@ pub(crate) fn plan(game: &Game, engine: Engine) -> Plan {
         backwards,
         because: because.into(),
     };
-    let grid = match (engine, game.space().grid()) {
+    let grid = match (engine, game.numbering().grid()) {
         (Engine::Reference, _) => return Plan::Reference,
         (Engine::Graph, _) => return graph(false, "it was asked for"),
         (_, None) => return graph(false, "bags of piles have no axes"),
@@ -121,7 +115,10 @@ pub(crate) fn plan(game: &Game, engine: Engine) -> Plan {
 
 /// The game as heaps of every size, if a period of its table would hold past the table's end.
 pub(crate) fn endless_heaps(game: &Game) -> Option<Heaps> {
-    let grid = game.space().grid().filter(|grid| grid.axes().len() == 1)?;
+    let grid = game
+        .numbering()
+        .grid()
+        .filter(|grid| grid.axes().len() == 1)?;
     // Outcomes that come from Grundy values may have a shorter period than those, and none of their own to prove.
     let is_provable =
         game.value_kind() != ValueKind::Remoteness && game.value_kind() == game.solved_kind();

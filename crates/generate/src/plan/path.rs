@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use pilebase_rules::internal::{Datum, Op, Sequence, Slot, Unary};
+use pilebase_rules::ir::{Datum, Op, Sequence, Slot, Unary};
 
 use super::linear::{Linear, Var};
 use super::prover;
 
 /// An operation that is not linear, on arguments that are.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Atom {
+pub(crate) enum Atom {
     Unary(Unary, Linear),
     Binary(Op, Linear, Linear),
 }
@@ -25,7 +25,7 @@ impl Atom {
 
 /// What a loop runs over, besides what the guards say.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Set {
+pub(crate) enum Set {
     Integers,
     /// Ascending, without repeats.
     Listed(Arc<[i64]>),
@@ -34,7 +34,7 @@ pub(super) enum Set {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Axis,
     Loop(Set),
     Atom(Atom),
@@ -44,14 +44,14 @@ pub(super) enum Kind {
 
 /// The value of a name in the rules.
 #[derive(Clone, Debug)]
-pub(super) enum Symbol {
+pub(crate) enum Symbol {
     Number(Linear),
     /// One of these constant lists.
     Lists(Arc<[Datum]>),
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Path {
+pub(crate) struct Path {
     /// Each variable's kind, and bounds on it that are quick to use.
     pub vars: Vec<(Kind, i128, i128)>,
     /// The axes' bounds and the `where` terms.

@@ -17,7 +17,7 @@ thread_local! {
 }
 
 /// Starts the planning of a table of so many cells, which bound what it is worth.
-pub(super) fn allow_for(cells: u64) {
+pub(crate) fn allow_for(cells: u64) {
     BUDGET.set((cells / 8).clamp(1 << 21, 1 << 25));
 }
 
@@ -27,7 +27,7 @@ fn spend(work: usize) -> bool {
 }
 
 /// What the constraints say of the variables that `keep` chooses; `None` if they cannot all hold.
-pub(super) fn project(
+pub(crate) fn project(
     constraints: impl IntoIterator<Item = Linear>,
     keep: impl Fn(Var) -> bool,
 ) -> Option<Vec<Linear>> {
@@ -80,18 +80,18 @@ pub(super) fn project(
     }
 }
 
-pub(super) fn impossible(constraints: impl IntoIterator<Item = Linear>) -> bool {
+pub(crate) fn impossible(constraints: impl IntoIterator<Item = Linear>) -> bool {
     project(constraints, |_| false).is_none()
 }
 
-pub(super) fn implies(constraints: impl IntoIterator<Item = Linear>, claim: &Linear) -> bool {
+pub(crate) fn implies(constraints: impl IntoIterator<Item = Linear>, claim: &Linear) -> bool {
     claim.as_constant().is_some_and(|constant| constant >= 0)
         || impossible(constraints.into_iter().chain([claim.complement()]))
 }
 
 /// The least and greatest value of an expression, given a variable that nothing mentions.
 /// `None` if the constraints cannot all hold.
-pub(super) fn range(
+pub(crate) fn range(
     constraints: impl IntoIterator<Item = Linear>,
     of: &Linear,
     spare: Var,

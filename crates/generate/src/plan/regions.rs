@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use pilebase_rules::internal::{MAX_PRIME, Op, Primes, Sequence, Unary};
+use pilebase_rules::ir::{Op, Primes, Sequence, Unary};
+use pilebase_rules::limits::MAX_PRIME;
 
 use super::cases::Case;
 use super::linear::{Linear, Var};
 use super::path::{Atom, Kind, Path, Set};
 use super::prover;
-use crate::rows::{Form, Operation, Region};
+use crate::plan::rows::{Form, Operation, Region};
 
 /// The most values of a loop that are listed while planning.
 const MAX_VALUES: usize = 1 << 26;
 
-pub(super) fn form(of: &Linear) -> Option<Form> {
+pub(crate) fn form(of: &Linear) -> Option<Form> {
     Some(Form {
         terms: of
             .clone()
@@ -28,7 +29,7 @@ pub(super) fn form(of: &Linear) -> Option<Form> {
 
 /// The values of `x` that satisfy the guards; `None` if they are not an interval. Working it
 /// out also leaves the atoms of `extra` ready.
-pub(super) fn region(path: &Path, guards: &[Linear], x: Var, extra: &[&Linear]) -> Option<Region> {
+pub(crate) fn region(path: &Path, guards: &[Linear], x: Var, extra: &[&Linear]) -> Option<Region> {
     let mut region = Region::default();
     for (var, atom) in path.atoms(
         &guards
@@ -54,7 +55,7 @@ pub(super) fn region(path: &Path, guards: &[Linear], x: Var, extra: &[&Linear]) 
 }
 
 /// The guards that the domain, `given` and the other guards do not imply.
-pub(super) fn essential(path: &Path, guards: &[Linear], given: &[Linear]) -> Vec<Linear> {
+pub(crate) fn essential(path: &Path, guards: &[Linear], given: &[Linear]) -> Vec<Linear> {
     let mut kept = guards.to_vec();
     for at in (0..kept.len()).rev() {
         let guard = kept.remove(at);
@@ -69,7 +70,7 @@ pub(super) fn essential(path: &Path, guards: &[Linear], given: &[Linear]) -> Vec
 }
 
 /// Rewrites `k <= isqrt(e)` as `k * k <= e` where `e` changes with `x`, which makes it a bound on `x`.
-pub(super) fn without_roots(mut case: Case, x: Var) -> Case {
+pub(crate) fn without_roots(mut case: Case, x: Var) -> Case {
     let path = &mut case.path;
     for at in 0..path.guards.len() {
         let root = path.guards[at]
@@ -104,7 +105,7 @@ pub(super) fn without_roots(mut case: Case, x: Var) -> Case {
 }
 
 /// Bounds on a loop variable, sharpened by those on any square of it.
-pub(super) fn loop_range(path: &Path, k: Var) -> (i64, i64) {
+pub(crate) fn loop_range(path: &Path, k: Var) -> (i64, i64) {
     let mut path = path.clone();
     for var in 0..path.vars.len() {
         if let Kind::Atom(Atom::Binary(Op::Multiply, a, b)) = &path.vars[var].0
@@ -119,7 +120,7 @@ pub(super) fn loop_range(path: &Path, k: Var) -> (i64, i64) {
 }
 
 /// The members of a set within bounds; `None` for the integers, or if there are too many.
-pub(super) fn members(set: &Set, (low, high): (i64, i64), most: usize) -> Option<Arc<[i64]>> {
+pub(crate) fn members(set: &Set, (low, high): (i64, i64), most: usize) -> Option<Arc<[i64]>> {
     let most = most.min(MAX_VALUES) as i64;
     let within = |item: &i64| (low..=high).contains(item);
     match *set {
@@ -140,7 +141,7 @@ pub(super) fn members(set: &Set, (low, high): (i64, i64), most: usize) -> Option
 
 /// For each value of the case's loop, if it has one: the interval of `x` within `span` that
 /// the guards allow, and the value of `of`. Neither may depend on another axis, nor `of` on `x`.
-pub(super) fn enumerate(
+pub(crate) fn enumerate(
     path: &Path,
     guards: &[Linear],
     x: Var,

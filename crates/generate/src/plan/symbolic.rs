@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use pilebase_rules::internal::{Datum, Expr, Op, Unary};
+use pilebase_rules::ir::{Datum, Expr, Op, Unary};
 
 use super::linear::Linear;
 use super::path::{Atom, Kind, Path, Symbol};
@@ -14,11 +14,11 @@ use super::path::{Atom, Kind, Path, Symbol};
 const MAX_PATHS: usize = 600;
 const MAX_VARS: usize = 48;
 
-pub(super) type Paths<T> = Option<Vec<(Path, T)>>;
+pub(crate) type Paths<T> = Option<Vec<(Path, T)>>;
 
 /// An error that could not be ruled out. The ones that only huge numbers cause come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Doubt {
+pub(crate) enum Doubt {
     LongRange,
     Overflow,
     /// An overflow of something that is not linear, which small numbers can cause.
@@ -40,7 +40,7 @@ impl fmt::Display for Doubt {
     }
 }
 
-pub(super) struct Executor {
+pub(crate) struct Executor {
     /// The gravest doubt so far.
     pub doubt: Option<Doubt>,
     /// Constant loops of up to this many items are unrolled.
@@ -50,12 +50,12 @@ pub(super) struct Executor {
 }
 
 impl Executor {
-    pub(super) fn require(&mut self, proved: bool, otherwise: Doubt) {
+    pub(crate) fn require(&mut self, proved: bool, otherwise: Doubt) {
         self.doubt = self.doubt.max((!proved).then_some(otherwise));
     }
 
     /// Continues every path with `next`.
-    pub(super) fn then<A, B>(
+    pub(crate) fn then<A, B>(
         &mut self,
         paths: Vec<(Path, A)>,
         mut next: impl FnMut(&mut Self, Path, A) -> Paths<B>,
@@ -72,7 +72,7 @@ impl Executor {
     }
 
     /// Runs two expressions, then `next` on their values.
-    pub(super) fn both<B>(
+    pub(crate) fn both<B>(
         &mut self,
         a: &Expr,
         b: &Expr,
@@ -86,7 +86,7 @@ impl Executor {
         })
     }
 
-    pub(super) fn number(&mut self, expr: &Expr, path: Path) -> Paths<Linear> {
+    pub(crate) fn number(&mut self, expr: &Expr, path: Path) -> Paths<Linear> {
         match expr {
             Expr::Binary(op @ (Op::Min | Op::Max), a, b) => {
                 self.both(a, b, path, |_, path, a, b| {
@@ -145,7 +145,7 @@ impl Executor {
     }
 
     /// A number, or one of some constant lists.
-    pub(super) fn symbol(&mut self, expr: &Expr, path: Path) -> Paths<Symbol> {
+    pub(crate) fn symbol(&mut self, expr: &Expr, path: Path) -> Paths<Symbol> {
         match expr {
             Expr::Constant(datum) => Some(vec![(path, symbol_of(datum))]),
             Expr::Variable(slot) | Expr::ListVariable(slot) => {
@@ -201,7 +201,7 @@ impl Executor {
         ))
     }
 
-    pub(super) fn branch<T>(
+    pub(crate) fn branch<T>(
         &mut self,
         [condition, yes, no]: &[Expr; 3],
         path: Path,
@@ -213,7 +213,7 @@ impl Executor {
         })
     }
 
-    pub(super) fn condition(&mut self, expr: &Expr, path: Path) -> Paths<bool> {
+    pub(crate) fn condition(&mut self, expr: &Expr, path: Path) -> Paths<bool> {
         match expr {
             Expr::Binary(op, a, b) if op.is_comparison() => {
                 self.both(a, b, path, |_, path, a, b| {
@@ -246,7 +246,7 @@ impl Executor {
     }
 }
 
-pub(super) fn symbol_of(datum: &Datum) -> Symbol {
+pub(crate) fn symbol_of(datum: &Datum) -> Symbol {
     match datum {
         Datum::Number(number) => Symbol::Number(Linear::constant(*number)),
         list => Symbol::Lists([list.clone()].into()),
@@ -254,7 +254,7 @@ pub(super) fn symbol_of(datum: &Datum) -> Symbol {
 }
 
 /// Some unknown one of these items; no path if there are none.
-pub(super) fn one_of(mut path: Path, items: Vec<Datum>) -> Vec<(Path, Symbol)> {
+pub(crate) fn one_of(mut path: Path, items: Vec<Datum>) -> Vec<(Path, Symbol)> {
     let symbol = match items.first() {
         None => return Vec::new(),
         Some(first) if items.iter().all(|item| item == first) => symbol_of(first),

@@ -35,8 +35,8 @@ impl<'a> FileWriter<'a> {
         data_length: u64,
     ) -> Result<(), Error> {
         let header = Header {
-            space: table.space.clone(),
-            kind: table.kind,
+            numbering: table.numbering.clone(),
+            valuation: table.kind.into(),
             misere: table.misere,
             geometry,
         };

@@ -22,8 +22,8 @@ const MAX_MEMORY: u64 = 1 << 30;
 
 /// The cells from one row to the next in the batches. Padding lines the rows up with the blocks.
 pub(super) fn row_stride(table: &Description, layout: Option<Layout>) -> u64 {
-    let row = table.space.row_length();
-    if layout == Some(Layout::Dense) || table.space.rows() == 1 {
+    let row = table.numbering.row_length();
+    if layout == Some(Layout::Dense) || table.numbering.rows() == 1 {
         return row;
     }
     let block = row.next_power_of_two().min(1 << BASE_SHIFT);
@@ -48,10 +48,10 @@ impl<'a> LayoutWriter<'a> {
         let (stride, width) = (row_stride(table, options.layout), u64::from(table.width));
         let unpadder = Unpadder {
             packer: Packer::new(FAR_BATCH, 1, options.simd),
-            row: table.space.row_length() * width,
+            row: table.numbering.row_length() * width,
             stride: stride * width,
             column: 0,
-            left: table.space.rows() * stride * width,
+            left: table.numbering.rows() * stride * width,
         };
         let mut writer = LayoutWriter {
             table,
@@ -65,7 +65,7 @@ impl<'a> LayoutWriter<'a> {
             Some(Layout::Dense) => writer.start_plain()?,
             _ => {
                 writer.blocks = Some(Blocks::new(
-                    table.space.rows() * stride,
+                    table.numbering.rows() * stride,
                     table.width,
                     options.simd,
                 ))
@@ -75,7 +75,7 @@ impl<'a> LayoutWriter<'a> {
     }
 
     fn dense_length(&self) -> u64 {
-        head::data_length(self.table.space.cells(), self.table.width)
+        head::data_length(self.table.numbering.cells(), self.table.width)
     }
 
     /// The most bytes that a compact layout may take.
@@ -112,11 +112,16 @@ impl<'a> LayoutWriter<'a> {
 
     /// Starts a file that stores every cell: a dense one, or a compact one with a single leaf.
     fn start_plain(&mut self) -> Result<(), Error> {
-        let (width, row_stride) = (self.table.width, self.table.space.row_length());
+        let (width, row_stride) = (self.table.width, self.table.numbering.row_length());
         let (layout, leaf_shift, index): (_, _, &[u32]) = match self.options.layout {
             Some(Layout::Compact) => (
                 Layout::Compact,
-                self.table.space.cells().next_power_of_two().ilog2().max(6) as u8,
+                self.table
+                    .numbering
+                    .cells()
+                    .next_power_of_two()
+                    .ilog2()
+                    .max(6) as u8,
                 &[0],
             ),
             _ => (Layout::Dense, 0, &[]),

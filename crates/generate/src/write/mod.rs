@@ -12,7 +12,7 @@ mod packer;
 
 use std::sync::mpsc;
 
-use pilebase::format::space::Space;
+use pilebase::position::Numbering;
 use pilebase::{Layout, Period, ValueKind};
 
 use crate::simd::Simd;
@@ -50,7 +50,7 @@ impl Output for Vec<u8> {
 
 /// All that a file says besides its cells.
 pub(crate) struct Description<'a> {
-    pub space: &'a Space,
+    pub numbering: &'a Numbering,
     pub kind: ValueKind,
     pub misere: bool,
     pub rules: &'a str,
@@ -78,7 +78,7 @@ pub(crate) fn write(
 ) -> Result<(), Error> {
     let mut writer = LayoutWriter::new(table, options, output)?;
     let may_share =
-        options.threads > 1 && table.space.cells() * u64::from(table.width) >= WORTH_A_THREAD;
+        options.threads > 1 && table.numbering.cells() * u64::from(table.width) >= WORTH_A_THREAD;
     let (packed, written) = std::thread::scope(|scope| {
         let (send_spare, spare) = mpsc::channel();
         let (mut here, mut there) = (Some((&mut writer, send_spare)), None);
@@ -130,7 +130,7 @@ fn pack(
     flush: &mut impl Flush,
 ) -> Result<(), Error> {
     let width = u64::from(table.width);
-    let row = table.space.row_length() * width;
+    let row = table.numbering.row_length() * width;
     let padding = layout::row_stride(table, options.layout) * width - row;
     let unit = if options.layout == Some(Layout::Dense) {
         1

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use pilebase_generate::internal::{Engine, Simd, explain};
+use pilebase_generate::inspect::{Engine, explain};
+use pilebase_generate::testing::Simd;
 use pilebase_generate::{Game, Generator, Layout, Settings};
 
 use crate::random::Source;

@@ -2,5 +2,6 @@
 
 mod agreement;
 mod random;
+mod reduction;
 mod warnings;
 mod writing;

@@ -1,6 +1,6 @@
 //! Rules that silently do nothing, in tables that are searched and in ones that need a proof.
 
-use pilebase_generate::internal::warnings;
+use pilebase_generate::inspect::warnings;
 use pilebase_generate::{Game, Settings};
 
 fn messages(size: i64, rules: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use pilebase_generate::internal::AtomicFile;
+use pilebase_generate::atomic::AtomicFile;
 use pilebase_generate::{
     CustomGame, Error, Game, Generator, Layout, Outcome, Settings, Table, ValueKind,
 };
@@ -26,8 +26,8 @@ fn layouts(game: &Game) -> Result<[Table; 3], Error> {
 fn assert_same_values(game: &Game, tables: &[Table], every: usize) {
     let mut position = Vec::new();
     tables.iter().for_each(|table| table.verify().unwrap());
-    for cell in (0..game.space().cells()).rev().step_by(every) {
-        game.space().position(cell, &mut position);
+    for cell in (0..game.numbering().cells()).rev().step_by(every) {
+        game.numbering().position(cell, &mut position);
         let expected = tables[0].value(&position).ok();
         assert!(
             tables

@@ -137,7 +137,7 @@ pub fn decode(bytes: &[u8], actual: u64) -> Result<Head, Error> {
 
     let header = Header::decode(&head[PREAMBLE..directory]).ok_or(damaged("header"))?;
     let geometry = header.geometry;
-    let cells = header.space.rows() * geometry.row_stride;
+    let cells = header.numbering.rows() * geometry.row_stride;
     let whole = match geometry.layout {
         Layout::Dense => data.len() as u64 == data_length(cells, geometry.width),
         Layout::Compact => {

@@ -6,10 +6,9 @@ use bincode::config::Config;
 use core::fmt;
 use serde::{Deserialize, Serialize};
 
-use super::bags::{Bags, Bounds};
-use super::grid::{Axis, Constraint, Grid};
-use super::space::Space;
 use crate::ValueKind;
+use crate::position::{Axis, BagBounds, BagRanks, Constraint, Coordinates, Grid, Numbering};
+use crate::value::Valuation;
 
 const LIMIT: usize = 1 << 16;
 
@@ -46,22 +45,80 @@ pub struct Geometry {
     pub node_shift: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl Geometry {
+    /// Whether rows of this length can be laid out so, with every shift in range.
+    fn fits(self, row_length: u64) -> bool {
+        match self.layout {
+            Layout::Dense => {
+                self.row_stride == row_length && self.leaf_shift == 0 && self.node_shift == 0
+            }
+            Layout::Compact => {
+                (row_length..=2 * row_length).contains(&self.row_stride)
+                    && self.leaf_shift >= 6
+                    && self.leaf_shift.saturating_add(self.node_shift) <= 56
+            }
+        }
+    }
+}
+
+/// What a table holds, and where.
+#[derive(Clone, Debug)]
 pub struct Header {
-    pub space: Space,
-    pub kind: ValueKind,
+    /// The positions, and the cell of each.
+    pub numbering: Numbering,
+    /// What a cell's code means.
+    pub valuation: Valuation,
+    /// Whether a player without a move wins.
     pub misere: bool,
+    /// Where a cell's bits are.
     pub geometry: Geometry,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Wire {
-    axes: Vec<(String, i64, i64)>,
-    constraints: Vec<Constraint>,
-    bags: Option<Bounds>,
+    positions: WirePositions,
     kind: ValueKind,
     misere: bool,
     geometry: Geometry,
+}
+
+/// Either axes and constraints, or bags.
+#[derive(Default, Serialize, Deserialize)]
+struct WirePositions {
+    axes: Vec<(String, i64, i64)>,
+    constraints: Vec<Constraint>,
+    bags: Option<BagBounds>,
+}
+
+impl WirePositions {
+    fn of(numbering: &Numbering) -> WirePositions {
+        let to_wire = |axis: &Axis| (axis.name().into(), axis.low(), axis.high());
+        match numbering {
+            Numbering::Grid(grid) => WirePositions {
+                axes: grid.axes().iter().map(to_wire).collect(),
+                constraints: grid.constraints().to_vec(),
+                bags: None,
+            },
+            Numbering::Ranks(ranks) => WirePositions {
+                bags: Some(ranks.bounds()),
+                ..WirePositions::default()
+            },
+        }
+    }
+
+    fn numbered(self) -> Option<Numbering> {
+        let has_coordinates = !self.axes.is_empty() || !self.constraints.is_empty();
+        match (self.bags, has_coordinates) {
+            (Some(bounds), false) => BagRanks::new(bounds).ok().map(Numbering::Ranks),
+            (None, true) => {
+                let from_wire = |(name, low, high): (String, _, _)| Axis::new(&name, low, high);
+                let axes = self.axes.into_iter().map(from_wire).collect();
+                let coordinates = Coordinates::new(axes, self.constraints).ok()?;
+                Grid::new(coordinates).ok().map(Numbering::Grid)
+            }
+            (Some(_), true) | (None, false) => None,
+        }
+    }
 }
 
 fn config() -> impl Config {
@@ -74,17 +131,8 @@ fn config() -> impl Config {
 impl Header {
     pub(super) fn encode(&self) -> Vec<u8> {
         let wire = Wire {
-            axes: self.space.axes().iter().map(Axis::to_wire).collect(),
-            constraints: self
-                .space
-                .grid()
-                .map_or(Vec::new(), |grid| grid.constraints().to_vec()),
-            bags: if let Space::Bags(bags) = &self.space {
-                Some(bags.bounds())
-            } else {
-                None
-            },
-            kind: self.kind,
+            positions: WirePositions::of(&self.numbering),
+            kind: self.valuation.kind(),
             misere: self.misere,
             geometry: self.geometry,
         };
@@ -95,49 +143,15 @@ impl Header {
     pub(super) fn decode(bytes: &[u8]) -> Option<Header> {
         let (wire, used): (Wire, usize) =
             bincode::serde::decode_from_slice(bytes, config()).ok()?;
-        let Wire {
-            axes,
-            constraints,
-            bags,
-            kind,
-            misere,
-            geometry,
-        } = wire;
-        let space = match bags {
-            Some(bounds) if axes.is_empty() && constraints.is_empty() => {
-                Space::Bags(Bags::new(bounds).ok()?)
-            }
-            Some(_) => return None,
-            None => {
-                let axes = axes
-                    .iter()
-                    .map(|(name, low, high)| Axis::new(name, *low, *high))
-                    .collect();
-                Space::Grid(Grid::new(axes, constraints).ok()?)
-            }
+        let header = Header {
+            numbering: wire.positions.numbered()?,
+            valuation: wire.kind.into(),
+            misere: wire.misere,
+            geometry: wire.geometry,
         };
-        let Geometry {
-            width,
-            layout,
-            row_stride,
-            leaf_shift,
-            node_shift,
-        } = geometry;
-        let row = space.row_length();
-        let laid_out = match layout {
-            Layout::Dense => row_stride == row && leaf_shift == 0 && node_shift == 0,
-            Layout::Compact => {
-                (row..=2 * row).contains(&row_stride)
-                    && leaf_shift >= 6
-                    && leaf_shift.saturating_add(node_shift) <= 56
-            }
-        };
-        let widest = if kind == ValueKind::Outcome { 2 } else { 32 };
-        (used == bytes.len() && laid_out && (1..=widest).contains(&width)).then_some(Header {
-            space,
-            kind,
-            misere,
-            geometry,
-        })
+        let is_sound = used == bytes.len()
+            && header.geometry.fits(header.numbering.row_length())
+            && (1..=header.valuation.widest()).contains(&header.geometry.width);
+        is_sound.then_some(header)
     }
 }

@@ -1,7 +1,7 @@
 //! Bags are ranked in dictionary order without gaps, whichever bounds bind.
 
 use pilebase::Error;
-use pilebase::format::bags::{BagFault, Bags, Bounds};
+use pilebase::position::{BagBounds, BagRanks, NumberingFault};
 
 /// Every bag within the bounds, in dictionary order.
 pub fn within(total: i64, count: i64, size: i64) -> Vec<Vec<i64>> {
@@ -18,8 +18,8 @@ pub fn within(total: i64, count: i64, size: i64) -> Vec<Vec<i64>> {
     all
 }
 
-fn bags(total: i64, count: i64, size: i64) -> Result<Bags, BagFault> {
-    Bags::new(Bounds {
+fn bags(total: i64, count: i64, size: i64) -> Result<BagRanks, NumberingFault> {
+    BagRanks::new(BagBounds {
         total: total as u64,
         count: count as u64,
         size: size as u64,
@@ -64,6 +64,12 @@ fn ranks_have_no_gaps() {
 
 #[test]
 fn bounds_that_make_no_table_are_refused() {
-    assert!(matches!(bags(1000, 1000, 1000), Err(BagFault::TooMany(_))));
-    assert_eq!(bags(i64::MAX, i64::MAX, i64::MAX), Err(BagFault::TooWide));
+    assert!(matches!(
+        bags(1000, 1000, 1000),
+        Err(NumberingFault::TooManyCells(_))
+    ));
+    assert_eq!(
+        bags(i64::MAX, i64::MAX, i64::MAX),
+        Err(NumberingFault::TooManyCounts)
+    );
 }

@@ -1,7 +1,7 @@
 //! Asks everything of some bytes, to see that nothing panics. The fuzzer shares this file.
 
-use pilebase::format::space::Space;
 use pilebase::games::{Fibonacci, Merge};
+use pilebase::position::Numbering;
 use pilebase::{Checked, Table};
 
 /// Makes a file of a body, with the length and all the checksums right.
@@ -35,11 +35,11 @@ pub fn exercise(bytes: &[u8]) -> bool {
         table.parameters().map(Iterator::count),
     );
 
-    let space = &table.head().header.space;
-    let (last, mut position) = (space.cells() - 1, Vec::new());
+    let numbering = &table.head().header.numbering;
+    let (last, mut position) = (numbering.cells() - 1, Vec::new());
     for cell in [0, 1, 63, 64, 513, last / 3, last / 2, last].map(|cell| cell.min(last)) {
-        if space.position(cell, &mut position) {
-            assert_eq!(space.index(&position), Some(cell));
+        if numbering.position(cell, &mut position) {
+            assert_eq!(numbering.index(&position), Some(cell));
         }
         look_up(&checked, &position);
         for (at, far) in [i64::MIN, -1, i64::MAX]
@@ -51,13 +51,13 @@ pub fn exercise(bytes: &[u8]) -> bool {
             moved[at] = far;
             look_up(&checked, &moved);
         }
-        if let Space::Grid(grid) = space {
-            grid.span(&position, position.len() - 1);
+        if let Numbering::Grid(grid) = numbering {
+            grid.coordinates().span(&position, position.len() - 1);
         }
     }
     let _ = table.cells().pieces(
         0,
-        space.row_length().min(1 << 12),
+        numbering.row_length().min(1 << 12),
         &checked.guard(),
         |_, _, _| {},
     );

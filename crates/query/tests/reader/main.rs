@@ -26,10 +26,10 @@ fn open(bytes: &[u8]) -> Table<&[u8]> {
 
 /// About `count` of a table's positions or bags, evenly spread.
 fn sample(table: &Table<&[u8]>, count: u64) -> Vec<Vec<i64>> {
-    let (space, mut position) = (&table.head().header.space, Vec::new());
-    let cells = (0..space.cells()).step_by((space.cells() / count) as usize | 1);
+    let (numbering, mut position) = (&table.head().header.numbering, Vec::new());
+    let cells = (0..numbering.cells()).step_by((numbering.cells() / count) as usize | 1);
     let kept = |cell| {
-        space
+        numbering
             .position(cell, &mut position)
             .then(|| position.clone())
     };

@@ -1,9 +1,11 @@
 //! The positions of the table: `state`, `where` and `piles` lines.
 
 use pilebase::Axis;
-use pilebase::format::MAX_CELLS;
-use pilebase::format::bags::{BagFault, Bags, Bounds, MAX_COUNTS};
-use pilebase::format::grid::{Constraint, Grid, GridFault, MAX_AXES, MAX_CONSTRAINTS};
+use pilebase::position::MAX_CELLS;
+use pilebase::position::{BagBounds, BagRanks, MAX_COUNTS, NumberingFault};
+use pilebase::position::{
+    Constraint, Coordinates, CoordinatesFault, Grid, MAX_AXES, MAX_CONSTRAINTS,
+};
 
 use super::scope::{Context, Scope};
 use crate::Error;
@@ -97,7 +99,7 @@ impl Scope {
         Ok(found)
     }
 
-    pub(super) fn bags(&mut self, limits: &[(Name, Node)], span: Span) -> Result<Bags, Error> {
+    pub(super) fn bags(&mut self, limits: &[(Name, Node)], span: Span) -> Result<BagRanks, Error> {
         const WORDS: [&str; 3] = ["total", "count", "size"];
         const HELP: &str = "write `piles total 40`, or `piles count 4, size 30`";
         let mut given = [None; 3];
@@ -125,13 +127,13 @@ impl Scope {
             return Err(Error::at(span, "these bounds allow endlessly many bags").with_help(HELP));
         }
         let [total, count, size] = given.map(|bound| bound.unwrap_or(u64::MAX));
-        Bags::new(Bounds { total, count, size }).map_err(|fault| {
+        BagRanks::new(BagBounds { total, count, size }).map_err(|fault| {
             let message = match fault {
-                BagFault::TooMany(u64::MAX) => format!("these bounds allow more than {} bags", u64::MAX),
-                BagFault::TooMany(bags) => {
+                NumberingFault::TooManyCells(u64::MAX) => format!("these bounds allow more than {} bags", u64::MAX),
+                NumberingFault::TooManyCells(bags) => {
                     format!("these bounds allow {bags} bags, and a table holds at most {MAX_CELLS}")
                 }
-                BagFault::TooWide => {
+                NumberingFault::TooManyCounts => {
                     format!("numbering the bags within these bounds takes more than {MAX_COUNTS} counters")
                 }
             };
@@ -179,23 +181,25 @@ pub(super) fn grid(
     last_where: Span,
 ) -> Result<Grid, Error> {
     let cells: f64 = axes.iter().map(|axis| axis.size() as f64).product();
-    Grid::new(axes, constraints).map_err(|fault| match fault {
-        GridFault::TooManyCells => Error::at(
-            state,
-            format!("the axes span {cells:.3e} positions, and a table holds at most {MAX_CELLS}"),
-        )
-        .with_help("lower the parameters that bound them"),
-        GridFault::ConstraintOverflows => Error::at(
+    let coordinates = Coordinates::new(axes, constraints).map_err(|fault| match fault {
+        CoordinatesFault::ConstraintOverflows => Error::at(
             last_where,
             "a `where` term overflows 64 bits inside the axes",
         )
         .with_help("use smaller coefficients"),
-        GridFault::Malformed => Error::at(
+        CoordinatesFault::Malformed => Error::at(
             last_where,
             format!(
                 "a table has at most {MAX_AXES} axes and {MAX_CONSTRAINTS} `where` comparisons"
             ),
         )
         .with_help("drop those that the others imply"),
+    })?;
+    Grid::new(coordinates).map_err(|_| {
+        Error::at(
+            state,
+            format!("the axes span {cells:.3e} positions, and a table holds at most {MAX_CELLS}"),
+        )
+        .with_help("lower the parameters that bound them")
     })
 }

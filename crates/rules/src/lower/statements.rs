@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 
-use pilebase::format::grid::MAX_AXES;
-use pilebase::format::space::Space;
+use pilebase::position::MAX_AXES;
+use pilebase::position::Numbering;
 use pilebase::{Axis, ValueKind};
 
 use super::scope::{Context, Global, Scope, Type};
@@ -17,7 +17,7 @@ use crate::{Error, Settings};
 
 pub(crate) struct Lowered {
     pub program: Program,
-    pub space: Space,
+    pub numbering: Numbering,
     pub parameters: Vec<(String, String)>,
     /// What a `value` line asks for.
     pub kind: Option<ValueKind>,
@@ -118,13 +118,13 @@ pub(crate) fn lower(text: &str, settings: &Settings) -> Result<Lowered, Error> {
     program.slots = scope.slots;
     program.xor_powers = take(&mut scope.xor_powers);
     program.moves_depend_on_bounds = !in_bounds.is_disjoint(&in_moves);
-    let space = match bags {
-        Some(bags) => Space::Bags(bags),
-        None => Space::Grid(shape::grid(axes, constraints, last_state, last_where)?),
+    let numbering = match bags {
+        Some(bags) => Numbering::Ranks(bags),
+        None => Numbering::Grid(shape::grid(axes, constraints, last_state, last_where)?),
     };
     Ok(Lowered {
         program,
-        space,
+        numbering,
         parameters,
         kind,
         scope,

@@ -1,6 +1,6 @@
 //! Operators and functions. The expected values are Python's, with `/` as its `//`.
 
-use pilebase_rules::internal::{Formula, Walker};
+use pilebase_rules::interpreter::{Formula, Walker};
 use pilebase_rules::{Game, Settings};
 
 use crate::{assert_mentions, game, moves, refusal};

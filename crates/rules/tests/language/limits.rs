@@ -1,8 +1,7 @@
 //! Past a limit the refusal is quick, and just inside one the stack holds.
 
-use pilebase_rules::internal::{
-    MAX_CLAUSES, MAX_DEPTH, MAX_FILE, MAX_NAME, MAX_STATEMENTS, Walker,
-};
+use pilebase_rules::interpreter::Walker;
+use pilebase_rules::limits::{MAX_CLAUSES, MAX_DEPTH, MAX_FILE, MAX_NAME, MAX_STATEMENTS};
 use pilebase_rules::{Game, Settings};
 
 use crate::{assert_mentions, game, refusal, solve};

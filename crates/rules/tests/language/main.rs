@@ -11,7 +11,7 @@ mod statements;
 use std::collections::HashMap;
 
 use pilebase::Value;
-use pilebase_rules::internal::Walker;
+use pilebase_rules::interpreter::Walker;
 use pilebase_rules::{Error, Game, Settings};
 
 #[track_caller]
@@ -46,7 +46,7 @@ fn moves(game: &Game, position: &[i64]) -> String {
 fn solve(game: &Game, position: &[i64]) -> Result<Value, Error> {
     solve_cell(
         game,
-        game.space()
+        game.numbering()
             .index(position)
             .expect("the position is in the table"),
         &mut HashMap::new(),
@@ -58,7 +58,7 @@ fn solve_cell(game: &Game, cell: u64, known: &mut HashMap<u64, Value>) -> Result
         return Ok(value);
     }
     let mut position = Vec::new();
-    game.space().position(cell, &mut position);
+    game.numbering().position(cell, &mut position);
     let value = Walker::new(game).value(&position, |target| solve_cell(game, target, known))?;
     known.insert(cell, value);
     Ok(value)

@@ -1,6 +1,7 @@
 //! No text makes the language panic.
 
-use pilebase_rules::internal::{Walker, decode};
+use pilebase_rules::interpreter::Walker;
+use pilebase_rules::text::decode;
 use pilebase_rules::{Game, Settings};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -74,9 +75,9 @@ fn exercise(text: &str) {
         walker.reduce(&[3, 1], &mut other).map(drop),
     ];
     results.push(walker.plays(&[3, 1], |play| !play.label().is_empty()));
-    let cells = game.space().cells();
+    let cells = game.numbering().cells();
     for cell in [0, cells / 3, cells / 2, cells - 1] {
-        if game.space().position(cell, &mut position) {
+        if game.numbering().position(cell, &mut position) {
             results.push(walker.ending(&position).map(drop));
             results.push(walker.targets(&position, |play, _| !play.label().is_empty()));
         }

@@ -1,6 +1,6 @@
 //! Rule files as editors really save them.
 
-use pilebase_rules::internal::decode;
+use pilebase_rules::text::decode;
 use pilebase_rules::{Game, Settings};
 
 use crate::{assert_mentions, game, moves, refusal};

@@ -1,7 +1,8 @@
 //! The statements of a game on axes, the edge of the table, and what each value means.
 
 use pilebase::{Outcome, ValueKind};
-use pilebase_rules::internal::{Walker, octal_rules};
+use pilebase_rules::interpreter::Walker;
+use pilebase_rules::octal::octal_rules;
 use pilebase_rules::{Game, Settings};
 
 use crate::{assert_mentions, game, moves, refusal, solve, values};
@@ -126,7 +127,7 @@ fn where_keeps_the_positions_that_satisfy_it() {
         ));
         for (a, b) in (-4..=4).flat_map(|a| (-4..=4).map(move |b| (a, b))) {
             assert_eq!(
-                game.space().index(&[a, b]).is_some(),
+                game.numbering().index(&[a, b]).is_some(),
                 holds(a, b),
                 "{condition} at {a} {b}"
             );

@@ -29,7 +29,7 @@ pub(super) fn check(table: &Table) -> Result<(), Error> {
         node_shift,
     } = cells.geometry;
     let last = |section| u128::from(entries(section).max().unwrap_or(0));
-    let leaf = (table.head().header.space.rows() * row_stride).min(1 << leaf_shift);
+    let leaf = (table.head().header.numbering.rows() * row_stride).min(1 << leaf_shift);
     let bits = ((last(cells.nodes) << leaf_shift) + u128::from(leaf)) * u128::from(width);
     let is_inside = (last(cells.top) + 1) << node_shift <= cells.nodes.len() as u128
         && bits.div_ceil(64) < cells.data.len() as u128 / 8;

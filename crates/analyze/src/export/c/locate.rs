@@ -4,8 +4,8 @@
 
 use std::io::{self, Write};
 
-use pilebase::format::bags::Bounds;
-use pilebase::format::grid::Grid;
+use pilebase::position::BagBounds;
+use pilebase::position::Grid;
 
 use super::arrays::array;
 use crate::Solution;
@@ -78,7 +78,7 @@ pub(super) fn coordinates(
 
 /// Ranks a bag as docs/format.md says, with `N(t, c, s)` in an array.
 pub(super) fn piles(
-    bounds: Bounds,
+    bounds: BagBounds,
     name: &str,
     out: &mut impl Write,
 ) -> io::Result<(String, String)> {

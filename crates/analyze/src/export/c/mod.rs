@@ -9,7 +9,7 @@ mod locate;
 use std::io::Write;
 use std::str::FromStr;
 
-use pilebase::format::space::Space;
+use pilebase::position::Numbering;
 use pilebase::{Outcome, ValueKind};
 
 use super::{ENDLESS, OUTSIDE, outcome_number};
@@ -72,9 +72,9 @@ enum {{ {upper}_ENDLESS = {ENDLESS}, {upper}_OUTSIDE = {OUTSIDE}, {upper}_LOSE =
 "
     )?;
     arrays::write(table, name, out)?;
-    let (parameters, arguments) = match solution.space() {
-        Space::Grid(grid) => locate::coordinates(solution, grid, name, out)?,
-        Space::Bags(bags) => locate::piles(bags.bounds(), name, out)?,
+    let (parameters, arguments) = match solution.numbering() {
+        Numbering::Grid(grid) => locate::coordinates(solution, grid, name, out)?,
+        Numbering::Ranks(bags) => locate::piles(bags.bounds(), name, out)?,
     };
     let mut lookup = |returns: &str, what: &str, remark: &str, answer: &str| {
         write!(

@@ -1,6 +1,6 @@
 //! Values that depend on a count over a bag: its stones, its piles, or its piles of some sort.
 
-use pilebase_rules::internal::Op;
+use pilebase_rules::ir::Op;
 
 use super::Guess;
 use super::project::project;

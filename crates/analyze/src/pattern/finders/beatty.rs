@@ -1,6 +1,6 @@
 //! Irrational slopes: Beatty sequences, Wythoff's pairs of them, and the cone of Euclid's game.
 
-use pilebase_rules::internal::{Op, Unary};
+use pilebase_rules::ir::{Op, Unary};
 
 use super::Guess;
 use super::slope::Staircase;

@@ -1,6 +1,6 @@
 //! Values that depend on the digits of one number, in binary or decimal.
 
-use pilebase_rules::internal::{Op, Unary};
+use pilebase_rules::ir::{Op, Unary};
 
 use super::Guess;
 use super::project::project;

@@ -1,6 +1,6 @@
 //! Bounds and congruences on a small linear form of the coordinates, or on their least or greatest.
 
-use pilebase_rules::internal::{Op, Unary};
+use pilebase_rules::ir::{Op, Unary};
 
 use super::Guess;
 use super::project::project;

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use pilebase_rules::internal::Unary;
+use pilebase_rules::ir::Unary;
 
 use super::Guess;
 use crate::pattern::evidence::MAX_EXCEPTIONS;

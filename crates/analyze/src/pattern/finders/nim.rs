@@ -1,6 +1,6 @@
 //! The XOR of the piles or of their residues, in normal and in misère play.
 
-use pilebase_rules::internal::Op;
+use pilebase_rules::ir::Op;
 
 use super::{Guess, list};
 use crate::pattern::sample::Sample;

@@ -1,6 +1,6 @@
 //! Thinning sequences whose members follow a linear recurrence, such as `x(k) = x(k-1) + x(k-4)`.
 
-use pilebase_rules::internal::Op;
+use pilebase_rules::ir::Op;
 
 use super::Guess;
 use super::linear::form;

@@ -1,6 +1,6 @@
 //! Fitting `y = floor(slope * k)` to points, and naming the slope.
 
-use pilebase_rules::internal::Unary;
+use pilebase_rules::ir::Unary;
 
 use super::linear::form;
 use crate::pattern::term::{Term, number_bits};

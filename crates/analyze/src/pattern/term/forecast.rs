@@ -4,7 +4,7 @@
 //! a like argument shows a stretch to repeat (`b % 3`). What neither settles is halved, down to
 //! a few cells that are evaluated one by one. So a billion positions cost little more than reading them.
 
-use pilebase_rules::internal::{Op, Unary};
+use pilebase_rules::ir::{Op, Unary};
 
 use super::Term;
 
@@ -281,7 +281,7 @@ fn binary(op: Op, a: Shape, b: Shape) -> Option<Shape> {
 
 #[cfg(test)]
 mod tests {
-    use pilebase_rules::internal::Formula;
+    use pilebase_rules::interpreter::Formula;
 
     use super::*;
     use crate::pattern::term::Listing;

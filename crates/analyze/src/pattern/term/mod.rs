@@ -9,7 +9,7 @@ mod spell;
 use std::ops;
 use std::rc::Rc;
 
-use pilebase_rules::internal::{Op, Unary};
+use pilebase_rules::ir::{Op, Unary};
 
 pub(super) use forecast::Piece;
 

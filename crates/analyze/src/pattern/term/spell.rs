@@ -1,6 +1,6 @@
 //! A term in the rule language.
 
-use pilebase_rules::internal::{Op, Unary};
+use pilebase_rules::ir::{Op, Unary};
 
 use super::{Listing, Term};
 

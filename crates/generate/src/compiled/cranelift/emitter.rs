@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, SigRef, Signature, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
-use pilebase::format::grid::Grid;
+use pilebase::position::Grid;
 use pilebase_rules::Game;
 
 use super::Unsupported;

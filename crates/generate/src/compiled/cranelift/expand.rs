@@ -4,13 +4,13 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 use pilebase::Outcome;
-use pilebase::format::grid::MAX_AXES;
+use pilebase::position::MAX_AXES;
 use pilebase_rules::Game;
-use pilebase_rules::internal::Rule;
+use pilebase_rules::ir::Rule;
 
 use super::emitter::{Emit, Emitter};
 use super::{Code, Unsupported};
-use crate::graph::{Edge, Status};
+use crate::engines::graph::{Edge, Status};
 use crate::plan::Engine;
 
 /// Where each argument is: the room for edges, then the position.

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use pilebase_rules::internal::{Datum, Expr, Fold, Op, Unary};
+use pilebase_rules::ir::{Datum, Expr, Fold, Op, Unary};
 
 use super::emitter::{Emit, Emitter};
 use super::runtime::{self, Function};

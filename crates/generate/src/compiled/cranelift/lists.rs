@@ -2,7 +2,8 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
-use pilebase_rules::internal::{Clause, Datum, Expr, MAX_RANGE, Sequence, Unary};
+use pilebase_rules::ir::{Clause, Datum, Expr, Sequence, Unary};
+use pilebase_rules::limits::MAX_RANGE;
 
 use super::emitter::{Emit, Emitter};
 use super::runtime::{self, Function};

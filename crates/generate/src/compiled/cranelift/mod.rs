@@ -43,7 +43,7 @@ impl Code {
             return Err("that was asked for");
         }
         let grid = game
-            .space()
+            .numbering()
             .grid()
             .ok_or("plays on bags are not compiled")?;
         if cranelift_native::builder().is_err() || !cfg!(target_pointer_width = "64") {

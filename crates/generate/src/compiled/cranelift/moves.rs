@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, Value};
 use pilebase::Outcome;
-use pilebase_rules::internal::Expr;
+use pilebase_rules::ir::Expr;
 
 use super::emitter::{Emit, Emitter};
 

@@ -5,7 +5,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use pilebase_rules::internal::{Datum, MAX_PRIME, Op, Primes, Sequence, Unary};
+use pilebase_rules::ir::{Datum, Op, Primes, Sequence, Unary};
+use pilebase_rules::limits::MAX_PRIME;
 
 /// What a function returns if it fails. Where that is the true result, giving up is harmless.
 pub(super) const FAILED: i64 = i64::MIN;

@@ -5,13 +5,14 @@ use std::ops::Range;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use pilebase::Outcome;
-use pilebase::format::grid::MAX_AXES;
+use pilebase::position::MAX_AXES;
 use pilebase_rules::Game;
 
 use super::emitter::{Emit, Emitter};
 use super::{Code, Unsupported};
+use crate::engines::rows::{Known, Ring};
 use crate::plan::Engine;
-use crate::rows::{Known, Program, Ring, Step};
+use crate::plan::rows::{Program, Step};
 
 /// Where each argument is; the position follows them.
 const RING: usize = 0;

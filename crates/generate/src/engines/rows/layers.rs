@@ -1,0 +1,82 @@
+//! Grundy values, one value at a time.
+//!
+//! The positions of value g are the losses of the game in which those of lower values are
+//! struck out: the ones that are left, and have no move to another of value g. So the row
+//! engine runs once for each value, at its usual speed.
+
+use std::ops::Range;
+
+use pilebase::position::Grid;
+
+use crate::Error;
+use crate::memory::{self, Buffer};
+use crate::plan::rows::Frame;
+
+pub(super) struct Layers<'a> {
+    frame: &'a Frame,
+    grid: &'a Grid,
+    pub codes: Buffer<u32>,
+    /// A bit for each cell that has its value, in rows of `stride` words.
+    taken: Buffer<u64>,
+    stride: usize,
+    /// How many cells of each row have their values.
+    counts: Buffer<u64>,
+    pub value: u32,
+    pub done: u64,
+    /// Whether this run has left a cell without a value.
+    pub unfinished: bool,
+    position: Vec<i64>,
+}
+
+impl<'a> Layers<'a> {
+    pub fn new(frame: &'a Frame, grid: &'a Grid) -> Result<Layers<'a>, Error> {
+        let stride = frame.row_length().div_ceil(64);
+        memory::require(4 * grid.cells() + 8 * frame.rows() * (stride as u64 + 1))?;
+        Ok(Layers {
+            frame,
+            grid,
+            codes: Buffer::zeroed(grid.cells())?,
+            taken: Buffer::zeroed(frame.rows() * stride as u64)?,
+            stride,
+            counts: Buffer::zeroed(frame.rows())?,
+            value: 0,
+            done: 0,
+            unfinished: false,
+            position: vec![0; grid.axes().len()],
+        })
+    }
+
+    #[inline(always)]
+    pub fn is_complete(&self, row: u64, kept: &Range<usize>) -> bool {
+        self.counts[row as usize] == kept.len() as u64
+    }
+
+    /// The cells of a row that are struck out.
+    #[inline(always)]
+    pub fn taken(&self, row: u64) -> &[u64] {
+        &self.taken[row as usize * self.stride..]
+    }
+
+    /// Gives the value to the cells in `lost`, which starts at word `first` of the row at `values`.
+    #[inline(always)]
+    pub fn assign(&mut self, row: u64, values: &[i64], first: usize, lost: &[u64]) {
+        self.frame.place(values, &mut self.position);
+        for (word, mut left) in (first..)
+            .zip(lost.iter().copied())
+            .filter(|&(_, left)| left != 0)
+        {
+            self.taken[row as usize * self.stride + word] |= left;
+            self.counts[row as usize] += u64::from(left.count_ones());
+            self.done += u64::from(left.count_ones());
+            while left != 0 {
+                let x = 64 * word + left.trailing_zeros() as usize;
+                left &= left - 1;
+                self.position[self.frame.row_axis()] =
+                    self.frame.coordinate(self.frame.along(), x as i64);
+                if let Some(cell) = self.grid.index(&self.position) {
+                    self.codes[cell as usize] = self.value;
+                }
+            }
+        }
+    }
+}
