@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use pilebase_analyze::export::{self, CName, Terms};
-use pilebase_analyze::{Error, Solution};
+use pilebase_analyze::Solution;
+use pilebase_analyze::export::{self, CName, Error, Terms};
 use pilebase_generate::atomic::AtomicFile;
 
 use crate::failure::Failure;
@@ -61,10 +61,26 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut file = AtomicFile::create(path)?;
     args.write(&solution, &mut file)
         .map_err(|error| match error {
-            Error::Io(error) => Failure::Failed(format!("cannot write {path:?}: {error}")),
+            Error::Solution(pilebase_analyze::Error::Io(error)) => {
+                Failure::Failed(format!("cannot write {path:?}: {error}"))
+            }
             other => other.into(),
         })?;
     Ok(file.commit()?)
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        let help = match error {
+            Error::Solution(error) => return error.into(),
+            Error::DamagedIndex => return Failure::Failed(error.to_string()),
+            Error::NoSequence => {
+                "add a line such as `opening n in 0..=size -> [n, n]`, or use `--format csv`"
+            }
+            Error::DrawInSequence => "use `--format csv`",
+        };
+        Failure::Failed(format!("{error}\n  help: {help}"))
+    }
 }
 
 impl Args {

@@ -60,6 +60,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
     Ok(())
 }
 
+impl From<pattern::Error> for Failure {
+    fn from(error: pattern::Error) -> Failure {
+        match error {
+            pattern::Error::Solution(error) => error.into(),
+            pattern::Error::BrokenPeriod => Failure::Failed(error.to_string()),
+        }
+    }
+}
+
 fn to_json(finding: &Finding) -> Value {
     json!({
         "status": finding.status(),

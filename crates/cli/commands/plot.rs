@@ -60,9 +60,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         ));
     }
     let solution = args.table.open()?;
-    let png = args
-        .window
-        .draw(|window| picture::plot(&solution, window, args.pixels))?;
+    let png = picture::plot(&solution, &args.window.into(), args.pixels)?;
     signals::clean_up_on_exit()?;
     let mut file = AtomicFile::create(&args.output)?;
     file.write_all(&png)?;

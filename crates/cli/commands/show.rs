@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::num::NonZeroU64;
 
-use pilebase_analyze::picture::{self, Cut, Window};
+use pilebase_analyze::picture::{self, Cut, Window, WindowError};
 
 use crate::failure::Failure;
 use crate::support::source::TableArgs;
@@ -41,21 +41,38 @@ pub struct WindowArgs {
     scatter: bool,
 }
 
-impl WindowArgs {
-    /// Runs `draw` on the window. One that does not suit the table is wrong usage.
-    pub fn draw<T>(
-        self,
-        draw: impl FnOnce(&Window) -> Result<T, pilebase_analyze::Error>,
-    ) -> Result<T, Failure> {
-        draw(&Window {
-            cuts: self.cuts,
-            wrap: self.wrap,
-            scatter: self.scatter,
-        })
-        .map_err(|error| match error {
-            pilebase_analyze::Error::Refused(message) => Failure::Usage(message),
-            other => other.into(),
-        })
+impl From<WindowArgs> for Window {
+    fn from(args: WindowArgs) -> Window {
+        Window {
+            cuts: args.cuts,
+            wrap: args.wrap,
+            scatter: args.scatter,
+        }
+    }
+}
+
+impl From<picture::Error> for Failure {
+    fn from(error: picture::Error) -> Failure {
+        match error {
+            picture::Error::Solution(error) => error.into(),
+            picture::Error::Window(error) => Failure::Usage(with_flags(&error)),
+        }
+    }
+}
+
+/// The message, in the words of the command line.
+fn with_flags(error: &WindowError) -> String {
+    match error {
+        WindowError::SecondRange(remedy) => format!("--wrap and --scatter draw one axis; {remedy}"),
+        WindowError::BagsOnOneAxis => format!("{error}; leave out --wrap and --scatter"),
+        WindowError::NothingToScatter => {
+            format!("{error}; solve the game with `--value grundy` or `--value remoteness`")
+        }
+        WindowError::UnknownAxis { .. }
+        | WindowError::RepeatedAxis { .. }
+        | WindowError::Outside { .. }
+        | WindowError::EmptyRange { .. }
+        | WindowError::ThirdRange(_) => error.to_string(),
     }
 }
 
@@ -63,9 +80,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
     let screen = terminal_size::terminal_size_of(std::io::stdout());
     let screen = screen.map_or(PAGE, |(width, height)| (width.0.into(), height.0.into()));
-    let text = args
-        .window
-        .draw(|window| picture::show(&solution, window, screen))?;
+    let text = picture::show(&solution, &args.window.into(), screen)?;
     // This stream drops the colours where they are not wanted.
     Ok(anstream::stdout().write_all(text.as_bytes())?)
 }

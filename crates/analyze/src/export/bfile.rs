@@ -5,8 +5,9 @@ use std::io::Write;
 use pilebase::{Outcome, ValueKind};
 
 use super::{number, outcome_number};
+use crate::Solution;
 use crate::answer::Selection;
-use crate::{Error, Solution};
+use crate::export::Error;
 
 /// Which sequence to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +28,7 @@ pub fn bfile(solution: &Solution, terms: Terms, out: &mut impl Write) -> Result<
         return values(solution, out);
     }
     if !one_axis && !openings {
-        let why = "a b-file holds one sequence, so it needs a table of one axis or rules with an `opening` line\n  \
-                   help: add a line such as `opening n in 0..=size -> [n, n]`, or use `--format csv`";
-        return Err(Error::Refused(why.into()));
+        return Err(Error::NoSequence);
     }
     let mut count = 0u64;
     Selection {
@@ -41,15 +40,14 @@ pub fn bfile(solution: &Solution, terms: Terms, out: &mut impl Write) -> Result<
         count += 1;
         writeln!(out, "{count} {}", loss.opening.unwrap_or(loss.position[0]))?;
         Ok(true)
-    })
+    })?;
+    Ok(())
 }
 
 fn values(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
     let kind = solution.table().value_kind();
     if kind == ValueKind::Remoteness && solution.count(Some(Outcome::Draw))? > 0 {
-        let why =
-            "a draw has no remoteness, and a b-file may have no gaps\n  help: use `--format csv`";
-        return Err(Error::Refused(why.into()));
+        return Err(Error::DrawInSequence);
     }
     solution.each(None, |position, value| {
         writeln!(
@@ -59,5 +57,6 @@ fn values(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
             number(value).unwrap_or(outcome_number(value.outcome()) as u32)
         )?;
         Ok(true)
-    })
+    })?;
+    Ok(())
 }

@@ -5,7 +5,8 @@ use std::io::Write;
 use pilebase::ValueKind;
 use pilebase_rules::text::printable;
 
-use crate::{Error, Solution};
+use crate::Solution;
+use crate::export::Error;
 
 /// Writes every position with its value.
 pub fn csv(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
@@ -41,7 +42,8 @@ pub fn csv(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
             None => writeln!(out, ","),
         }?;
         Ok(true)
-    })
+    })?;
+    Ok(())
 }
 
 /// A field that a spreadsheet reads as text. Only a game defined in Rust has names that need this.

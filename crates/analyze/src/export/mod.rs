@@ -3,11 +3,13 @@
 mod bfile;
 mod c;
 mod csv;
+mod error;
 mod npy;
 
 pub use bfile::{Terms, bfile};
 pub use c::{CName, c};
 pub use csv::csv;
+pub use error::Error;
 pub use npy::npy;
 
 use pilebase::{Outcome, Value};

@@ -6,7 +6,8 @@ use pilebase::ValueKind;
 use pilebase::value::Valuation;
 
 use super::{ENDLESS, OUTSIDE, number, outcome_number};
-use crate::{Error, Solution};
+use crate::Solution;
+use crate::export::Error;
 
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 /// The array starts on a multiple of this.

@@ -4,6 +4,7 @@
 //! checked against the whole table, and kept only if the evidence far outweighs the formula.
 
 mod confirm;
+mod error;
 mod evidence;
 mod finders;
 mod finding;
@@ -11,12 +12,13 @@ mod sample;
 mod subject;
 mod term;
 
+pub use error::Error;
 pub use finding::Finding;
 pub use subject::Subject;
 
 use pilebase::Period;
 
-use crate::{Error, Solution};
+use crate::Solution;
 use confirm::confirm;
 use sample::{Line, Sample};
 use term::Term;
@@ -102,8 +104,7 @@ fn prove(
     };
     let guess = finders::least_period(&line, start as usize);
     let Some(evidence) = confirm(solution, subject, &guess)? else {
-        let message = "the table's values break the period that it records; regenerate it with `pilebase generate`";
-        return Err(Error::Refused(message.into()));
+        return Err(Error::BrokenPeriod);
     };
     Ok(Finding {
         theorem: Some(period.theorem()),
@@ -137,6 +138,9 @@ mod tests {
             with(Subject::Losses, 12).unwrap().claim.as_deref(),
             Some("n == 0")
         );
-        assert!(matches!(with(Subject::Grundy, 11), Err(Error::Refused(_))));
+        assert!(matches!(
+            with(Subject::Grundy, 11),
+            Err(Error::BrokenPeriod)
+        ));
     }
 }

@@ -5,7 +5,8 @@ use pilebase::position::Numbering;
 use pilebase_rules::text::{nearest, printable};
 
 use super::window::Window;
-use crate::{Error, Solution};
+use super::{SpareRange, WindowError};
+use crate::Solution;
 
 /// An axis, narrowed to the window. Bags have three stand-ins: `count`, `total` and `size`.
 #[derive(Clone, Debug)]
@@ -38,8 +39,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn new(solution: &Solution, window: &Window) -> Result<Frame, Error> {
-        let refuse = |message: &str| Err(Error::Refused(message.into()));
+    pub fn new(solution: &Solution, window: &Window) -> Result<Frame, WindowError> {
         let is_bags = solution.numbering().grid().is_none();
         let mut extents = whole(solution.numbering());
         let mut drawn = narrow(&mut extents, window)?;
@@ -49,27 +49,21 @@ impl Frame {
             2
         };
         if is_bags && wanted == 1 {
-            return refuse(
-                "bags of piles lie on no axis, so they are drawn by `count` and `total`; leave out --wrap and --scatter",
-            );
+            return Err(WindowError::BagsOnOneAxis);
         }
         if window.scatter && solution.table().value_kind() == ValueKind::Outcome {
-            return refuse(
-                "a scatter needs numbers, and this table holds outcomes; solve the game with `--value grundy` or `--value remoteness`",
-            );
+            return Err(WindowError::NothingToScatter);
         }
         if drawn.len() > wanted && !is_bags {
-            let (extra, most) = (
-                &extents[drawn[wanted]],
-                [
-                    "--wrap and --scatter draw one axis",
-                    "a picture has two axes",
-                ][wanted - 1],
-            );
-            return refuse(&format!(
-                "{most}; give `{0}` a fixed value, such as `{0}={1}`",
-                extra.name, extra.low
-            ));
+            let extra = &extents[drawn[wanted]];
+            let spare = SpareRange {
+                axis: extra.name.clone(),
+                low: extra.low,
+            };
+            return Err(match wanted {
+                1 => WindowError::SecondRange(spare),
+                _ => WindowError::ThirdRange(spare),
+            });
         }
         if drawn.len() < wanted {
             let open =
@@ -142,18 +136,17 @@ fn whole(numbering: &Numbering) -> Vec<Extent> {
 }
 
 /// Applies the cuts, and returns the axes that were given ranges.
-fn narrow(extents: &mut [Extent], window: &Window) -> Result<Vec<usize>, Error> {
+fn narrow(extents: &mut [Extent], window: &Window) -> Result<Vec<usize>, WindowError> {
     let mut ranged = Vec::new();
     for cut in &window.cuts {
         let name = printable(&cut.axis);
         let Some(at) = extents.iter().position(|extent| extent.name == name) else {
             let names = extents.iter().map(|extent| extent.name.as_str());
-            let hint = nearest(&name, names.clone())
-                .map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
-            let names = names.collect::<Vec<_>>().join(", ");
-            return Err(Error::Refused(format!(
-                "there is no axis `{name}`{hint}; the axes are: {names}"
-            )));
+            return Err(WindowError::UnknownAxis {
+                nearest: nearest(&name, names.clone()).map(String::from),
+                axes: names.map(String::from).collect(),
+                axis: name.into(),
+            });
         };
         let Extent {
             low: least,
@@ -163,18 +156,19 @@ fn narrow(extents: &mut [Extent], window: &Window) -> Result<Vec<usize>, Error> 
         } = extents[at];
         let (low, high) = (cut.low.unwrap_or(least), cut.high.unwrap_or(most));
         let fault = if is_chosen {
-            format!("`{name}` is given twice; keep one")
+            WindowError::RepeatedAxis { axis: name.into() }
         } else if let Some(outside) = [low, high]
             .into_iter()
             .find(|x| !(least..=most).contains(x))
         {
-            format!(
-                "{name} = {outside} is outside the table, where it runs from {least} to {most}; narrow the window or generate a larger table"
-            )
+            WindowError::Outside {
+                axis: name.into(),
+                value: outside,
+                low: least,
+                high: most,
+            }
         } else if low > high {
-            format!(
-                "the range of `{name}` is empty; `a..b` leaves `b` out, and `a..=b` takes it in"
-            )
+            WindowError::EmptyRange { axis: name.into() }
         } else {
             extents[at] = Extent {
                 name: name.into(),
@@ -185,7 +179,7 @@ fn narrow(extents: &mut [Extent], window: &Window) -> Result<Vec<usize>, Error> 
             ranged.extend(cut.is_range.then_some(at));
             continue;
         };
-        return Err(Error::Refused(fault));
+        return Err(fault);
     }
     Ok(ranged)
 }

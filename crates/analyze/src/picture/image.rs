@@ -2,13 +2,14 @@
 
 use pilebase::Outcome;
 
+use super::Error;
 use super::canvas::{Canvas, LETTER, LINE, PAPER, text_width};
 use super::chart::{Chart, Room};
 use super::frame::{Form, Frame};
 use super::palette::{Colour, Key, Palette, blend};
 use super::scale::{Scale, round_up};
 use super::window::Window;
-use crate::{Error, Solution};
+use crate::Solution;
 
 /// The longest side that the cells of a picture may fill.
 pub const MAX_PIXELS: u64 = 4096;
@@ -57,7 +58,8 @@ pub fn plot(
     let mut png = Vec::new();
     Layout::new(&chart, (width as usize, height as usize), !title.is_empty())
         .draw(&title)
-        .write(&mut png)?;
+        .write(&mut png)
+        .map_err(crate::Error::from)?;
     Ok(png)
 }
 

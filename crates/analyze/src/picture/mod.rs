@@ -5,6 +5,7 @@
 
 mod canvas;
 mod chart;
+mod error;
 mod frame;
 mod image;
 mod palette;
@@ -13,6 +14,7 @@ mod tally;
 mod text;
 mod window;
 
+pub use error::{Error, SpareRange, WindowError};
 pub use image::{MAX_PIXELS, plot};
 pub use text::show;
 pub use window::{Cut, Window};

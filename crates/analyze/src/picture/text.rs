@@ -2,12 +2,13 @@
 
 use pilebase::{Outcome, ValueKind};
 
+use super::Error;
 use super::chart::{Chart, Room};
 use super::frame::{Form, Frame};
 use super::palette::{Colour, Palette};
 use super::tally::Tally;
 use super::window::Window;
-use crate::{Error, Solution};
+use crate::Solution;
 
 /// The lines that go to the caption, the labels, the legend and the next prompt.
 const FURNITURE: u64 = 7;

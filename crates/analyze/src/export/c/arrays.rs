@@ -5,11 +5,9 @@ use std::io::{self, Write};
 use pilebase::format::header::Geometry;
 use pilebase::{Layout, Table};
 
-use crate::Error;
+use crate::export::Error;
 
 const LINE: usize = 120;
-const BAD_INDEX: &str =
-    "the table is damaged in its index; copy it again, or regenerate it with `pilebase generate`";
 
 fn entries(section: &[[u8; 4]]) -> impl Iterator<Item = u64> + Clone {
     section
@@ -36,7 +34,7 @@ pub(super) fn check(table: &Table) -> Result<(), Error> {
     if layout == Layout::Dense || is_inside {
         Ok(())
     } else {
-        Err(Error::Refused(BAD_INDEX.into()))
+        Err(Error::DamagedIndex)
     }
 }
 

@@ -13,7 +13,8 @@ use pilebase::position::Numbering;
 use pilebase::{Outcome, ValueKind};
 
 use super::{ENDLESS, OUTSIDE, outcome_number};
-use crate::{Error, Solution};
+use crate::Solution;
+use crate::export::Error;
 
 /// What every name in a header starts with.
 #[derive(Clone, Debug)]
