@@ -2,15 +2,18 @@
 //!
 //! Sequences are walked, not built, unless a list is indexed, sorted or named.
 
-pub(crate) mod arithmetic;
-pub(crate) mod sequences;
+mod arithmetic;
+mod fault;
+mod primes;
+mod sequences;
 
 use std::sync::Arc;
 
-use crate::ir::{Clause, Datum, Expr, Fold, Slot};
+use crate::ir::{Clause, Datum, Expr, Fold, Op, Slot};
 use crate::limits::{MAX_LIST, MAX_RANGE};
-use arithmetic::Op;
-use sequences::Primes;
+pub use fault::Undefined;
+pub use primes::Primes;
+pub use sequences::Items;
 
 /// Why evaluation ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,6 +17,13 @@ pub enum Target {
 }
 
 impl Walker<'_> {
+    /// Where one part of a move lands: in its cell, or else where an end line says that the game
+    /// is over. `None` if it is outside the table and no end line holds, so that it has no value.
+    #[inline]
+    pub fn land(&mut self, part: &[i64]) -> Result<Option<Target>, Error> {
+        land(self.game, &mut self.second, part)
+    }
+
     /// As `moves`, with where each part lands. A target outside the table for which no end
     /// line holds is an error.
     pub fn targets(
@@ -36,10 +43,10 @@ impl Walker<'_> {
         moves::walk(game, machine, parts, position, &mut |play: &Move| {
             targets.clear();
             for part in play.parts() {
-                match game.numbering().index(part).map_or_else(
-                    || beyond(game, second, position, play, part),
-                    |cell| Ok(Target::Cell(cell)),
-                ) {
+                let landed = land(game, second, part);
+                match landed
+                    .and_then(|target| target.ok_or_else(|| outside(game, position, play, part)))
+                {
                     Ok(target) => targets.push(target),
                     Err(error) => {
                         failure = Some(error);
@@ -94,18 +101,17 @@ impl Walker<'_> {
     }
 }
 
-/// Rules 2 and 3 of the table's edge.
-#[cold]
-fn beyond(
-    game: &Game,
-    machine: &mut Machine,
-    position: &[i64],
-    play: &Move,
-    part: &[i64],
-) -> Result<Target, Error> {
-    if let Some(line) = end_line(game, machine, part)? {
-        return Ok(Target::Ended(game.program().ends[line].outcome));
+#[inline]
+fn land(game: &Game, machine: &mut Machine, part: &[i64]) -> Result<Option<Target>, Error> {
+    if let Some(cell) = game.numbering().index(part) {
+        return Ok(Some(Target::Cell(cell)));
     }
+    let line = end_line(game, machine, part)?;
+    Ok(line.map(|line| Target::Ended(game.program().ends[line].outcome)))
+}
+
+#[cold]
+fn outside(game: &Game, position: &[i64], play: &Move, part: &[i64]) -> Error {
     let (from, to) = (game.describe(position), game.describe(part));
     let message = format!(
         "`{}` leads from {from} to {to}, which is outside the table",
@@ -113,5 +119,5 @@ fn beyond(
     );
     let help = "if there is no such move, guard it with `if`; if it ends the game, add a `win`, `lose` or `draw` line; \
                 otherwise the table needs wider bounds";
-    Err(game.error(Some(play.rule.span), message, help))
+    game.error(Some(play.rule.span), message, help)
 }

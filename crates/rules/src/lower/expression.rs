@@ -3,15 +3,19 @@
 use super::scope::{Scope, Type};
 use crate::Error;
 use crate::error::Span;
-use crate::eval::arithmetic::Op;
+use crate::ir::Op;
 use crate::ir::{Clause, Expr};
 use crate::limits::{MAX_DEPTH, MAX_EXPANSION};
-use crate::syntax::ast::{self, Kind, Node};
+use crate::syntax::ast::{self, Node, Syntax};
 use crate::syntax::too_deep;
 
 impl Scope {
     pub fn number(&mut self, node: &Node) -> Result<Expr, Error> {
         self.typed(node, Type::NUMBER)
+    }
+
+    pub(super) fn numbers(&mut self, node: &Node) -> Result<Expr, Error> {
+        self.typed(node, Type::NUMBERS)
     }
 
     pub(super) fn typed(&mut self, node: &Node, wanted: Type) -> Result<Expr, Error> {
@@ -57,12 +61,12 @@ impl Scope {
     }
 
     fn unfolded(&mut self, node: &Node) -> Result<(Expr, Type), Error> {
-        let number = match &node.kind {
-            Kind::Number(number) => Expr::number(*number),
-            Kind::Unary(op, a) => Expr::Unary(*op, self.number(a)?.into()),
-            Kind::Binary(op, a, b) => {
+        let number = match &node.syntax {
+            Syntax::Number(number) => Expr::number(*number),
+            Syntax::Unary(op, a) => Expr::Unary(*op, self.number(a)?.into()),
+            Syntax::Binary(op, a, b) => {
                 // In `2 * 10^5` the product binds first.
-                let base = if let Kind::Binary(Op::Multiply, _, last) = &a.kind {
+                let base = if let Syntax::Binary(Op::Multiply, _, last) = &a.syntax {
                     last
                 } else {
                     a
@@ -70,22 +74,22 @@ impl Scope {
                 let is_tight = a.span.end + 1 == b.span.start;
                 if *op == Op::BitXor
                     && is_tight
-                    && matches!(base.kind, Kind::Number(2 | 10))
+                    && matches!(base.syntax, Syntax::Number(2 | 10))
                     && !self.xor_powers.contains(&node.span)
                 {
                     self.xor_powers.push(node.span);
                 }
                 Expr::binary(*op, self.number(a)?, self.number(b)?)
             }
-            Kind::And(a, b) => Expr::And(self.number(a)?.into(), self.number(b)?.into()),
-            Kind::Or(a, b) => Expr::Or(self.number(a)?.into(), self.number(b)?.into()),
-            Kind::Compare(first, links) => self.chain(first, links)?,
-            Kind::Name(name) => return self.resolve(name, node.span),
-            Kind::Call(name, arguments) => return self.call(name, arguments, node.span),
-            Kind::If(parts) => return self.conditional(parts),
-            Kind::List(items) => return self.items(items),
-            Kind::Comprehension(item, clauses) => return self.comprehension(item, clauses),
-            Kind::Range {
+            Syntax::And(a, b) => Expr::And(self.number(a)?.into(), self.number(b)?.into()),
+            Syntax::Or(a, b) => Expr::Or(self.number(a)?.into(), self.number(b)?.into()),
+            Syntax::Compare(first, links) => self.chain(first, links)?,
+            Syntax::Name(name) => return self.resolve(name, node.span),
+            Syntax::Call(name, arguments) => return self.call(name, arguments, node.span),
+            Syntax::If(parts) => return self.conditional(parts),
+            Syntax::List(items) => return self.items(items),
+            Syntax::Comprehension(item, clauses) => return self.comprehension(item, clauses),
+            Syntax::Range {
                 low,
                 high,
                 inclusive,
@@ -100,7 +104,7 @@ impl Scope {
                     Type::NUMBERS,
                 ));
             }
-            Kind::Index(list, index) => {
+            Syntax::Index(list, index) => {
                 let (list, item) = self.list(list)?;
                 return Ok((Expr::Index(list.into(), self.number(index)?.into()), item));
             }

@@ -1,78 +1,72 @@
-//! The functions of the language, by name.
+//! Calls: the functions of the language, and the arguments that each takes.
 
 use super::scope::{Scope, Type};
 use crate::Error;
 use crate::error::{Span, suggest};
-use crate::eval::arithmetic::{Op, Unary};
-use crate::eval::sequences::Sequence;
-use crate::ir::{Expr, Fold};
+use crate::ir::{Expr, Fold, Op, Sequence, Unary};
 use crate::syntax::ast::{Name, Node};
 
 #[derive(Clone, Copy)]
-enum Function {
+enum Builtin {
     Unary(Unary),
     Fold(Fold),
+    /// Another name for `count`.
+    Len,
     Sequence(Sequence),
     Sorted,
 }
 
-/// Each function's name, meaning and usage.
-const FUNCTIONS: [(&str, Function, &str); 20] = [
-    ("abs", Function::Unary(Unary::Abs), "abs(n)"),
-    ("isqrt", Function::Unary(Unary::Isqrt), "isqrt(n)"),
-    ("popcount", Function::Unary(Unary::Popcount), "popcount(n)"),
-    ("is_prime", Function::Unary(Unary::IsPrime), "is_prime(n)"),
-    ("min", Function::Fold(Fold::With(Op::Min)), "min(a, b)"),
-    ("max", Function::Fold(Fold::With(Op::Max)), "max(a, b)"),
-    ("gcd", Function::Fold(Fold::With(Op::Gcd)), "gcd(a, b)"),
-    (
-        "sum",
-        Function::Fold(Fold::With(Op::Add)),
-        "sum(x for x in SEQ)",
-    ),
-    (
-        "xor",
-        Function::Fold(Fold::With(Op::BitXor)),
-        "xor(x for x in SEQ)",
-    ),
-    ("any", Function::Fold(Fold::Any), "any(x > 0 for x in SEQ)"),
-    ("all", Function::Fold(Fold::All), "all(x > 0 for x in SEQ)"),
-    (
-        "count",
-        Function::Fold(Fold::Count),
-        "count(x for x in SEQ if x > 0)",
-    ),
-    ("len", Function::Fold(Fold::Count), "len(SEQ)"),
-    (
-        "squares",
-        Function::Sequence(Sequence::Squares),
-        "squares(n)",
-    ),
-    ("primes", Function::Sequence(Sequence::Primes), "primes(n)"),
-    (
-        "fibonacci",
-        Function::Sequence(Sequence::Fibonacci),
-        "fibonacci(n)",
-    ),
-    (
-        "powers",
-        Function::Sequence(Sequence::Powers),
-        "powers(base, n)",
-    ),
-    (
-        "divisors",
-        Function::Sequence(Sequence::Divisors),
-        "divisors(n)",
-    ),
-    ("digits", Function::Sequence(Sequence::Digits), "digits(n)"),
-    ("sorted", Function::Sorted, "sorted(SEQ)"),
+/// Every function, with the arguments of an example.
+const BUILTINS: [(Builtin, &str); 20] = [
+    (Builtin::Unary(Unary::Abs), "n"),
+    (Builtin::Unary(Unary::Isqrt), "n"),
+    (Builtin::Unary(Unary::Popcount), "n"),
+    (Builtin::Unary(Unary::IsPrime), "n"),
+    (Builtin::Fold(Fold::With(Op::Min)), "a, b"),
+    (Builtin::Fold(Fold::With(Op::Max)), "a, b"),
+    (Builtin::Fold(Fold::With(Op::Gcd)), "a, b"),
+    (Builtin::Fold(Fold::With(Op::Add)), "x for x in SEQ"),
+    (Builtin::Fold(Fold::With(Op::BitXor)), "x for x in SEQ"),
+    (Builtin::Fold(Fold::Any), "x > 0 for x in SEQ"),
+    (Builtin::Fold(Fold::All), "x > 0 for x in SEQ"),
+    (Builtin::Fold(Fold::Count), "x for x in SEQ if x > 0"),
+    (Builtin::Len, "SEQ"),
+    (Builtin::Sequence(Sequence::Squares), "n"),
+    (Builtin::Sequence(Sequence::Primes), "n"),
+    (Builtin::Sequence(Sequence::Fibonacci), "n"),
+    (Builtin::Sequence(Sequence::Powers), "base, n"),
+    (Builtin::Sequence(Sequence::Divisors), "n"),
+    (Builtin::Sequence(Sequence::Digits), "n"),
+    (Builtin::Sorted, "SEQ"),
 ];
 
-/// Up to this many arguments, `min(a, b, c)` becomes `min(min(a, b), c)`, which the planner can read.
-const CHAIN: usize = 4;
+/// Up to this many arguments, `min(a, b, c)` becomes `min(min(a, b), c)`, which the planner can
+/// read.
+const LONGEST_CHAIN: usize = 4;
+
+/// The base of a sequence that reads none.
+const UNUSED_BASE: i64 = 2;
+
+impl Builtin {
+    fn name(self) -> &'static str {
+        match self {
+            Builtin::Unary(op) => op.spelling(),
+            Builtin::Fold(fold) => fold.name(),
+            Builtin::Len => "len",
+            Builtin::Sequence(sequence) => sequence.name(),
+            Builtin::Sorted => "sorted",
+        }
+    }
+}
+
+fn find(name: &str) -> Option<(Builtin, &'static str)> {
+    BUILTINS
+        .into_iter()
+        .find(|(builtin, _)| builtin.name() == name)
+}
 
 pub(super) fn exists(name: &str) -> bool {
-    FUNCTIONS.iter().any(|(other, ..)| *other == name)
+    find(name).is_some()
 }
 
 impl Scope {
@@ -82,71 +76,63 @@ impl Scope {
         arguments: &[Node],
         span: Span,
     ) -> Result<(Expr, Type), Error> {
-        let Some(&(_, function, usage)) = FUNCTIONS.iter().find(|(other, ..)| *other == name.text)
-        else {
-            let names = FUNCTIONS.map(|(name, ..)| name);
-            let help = match name.text.as_str() {
-                "range" => "write `a..b`, which leaves `b` out, or `a..=b`".into(),
-                "pow" => "write `a ** b`".into(),
-                other => suggest(
-                    other,
-                    names,
-                    format!("the functions are: {}", names.join(", ")),
-                ),
-            };
-            return Err(
-                Error::at(name.span, format!("unknown function `{}`", name.text)).with_help(help),
-            );
+        let (builtin, example) = find(&name.text).ok_or_else(|| unknown_function(name))?;
+        let expr = match (builtin, arguments) {
+            (Builtin::Unary(op), [a]) => Expr::Unary(op, self.number(a)?.into()),
+            (Builtin::Fold(Fold::Count) | Builtin::Len, [list]) => {
+                let (list, _) = self.list(list)?;
+                Expr::Fold(Fold::Count, list.into())
+            }
+            (Builtin::Fold(fold), [list]) => Expr::Fold(fold, self.numbers(list)?.into()),
+            (Builtin::Fold(Fold::With(op)), [first, rest @ ..]) => self.join(op, first, rest)?,
+            (Builtin::Sequence(sequence), [base, n]) if sequence.has_base() => {
+                let base = self.number(base)?;
+                Expr::Sequence(sequence, base.into(), self.number(n)?.into())
+            }
+            (Builtin::Sequence(sequence), [n]) if !sequence.has_base() => {
+                let base = Expr::number(UNUSED_BASE);
+                Expr::Sequence(sequence, base.into(), self.number(n)?.into())
+            }
+            (Builtin::Sorted, [list]) => Expr::Sorted(self.numbers(list)?.into()),
+            _ => return Err(wrong_arguments(&name.text, arguments.len(), example, span)),
         };
-        Ok(match (function, arguments) {
-            (Function::Unary(op), [a]) => (Expr::Unary(op, self.number(a)?.into()), Type::NUMBER),
-            (Function::Fold(Fold::Count), [list]) => (
-                Expr::Fold(Fold::Count, self.list(list)?.0.into()),
-                Type::NUMBER,
-            ),
-            (Function::Fold(fold), [list]) => (
-                Expr::Fold(fold, self.typed(list, Type::NUMBERS)?.into()),
-                Type::NUMBER,
-            ),
-            (Function::Fold(Fold::With(op)), [first, rest @ ..]) if rest.len() < CHAIN => {
-                let first = self.number(first)?;
-                (
-                    rest.iter()
-                        .try_fold(first, |a, b| self.number(b).map(|b| Expr::binary(op, a, b)))?,
-                    Type::NUMBER,
-                )
-            }
-            (Function::Fold(fold @ Fold::With(_)), [_, ..]) => {
-                let items = arguments
-                    .iter()
-                    .map(|item| self.number(item))
-                    .collect::<Result<_, _>>()?;
-                (Expr::Fold(fold, Expr::List(items).into()), Type::NUMBER)
-            }
-            (Function::Sequence(Sequence::Powers), [base, n]) => (
-                Expr::Sequence(
-                    Sequence::Powers,
-                    self.number(base)?.into(),
-                    self.number(n)?.into(),
-                ),
-                Type::NUMBERS,
-            ),
-            (Function::Sequence(sequence), [n]) if sequence != Sequence::Powers => (
-                Expr::Sequence(sequence, Expr::number(2).into(), self.number(n)?.into()),
-                Type::NUMBERS,
-            ),
-            (Function::Sorted, [list]) => (
-                Expr::Sorted(self.typed(list, Type::NUMBERS)?.into()),
-                Type::NUMBERS,
-            ),
-            _ => {
-                let message = format!(
-                    "`{}` does not take {} argument(s)",
-                    name.text,
-                    arguments.len()
-                );
-                return Err(Error::at(span, message).with_help(format!("write it like `{usage}`")));
-            }
-        })
+        let result = match builtin {
+            Builtin::Unary(_) | Builtin::Fold(_) | Builtin::Len => Type::NUMBER,
+            Builtin::Sequence(_) | Builtin::Sorted => Type::NUMBERS,
+        };
+        Ok((expr, result))
     }
+
+    /// A fold of numbers that are given as separate arguments.
+    fn join(&mut self, op: Op, first: &Node, rest: &[Node]) -> Result<Expr, Error> {
+        let first = self.number(first)?;
+        let mut others = Vec::new();
+        for node in rest {
+            others.push(self.number(node)?);
+        }
+        if others.len() < LONGEST_CHAIN {
+            let link = |chain, next| Expr::binary(op, chain, next);
+            return Ok(others.into_iter().fold(first, link));
+        }
+        let items = std::iter::once(first).chain(others).collect();
+        Ok(Expr::Fold(Fold::With(op), Expr::List(items).into()))
+    }
+}
+
+fn unknown_function(name: &Name) -> Error {
+    let help = match name.text.as_str() {
+        "range" => "write `a..b`, which leaves `b` out, or `a..=b`".into(),
+        "pow" => "write `a ** b`".into(),
+        other => {
+            let names = BUILTINS.map(|(builtin, _)| builtin.name());
+            let all = format!("the functions are: {}", names.join(", "));
+            suggest(other, names, all)
+        }
+    };
+    Error::at(name.span, format!("unknown function `{}`", name.text)).with_help(help)
+}
+
+fn wrong_arguments(name: &str, count: usize, example: &str, span: Span) -> Error {
+    Error::at(span, format!("`{name}` does not take {count} argument(s)"))
+        .with_help(format!("write it like `{name}({example})`"))
 }

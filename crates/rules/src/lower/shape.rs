@@ -10,8 +10,8 @@ use pilebase::position::{
 use super::scope::{Context, Scope};
 use crate::Error;
 use crate::error::{Span, suggest};
-use crate::eval::arithmetic::{Op, Unary};
 use crate::ir::Expr;
+use crate::ir::{Op, Unary};
 use crate::syntax::ast::{Name, Node};
 
 const LINEAR: &str = "`where` compares sums of axes times constants, as in `where a + 2 * b <= size`; \

@@ -2,25 +2,25 @@
 
 use super::scope::{Scope, Type};
 use crate::Error;
-use crate::eval::arithmetic::Op;
+use crate::ir::Op;
 use crate::ir::{Expr, Part};
-use crate::syntax::ast::{Kind, Node};
+use crate::syntax::ast::{Node, Syntax};
 
 impl Scope {
     /// The parts of a move's target.
     pub(super) fn parts(&mut self, node: &Node, axes: usize) -> Result<Vec<Part>, Error> {
-        if let Kind::Binary(Op::Add, left, right) = &node.kind
-            && !matches!(right.kind, Kind::Number(_))
+        if let Syntax::Binary(Op::Add, left, right) = &node.syntax
+            && !matches!(right.syntax, Syntax::Number(_))
         {
             let mut parts = self.parts(left, axes)?;
             parts.extend(self.parts(right, axes)?);
             return Ok(parts);
         }
-        if let Kind::Call(name, arguments) = &node.kind
+        if let Syntax::Call(name, arguments) = &node.syntax
             && name.text == "sum"
             && let [
                 Node {
-                    kind: Kind::Comprehension(item, clauses),
+                    syntax: Syntax::Comprehension(item, clauses),
                     ..
                 },
             ] = &arguments[..]

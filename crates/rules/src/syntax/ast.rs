@@ -3,7 +3,7 @@
 use pilebase::{Outcome, ValueKind};
 
 use crate::error::Span;
-use crate::eval::arithmetic::{Op, Unary};
+use crate::ir::{Op, Unary};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -13,12 +13,12 @@ pub(crate) struct Name {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
-    pub kind: Kind,
+    pub syntax: Syntax,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum Syntax {
     Number(i64),
     Name(String),
     Unary(Unary, Box<Node>),

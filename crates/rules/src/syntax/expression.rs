@@ -1,47 +1,55 @@
 //! Expressions, by precedence climbing.
 
-use super::ast::{Clause, Kind, Name, Node};
+use super::ast::{Clause, Name, Node, Syntax};
 use super::lexer::{self, Token};
 use super::parser::Parser;
 use crate::Error;
-use crate::eval::arithmetic::{Op, Unary};
+use crate::error::Span;
+use crate::ir::{Associativity, Op, Precedence, Unary};
 use crate::limits::MAX_CLAUSES;
 
-const RANGE: u8 = 1;
-const NOT: u8 = 4;
-const COMPARE: u8 = 5;
-const NEGATE: u8 = 12;
-const POWER: u8 = 13;
+/// What may stand between two operands.
+#[derive(Clone, Copy)]
+enum Infix {
+    Range { inclusive: bool },
+    Or,
+    And,
+    Op(Op),
+}
 
-/// How tightly an infix symbol binds, and its operation where it is arithmetic.
-fn infix(token: Token) -> Option<(u8, Option<Op>)> {
-    let Token::Symbol(symbol) = token else {
-        return None;
-    };
-    let (level, op) = match symbol {
-        ".." | "..=" => return Some((RANGE, None)),
-        "or" => return Some((2, None)),
-        "and" => return Some((3, None)),
-        "==" => (COMPARE, Op::Equal),
-        "!=" => (COMPARE, Op::NotEqual),
-        "<" => (COMPARE, Op::Less),
-        "<=" => (COMPARE, Op::LessEqual),
-        ">" => (COMPARE, Op::Greater),
-        ">=" => (COMPARE, Op::GreaterEqual),
-        "|" => (6, Op::BitOr),
-        "^" => (7, Op::BitXor),
-        "&" => (8, Op::BitAnd),
-        "<<" => (9, Op::ShiftLeft),
-        ">>" => (9, Op::ShiftRight),
-        "+" => (10, Op::Add),
-        "-" => (10, Op::Subtract),
-        "*" => (11, Op::Multiply),
-        "/" => (11, Op::Divide),
-        "%" => (11, Op::Remainder),
-        "**" => (POWER, Op::Power),
-        _ => return None,
-    };
-    Some((level, Some(op)))
+impl Infix {
+    fn of(token: Token) -> Option<Infix> {
+        match token {
+            Token::Symbol("..") => Some(Infix::Range { inclusive: false }),
+            Token::Symbol("..=") => Some(Infix::Range { inclusive: true }),
+            Token::Symbol("or") => Some(Infix::Or),
+            Token::Symbol("and") => Some(Infix::And),
+            Token::Symbol(symbol) => Op::infix(symbol).map(Infix::Op),
+            Token::Number(_) | Token::Name(_) | Token::Break => None,
+        }
+    }
+
+    fn precedence(self) -> Precedence {
+        match self {
+            Infix::Range { .. } => Precedence::Range,
+            Infix::Or => Precedence::Or,
+            Infix::And => Precedence::And,
+            Infix::Op(op) => op.precedence(),
+        }
+    }
+
+    fn join(self, left: Box<Node>, right: Box<Node>) -> Syntax {
+        match self {
+            Infix::Range { inclusive } => Syntax::Range {
+                low: left,
+                high: right,
+                inclusive,
+            },
+            Infix::Or => Syntax::Or(left, right),
+            Infix::And => Syntax::And(left, right),
+            Infix::Op(op) => Syntax::Binary(op, left, right),
+        }
+    }
 }
 
 /// Parses text that is one expression and nothing more.
@@ -51,148 +59,158 @@ pub(crate) fn parse_expression(text: &str) -> Result<Node, Error> {
     if parser.peek() == Token::Break {
         parser.advance();
     }
-    if parser.is_done() {
-        Ok(node)
-    } else {
-        Err(parser.unexpected("the end", "write one expression"))
+    if !parser.is_done() {
+        return Err(parser.unexpected("the end", "write one expression"));
     }
+    Ok(node)
 }
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Node, Error> {
-        self.binding(0)
+        self.binding(Precedence::Choice)
     }
 
-    /// An expression whose operators bind at least as tightly as `least`.
-    fn binding(&mut self, least: u8) -> Result<Node, Error> {
+    /// An expression whose operators bind at least as tightly as `loosest`.
+    fn binding(&mut self, loosest: Precedence) -> Result<Node, Error> {
         self.depth += 1;
-        let outer = std::mem::take(&mut self.deepest);
+        let deepest_outside = std::mem::take(&mut self.deepest);
         self.reach(self.depth)?;
+
         let start = self.span();
         let mut node = self.operand()?;
         loop {
             // Each operator pushes all that came before it one level down.
-            let below = self.deepest + 1;
-            let token = self.peek();
-            let kind = if self.eat("[") {
-                let index = self.expression()?;
-                self.expect("]", "an index is one number: `list[i]`, or `list[i][j]`")?;
-                Kind::Index(node.into(), index.into())
-            } else {
-                match infix(token) {
-                    Some((level, op)) if level >= least => self.operator(node, level, op)?,
-                    _ => break,
-                }
+            let pushed_down = self.deepest + 1;
+            let syntax = match Infix::of(self.peek()) {
+                Some(infix) if infix.precedence() >= loosest => self.operator(node, infix)?,
+                None if self.eat("[") => self.index(node)?,
+                _ => break,
             };
-            self.reach(below)?;
-            node = Node {
-                kind,
-                span: self.since(start),
-            };
+            self.reach(pushed_down)?;
+            node = self.node(syntax, start);
         }
-        self.deepest = self.deepest.max(outer);
+
+        self.deepest = self.deepest.max(deepest_outside);
         self.depth -= 1;
         Ok(node)
     }
 
-    fn operator(&mut self, left: Node, level: u8, op: Option<Op>) -> Result<Kind, Error> {
-        if level == COMPARE {
-            let mut links = Vec::new();
-            while let Some((COMPARE, Some(op))) = infix(self.peek()) {
-                self.advance();
-                links.push((op, self.binding(COMPARE + 1)?));
-                self.reach(self.depth + links.len())?;
-            }
-            return Ok(Kind::Compare(left.into(), links));
+    /// What follows `list[`.
+    fn index(&mut self, list: Node) -> Result<Syntax, Error> {
+        let index = self.expression()?;
+        self.expect("]", "an index is one number: `list[i]`, or `list[i][j]`")?;
+        Ok(Syntax::Index(list.into(), index.into()))
+    }
+
+    /// Takes the next token, which is `infix`, and its right operand.
+    fn operator(&mut self, left: Node, infix: Infix) -> Result<Syntax, Error> {
+        let precedence = infix.precedence();
+        if precedence.associativity() == Associativity::Chain {
+            return self.comparisons(left);
         }
-        let symbol = self.peek();
         self.advance();
-        let (left, right) = (
-            left.into(),
-            self.binding(if level == POWER { NEGATE } else { level + 1 })?
-                .into(),
-        );
-        Ok(match (op, symbol) {
-            (Some(op), _) => Kind::Binary(op, left, right),
-            (None, Token::Symbol("and")) => Kind::And(left, right),
-            (None, Token::Symbol("or")) => Kind::Or(left, right),
-            (None, _) => Kind::Range {
-                low: left,
-                high: right,
-                inclusive: symbol == Token::Symbol("..="),
-            },
-        })
+        let right = self.binding(precedence.right_operand())?;
+        Ok(infix.join(left.into(), right.into()))
+    }
+
+    /// What follows `a` in `a < b <= c`.
+    fn comparisons(&mut self, first: Node) -> Result<Syntax, Error> {
+        let mut links = Vec::new();
+        while let Some(Infix::Op(op)) = Infix::of(self.peek())
+            && op.is_comparison()
+        {
+            self.advance();
+            links.push((op, self.binding(op.precedence().right_operand())?));
+            // Lowering nests each link inside the one before it.
+            self.reach(self.depth + links.len())?;
+        }
+        Ok(Syntax::Compare(first.into(), links))
     }
 
     fn operand(&mut self) -> Result<Node, Error> {
-        let (token, start) = (self.peek(), self.span());
-        if !matches!(
-            token,
-            Token::Number(_) | Token::Name(_) | Token::Symbol("-" | "not" | "if" | "(" | "[")
-        ) {
-            return Err(self.unexpected(
-                "an expression",
-                "write a number, a name, a list or a function call here",
-            ));
-        }
-        self.advance();
-        let kind = match token {
-            Token::Number(number) => {
-                Kind::Number(number.try_into().map_err(|_| lexer::too_large(start))?)
-            }
-            Token::Name(text) if self.eat("(") => Kind::Call(
-                Name {
-                    text: text.into(),
-                    span: start,
-                },
-                self.arguments()?,
-            ),
-            Token::Name(text) => Kind::Name(text.into()),
-            Token::Symbol("-")
-                if self.peek() == Token::Number(1 << 63)
-                    && self.ahead(1) != Token::Symbol("**") =>
-            {
-                self.advance();
-                Kind::Number(i64::MIN)
-            }
-            Token::Symbol("-") => Kind::Unary(Unary::Negate, self.binding(NEGATE)?.into()),
-            Token::Symbol("not") => Kind::Unary(Unary::Not, self.binding(NOT)?.into()),
+        let start = self.span();
+        let syntax = match self.peek() {
+            Token::Number(number) => self.number(number)?,
+            Token::Name(text) => self.name_or_call(text)?,
             Token::Symbol("if") => self.conditional()?,
-            Token::Symbol("(") => {
-                let inner = self.expression()?;
-                self.expect(")", "close the bracket; lists and positions go in `[ ]`")?;
-                inner.kind
+            Token::Symbol("(") => self.bracketed()?,
+            Token::Symbol("[") => {
+                self.advance();
+                self.items("]")?
             }
-            _ => self.items("]")?,
+            Token::Symbol(symbol) if let Some(op) = Unary::prefix(symbol) => self.prefixed(op)?,
+            Token::Symbol(_) | Token::Break => return Err(self.unexpected_operand()),
         };
-        Ok(Node {
-            kind,
-            span: self.since(start),
-        })
+        Ok(self.node(syntax, start))
     }
 
-    fn conditional(&mut self) -> Result<Kind, Error> {
+    fn unexpected_operand(&self) -> Error {
+        let help = "write a number, a name, a list or a function call here";
+        self.unexpected("an expression", help)
+    }
+
+    fn number(&mut self, number: u64) -> Result<Syntax, Error> {
+        let number = i64::try_from(number).map_err(|_| lexer::too_large(self.span()))?;
+        self.advance();
+        Ok(Syntax::Number(number))
+    }
+
+    fn name_or_call(&mut self, text: &str) -> Result<Syntax, Error> {
+        let name = Name {
+            text: text.into(),
+            span: self.span(),
+        };
+        self.advance();
+        if self.eat("(") {
+            Ok(Syntax::Call(name, self.arguments()?))
+        } else {
+            Ok(Syntax::Name(name.text))
+        }
+    }
+
+    /// Takes the next token, which is `op`, and its operand.
+    fn prefixed(&mut self, op: Unary) -> Result<Syntax, Error> {
+        self.advance();
+        // The least number is read with its sign, since it is too large without.
+        let is_least_number = op == Unary::Negate
+            && self.peek() == Token::Number(i64::MIN.unsigned_abs())
+            && self.ahead(1) != Token::Symbol(Op::Power.spelling());
+        if is_least_number {
+            self.advance();
+            return Ok(Syntax::Number(i64::MIN));
+        }
+        let operand = self.binding(op.precedence())?;
+        Ok(Syntax::Unary(op, operand.into()))
+    }
+
+    /// `(A)`.
+    fn bracketed(&mut self) -> Result<Syntax, Error> {
+        self.advance();
+        let inner = self.expression()?;
+        self.expect(")", "close the bracket; lists and positions go in `[ ]`")?;
+        Ok(inner.syntax)
+    }
+
+    /// `if C then A else B`.
+    fn conditional(&mut self) -> Result<Syntax, Error> {
         const HELP: &str = "a choice is written `if C then A else B`";
-        let condition = self.expression()?;
-        self.expect("then", HELP)?;
-        let yes = self.expression()?;
-        self.expect("else", HELP)?;
-        Ok(Kind::If([condition, yes, self.expression()?].into()))
+        let condition = self.expression_after("if", HELP)?;
+        let yes = self.expression_after("then", HELP)?;
+        let no = self.expression_after("else", HELP)?;
+        Ok(Syntax::If([condition, yes, no].into()))
     }
 
+    /// What follows `name(`. A comprehension there is one argument, and needs no `[ ]`.
     fn arguments(&mut self) -> Result<Vec<Node>, Error> {
         let start = self.span();
-        Ok(match self.items(")")? {
-            Kind::List(items) => items,
-            kind => vec![Node {
-                kind,
-                span: self.since(start),
-            }],
-        })
+        match self.items(")")? {
+            Syntax::List(arguments) => Ok(arguments),
+            comprehension => Ok(vec![self.node(comprehension, start)]),
+        }
     }
 
     /// A list or a comprehension, up to and including `close`.
-    fn items(&mut self, close: &'static str) -> Result<Kind, Error> {
+    fn items(&mut self, close: &'static str) -> Result<Syntax, Error> {
         const HELP: &str =
             "separate items with commas, and close the bracket; a choice is `if C then A else B`";
         let mut items = Vec::new();
@@ -201,7 +219,7 @@ impl Parser<'_> {
             if items.is_empty() && self.peek() == Token::Symbol("for") {
                 let clauses = self.clauses()?;
                 self.expect(close, HELP)?;
-                return Ok(Kind::Comprehension(item.into(), clauses));
+                return Ok(Syntax::Comprehension(item.into(), clauses));
             }
             items.push(item);
             if !self.eat(",") {
@@ -209,25 +227,17 @@ impl Parser<'_> {
                 break;
             }
         }
-        Ok(Kind::List(items))
+        Ok(Syntax::List(items))
     }
 
     /// Any `for x in SEQ, y = EXPR` and `if COND`, in order.
     pub(super) fn clauses(&mut self) -> Result<Vec<Clause>, Error> {
-        const HELP: &str =
-            "write `for x in SEQUENCE`, and `, y in SEQUENCE` or `, y = VALUE` for more";
         let mut clauses = Vec::new();
         loop {
             if self.eat("if") {
                 clauses.push(Clause::If(self.expression()?));
             } else if self.eat("for") || (!clauses.is_empty() && self.eat(",")) {
-                let name = self.name(HELP)?;
-                clauses.push(if self.eat("=") {
-                    Clause::Let(name, self.expression()?)
-                } else {
-                    self.expect("in", HELP)?;
-                    Clause::For(name, self.expression()?)
-                });
+                clauses.push(self.naming_clause()?);
             } else {
                 return Ok(clauses);
             }
@@ -237,5 +247,33 @@ impl Parser<'_> {
                 return Err(Error::at(self.span(), message).with_help("join conditions with `and`"));
             }
         }
+    }
+
+    /// `x in SEQ` or `y = EXPR`.
+    fn naming_clause(&mut self) -> Result<Clause, Error> {
+        const HELP: &str =
+            "write `for x in SEQUENCE`, and `, y in SEQUENCE` or `, y = VALUE` for more";
+        let name = self.name(HELP)?;
+        if self.eat("=") {
+            Ok(Clause::Let(name, self.expression()?))
+        } else {
+            Ok(Clause::For(name, self.expression_after("in", HELP)?))
+        }
+    }
+
+    /// The expression after a symbol that must come next.
+    pub(super) fn expression_after(
+        &mut self,
+        symbol: &'static str,
+        help: &str,
+    ) -> Result<Node, Error> {
+        self.expect(symbol, help)?;
+        self.expression()
+    }
+
+    /// The node that began at `start` and ends with the last token taken.
+    fn node(&self, syntax: Syntax, start: Span) -> Node {
+        let span = self.since(start);
+        Node { syntax, span }
     }
 }

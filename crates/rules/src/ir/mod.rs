@@ -1,0 +1,16 @@
+//! Checked rules: names are slots, parameters are constants, and `let` names are written out.
+//!
+//! For the sibling crates: this is not part of the public API, and may change in any release.
+
+mod datum;
+mod expr;
+mod operators;
+mod program;
+
+pub use datum::Datum;
+pub use expr::{Clause, Expr, Fold, Sequence, Slot};
+pub use operators::{Associativity, Notation, Op, Precedence, Unary};
+pub use program::{End, Opening, Part, Program, Rule};
+
+pub use crate::error::Span;
+pub use crate::eval::{Items, Primes, Undefined};

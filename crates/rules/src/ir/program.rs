@@ -1,0 +1,89 @@
+//! The statements of a game that are run on positions.
+
+use pilebase::Outcome;
+
+use super::{Clause, Expr, Slot, Span};
+
+/// All that the rules say about play.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// How many slots the axes and all bindings take.
+    pub slots: usize,
+    /// The `move` lines.
+    pub moves: Vec<Rule>,
+    /// The `play` lines.
+    pub plays: Vec<Rule>,
+    /// The end lines, of which the first that holds decides.
+    pub ends: Vec<End>,
+    /// The `opening` line.
+    pub opening: Option<Opening>,
+    /// The coordinates that the `reduce` line gives a bag, and where that line is.
+    pub reduce: Option<(Expr, Span)>,
+    /// Where a number is written as `10^6`, which is likely meant as a power.
+    pub xor_powers: Vec<Span>,
+    /// The `misere` line, if there is one.
+    pub misere: Option<Span>,
+    /// Whether a parameter that bounds an axis also appears in a move or an end line, so that
+    /// a larger table would be of another game.
+    pub moves_depend_on_bounds: bool,
+}
+
+/// A `move` or a `play` line.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// The name after the keyword.
+    pub name: String,
+    /// The whole line.
+    pub span: Span,
+    /// The piles that a play picks up.
+    pub with: Vec<Slot>,
+    /// There is a move for each way of satisfying these.
+    pub clauses: Vec<Clause>,
+    /// What follows `->`. A play has one part: the piles that it puts down.
+    pub parts: Vec<Part>,
+    /// The `with` and `for` names, and how to read each.
+    pub shown: Vec<(String, Expr)>,
+}
+
+impl Rule {
+    /// Whether a move may leave some other number of positions than one.
+    pub fn is_sum(&self) -> bool {
+        !matches!(&self.parts[..], [part] if part.clauses.is_empty())
+    }
+}
+
+/// One position in a move's target, or with clauses any number of them.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Those of `sum(POSITION for ...)`.
+    pub clauses: Vec<Clause>,
+    /// A list of coordinates or piles. Coordinates are an `Expr::List` wherever their number is
+    /// known.
+    pub position: Expr,
+}
+
+/// A `win`, `lose` or `draw` line.
+#[derive(Clone, Debug)]
+pub struct End {
+    /// The result for the player to move.
+    pub outcome: Outcome,
+    /// The game is over where this is true.
+    pub condition: Expr,
+    /// The whole line.
+    pub span: Span,
+}
+
+/// An `opening` line, which gives positions a number each.
+#[derive(Clone, Debug)]
+pub struct Opening {
+    /// What the rules call the number.
+    pub name: String,
+    /// Where `position` reads the number.
+    pub slot: Slot,
+    /// The list of the numbers.
+    pub numbers: Expr,
+    /// The coordinates of one opening.
+    pub position: Expr,
+    /// The whole line.
+    pub span: Span,
+}
