@@ -49,6 +49,18 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// The query crate's message, with the command for a table that it tells the user to make.
+pub fn table_message(error: &pilebase::Error) -> String {
+    const LARGER: &str = "GAME --set NAME=VALUE";
+    let arguments = match error {
+        pilebase::Error::Outside { value, high, .. } if value > high => LARGER,
+        pilebase::Error::LeftOut => LARGER,
+        pilebase::Error::OtherRules { game, .. } => game,
+        _ => return error.to_string(),
+    };
+    format!("{error} with `pilebase generate {arguments} -o FILE`")
+}
+
 impl From<pilebase::Error> for Failure {
     fn from(error: pilebase::Error) -> Failure {
         use pilebase::Error::{
@@ -64,11 +76,11 @@ impl From<pilebase::Error> for Failure {
                 | Checksum { .. }
                 | OtherRules { .. }
         );
-        Failure::Failed(
-            FILE.get()
-                .filter(|_| of_file)
-                .map_or(error.to_string(), |file| format!("{file}: {error}")),
-        )
+        let message = table_message(&error);
+        match FILE.get() {
+            Some(file) if of_file => Failure::Failed(format!("{file}: {message}")),
+            _ => Failure::Failed(message),
+        }
     }
 }
 

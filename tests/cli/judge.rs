@@ -105,6 +105,7 @@ fn larger_cases_take_a_larger_table_of_the_same_game() {
     );
     desk.feed("judge hdu4111 --table large.ptb", SAMPLE).fails(
         1,
-        "large.ptb: the table was not made from the rules of merge",
+        "large.ptb: the table was not made from the rules of merge in normal play; \
+         make one with `pilebase generate merge -o FILE`",
     );
 }

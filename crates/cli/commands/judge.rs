@@ -60,7 +60,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .map_err(Error::from)
             .and_then(|()| adviser.value(&position))
             .err();
-        better.map_or(error.to_string(), |better| better.to_string())
+        better.map_or(crate::failure::table_message(&error), |better| {
+            better.to_string()
+        })
     };
     printing(|out| match args.problem {
         Problem::Hdu4111 => {

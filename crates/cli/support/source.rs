@@ -1,10 +1,8 @@
 //! The `GAME` and `TABLE` arguments: a path, a name from the catalogue, or an octal code.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, is_separator};
 
-use pilebase::format::head::MAGIC;
+use pilebase::format::FileStart;
 use pilebase::{Table, ValueKind};
 use pilebase_analyze::Solution;
 use pilebase_rules::octal::octal_rules;
@@ -146,9 +144,8 @@ fn holds_table(path: &Path) -> bool {
     if !path.is_file() {
         return has_extension("ptb") || (path.is_dir() && !has_extension("game"));
     }
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start));
-    start == MAGIC || (has_extension("ptb") && Game::read(path, &Settings::new()).is_err())
+    FileStart::of(path) == FileStart::Magic
+        || (has_extension("ptb") && Game::read(path, &Settings::new()).is_err())
 }
 
 fn unknown(name: &str) -> Failure {

@@ -3,16 +3,27 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+const SMALLER: &str = "lower the parameters that bound the table";
+
 /// Why a table could not be made. Whatever was at the output path is still there.
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
 pub enum Error {
     /// The rules fail at some position, or the value asked for has no meaning for them.
+    #[error("{0}")]
     Rules(pilebase_rules::Error),
     /// The file at `path` could not be written.
+    #[error("cannot write {path:?}: {source}")]
     #[non_exhaustive]
     Io { path: PathBuf, source: io::Error },
     /// The table is `needed` bytes, and the disk that holds `path` has `available`.
+    #[error(
+        "the table takes {}, and the disk of {path:?} has {} free; \
+         write it elsewhere, or {SMALLER}",
+        readable(*.needed),
+        readable(*.available)
+    )]
     #[non_exhaustive]
     Disk {
         path: PathBuf,
@@ -20,42 +31,19 @@ pub enum Error {
         available: u64,
     },
     /// Solving takes `needed` bytes of memory, and at most `available` are to be had.
+    #[error(
+        "solving this takes {} of memory, and {}; {SMALLER}",
+        readable(*.needed),
+        shortage(*.available)
+    )]
     #[non_exhaustive]
     Memory { needed: u64, available: u64 },
     /// The progress callback asked to stop.
+    #[error("generating was cancelled")]
     Cancelled,
     /// The new table did not read back.
+    #[error("{0}")]
     Table(pilebase::Error),
-}
-
-const SMALLER: &str = "lower the parameters that bound the table";
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Rules(error) => error.fmt(f),
-            Error::Io { path, source } => write!(f, "cannot write {path:?}: {source}"),
-            Error::Disk {
-                path,
-                needed,
-                available,
-            } => write!(
-                f,
-                "the table takes {}, and the disk of {path:?} has {} free; write it elsewhere, or {SMALLER}",
-                Bytes(*needed),
-                Bytes(*available)
-            ),
-            Error::Memory { needed, available } => {
-                write!(f, "solving this takes {} of memory, and ", Bytes(*needed))?;
-                match available {
-                    0 => write!(f, "the system refused it; {SMALLER}"),
-                    _ => write!(f, "{} are available; {SMALLER}", Bytes(*available)),
-                }
-            }
-            Error::Cancelled => f.write_str("generating was cancelled"),
-            Error::Table(error) => error.fmt(f),
-        }
-    }
 }
 
 // A build script that unwraps or returns this error shows it through `Debug`.
@@ -65,16 +53,7 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        if let Error::Io { source, .. } = self {
-            Some(source)
-        } else {
-            None
-        }
-    }
-}
-
+// Not `#[from]`, which would make the inner error a source, and reports would show it twice.
 impl From<pilebase_rules::Error> for Error {
     fn from(error: pilebase_rules::Error) -> Error {
         Error::Rules(error)
@@ -87,19 +66,20 @@ impl From<pilebase::Error> for Error {
     }
 }
 
-/// A size as people read it.
-pub(crate) struct Bytes(pub u64);
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.0.max(1).ilog10() / 3) as usize {
-            0 => write!(f, "{} bytes", self.0),
-            step => write!(
-                f,
-                "{:.1} {}B",
-                self.0 as f64 / 1e3f64.powi(step as i32),
-                &"kMGTPE"[step - 1..step]
-            ),
-        }
+fn shortage(available: u64) -> String {
+    match available {
+        0 => "the system refused it".into(),
+        _ => format!("{} are available", readable(available)),
     }
+}
+
+/// A size as people read it, such as `999 bytes` or `1.5 MB`.
+fn readable(bytes: u64) -> String {
+    const UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
+    if bytes < 1000 {
+        return format!("{bytes} bytes");
+    }
+    let power = bytes.ilog(1000);
+    let amount = bytes as f64 / 1000u64.pow(power) as f64;
+    format!("{amount:.1} {}", UNITS[power as usize - 1])
 }

@@ -1,7 +1,6 @@
 //! The public face: options in, a table out.
 
 use std::fmt;
-use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -128,9 +127,7 @@ impl<'a> Generator<'a> {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        NonZero::new(self.threads)
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZero::get)
+        crate::threads::usable(self.threads)
     }
 
     /// A dense file keeps one thread waiting for the disk.

@@ -1,46 +1,61 @@
 //! Large zeroed buffers, and whether the machine has room for them.
 
 use std::fs;
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
 
 use crate::Error;
 
-/// Below this many bytes nothing is asked of the system first.
+/// Up to this many bytes, nothing is asked of the system first.
 const SMALL: u64 = 64 << 20;
+
+/// Where Linux gives a container's limit, under the two versions of control groups.
+const LIMIT_FILES: [&str; 2] = [
+    "/sys/fs/cgroup/memory.max",
+    "/sys/fs/cgroup/memory/memory.limit_in_bytes",
+];
 
 /// Refuses work that needs more memory than is available.
 pub(crate) fn require(needed: u64) -> Result<(), Error> {
-    match (needed > SMALL).then(available).flatten() {
+    if needed <= SMALL {
+        return Ok(());
+    }
+    match available() {
         Some(available) if needed > available => Err(Error::Memory { needed, available }),
         _ => Ok(()),
     }
 }
 
+/// The error for bytes that the system would not give, or that no address can reach.
+pub(crate) fn refused(needed: u64) -> Error {
+    Error::Memory {
+        needed,
+        available: 0,
+    }
+}
+
 /// The least of the machine's free memory and a container's limit, where the system tells them.
 fn available() -> Option<u64> {
-    let machine = fs::read_to_string("/proc/meminfo").ok().and_then(|text| {
-        let line = text
-            .lines()
-            .find_map(|line| line.strip_prefix("MemAvailable:"))?;
-        line.split_whitespace()
-            .next()?
-            .parse::<u64>()
-            .ok()
-            .map(|kibibytes| kibibytes << 10)
-    });
-    let limits = [
-        "/sys/fs/cgroup/memory.max",
-        "/sys/fs/cgroup/memory/memory.limit_in_bytes",
-    ];
-    limits
-        .iter()
-        .filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok())
-        .chain(machine)
-        .min()
+    let limits = LIMIT_FILES.into_iter().filter_map(container_limit);
+    limits.chain(free_memory()).min()
+}
+
+fn container_limit(file: &str) -> Option<u64> {
+    fs::read_to_string(file).ok()?.trim().parse().ok()
+}
+
+fn free_memory() -> Option<u64> {
+    let text = fs::read_to_string("/proc/meminfo").ok()?;
+    let amount = text
+        .lines()
+        .find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    let kibibytes: u64 = amount.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes << 10)
+}
+
+fn bytes_of<T>(count: u64) -> u64 {
+    count.saturating_mul(size_of::<T>() as u64)
 }
 
 /// Makes room in a vector that grows with the game, failing where `push` would abort.
@@ -48,38 +63,26 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
     if items.capacity() - items.len() >= more {
         return Ok(());
     }
-    let bytes = |count: usize| (count as u64).saturating_mul(size_of::<T>() as u64);
-    require(bytes(more.max(items.len())))?;
-    items.try_reserve(more).map_err(|_| Error::Memory {
-        needed: bytes(items.len().saturating_add(more)),
-        available: 0,
-    })
+    // A vector that grows at least doubles.
+    let growth = more.max(items.len());
+    require(bytes_of::<T>(growth as u64))?;
+    let total = (items.len() as u64).saturating_add(more as u64);
+    let reserved = items.try_reserve(more);
+    reserved.map_err(|_| refused(bytes_of::<T>(total)))
 }
 
-/// A slice of zeros on page boundaries. Pages cost nothing until they are touched.
-pub(crate) struct Buffer<T> {
-    map: MmapMut,
-    items: PhantomData<T>,
-}
+/// A slice of zeros. Where the system maps memory, it starts on a page boundary, and its pages
+/// cost nothing until they are touched.
+pub(crate) struct Buffer<T>(zeros::Zeros<T>);
 
 impl<T: Pod> Buffer<T> {
+    /// A buffer of `length` items, or of one if that is 0. Its indices all fit a `usize`.
     pub fn zeroed(length: u64) -> Result<Buffer<T>, Error> {
-        let needed = length.max(1).saturating_mul(size_of::<T>() as u64);
+        let length = length.max(1);
+        let needed = bytes_of::<T>(length);
         require(needed)?;
-        let map = usize::try_from(needed)
-            .ok()
-            .and_then(|bytes| MmapMut::map_anon(bytes).ok());
-        let map = map.ok_or(Error::Memory {
-            needed,
-            available: 0,
-        })?;
-        // Advice only: with small pages, the faults cost more than the solving.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Buffer {
-            map,
-            items: PhantomData,
-        })
+        let zeros = usize::try_from(length).ok().and_then(zeros::allocate);
+        zeros.map(Buffer).ok_or(refused(needed))
     }
 }
 
@@ -88,13 +91,65 @@ impl<T: Pod> Deref for Buffer<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map)
+        &self.0
     }
 }
 
 impl<T: Pod> DerefMut for Buffer<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map)
+        &mut self.0
+    }
+}
+
+/// Zeros from an anonymous mapping.
+#[cfg(any(unix, windows))]
+mod zeros {
+    use std::marker::PhantomData;
+    use std::ops::{Deref, DerefMut};
+
+    use bytemuck::Pod;
+    use memmap2::MmapMut;
+
+    pub struct Zeros<T> {
+        map: MmapMut,
+        items: PhantomData<T>,
+    }
+
+    pub fn allocate<T: Pod>(length: usize) -> Option<Zeros<T>> {
+        let map = MmapMut::map_anon(length.checked_mul(size_of::<T>())?).ok()?;
+        // Advice only: with small pages, the faults cost more than the solving.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Some(Zeros {
+            map,
+            items: PhantomData,
+        })
+    }
+
+    impl<T: Pod> Deref for Zeros<T> {
+        type Target = [T];
+
+        #[inline]
+        fn deref(&self) -> &[T] {
+            bytemuck::cast_slice(&self.map)
+        }
+    }
+
+    impl<T: Pod> DerefMut for Zeros<T> {
+        #[inline]
+        fn deref_mut(&mut self) -> &mut [T] {
+            bytemuck::cast_slice_mut(&mut self.map)
+        }
+    }
+}
+
+/// Zeros from the heap, where nothing can be mapped, as in WebAssembly.
+#[cfg(not(any(unix, windows)))]
+mod zeros {
+    pub type Zeros<T> = Box<[T]>;
+
+    pub fn allocate<T: bytemuck::Pod>(length: usize) -> Option<Zeros<T>> {
+        bytemuck::try_zeroed_slice_box(length).ok()
     }
 }

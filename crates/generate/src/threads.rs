@@ -1,11 +1,29 @@
 //! Threads that hand each other work every few microseconds.
 
+use std::num::NonZero;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use std::thread::{Scope, ScopedJoinHandle};
+use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 /// How long to look before sleeping. Waking a thread takes longer than solving a stripe or a batch.
 const PATIENCE: Duration = Duration::from_micros(400);
+/// How often to look for a message between readings of the clock.
+const LOOKS: usize = 32;
+
+/// The threads that a run may use, with the caller's own, if it asks for `wanted`; 0 asks for one
+/// for each core.
+///
+/// WebAssembly can start no thread and has no clock. There this is 1, so that nothing else in
+/// this module is reached.
+pub(crate) fn usable(wanted: usize) -> usize {
+    if cfg!(target_family = "wasm") {
+        return 1;
+    }
+    match wanted {
+        0 => thread::available_parallelism().map_or(1, NonZero::get),
+        _ => wanted,
+    }
+}
 
 /// Starts a thread on another core than this one, where the system allows a say.
 ///
@@ -15,26 +33,29 @@ pub(crate) fn spawn<'scope, T: Send + 'scope>(
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> ScopedJoinHandle<'scope, T> {
     #[cfg(target_os = "linux")]
-    let work = {
-        use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-        let taken = sched_getcpu();
-        move || {
-            // Leaving the core out moves the thread; after that it may go anywhere again.
-            if let Some(allowed) = sched_getaffinity(None)
-                .ok()
-                .filter(|_| taken < CpuSet::MAX_CPU)
-            {
-                let mut others = allowed;
-                others.unset(taken);
-                let _ = sched_setaffinity(None, &others)
-                    .and_then(|()| sched_setaffinity(None, &allowed));
-            }
-            work()
-        }
-    };
-    let thread = scope.spawn(work);
-    std::thread::yield_now();
+    let parent_core = rustix::thread::sched_getcpu();
+    let thread = scope.spawn(move || {
+        // Best effort: the thread works on any core.
+        #[cfg(target_os = "linux")]
+        let _ = leave_core(parent_core);
+        work()
+    });
+    thread::yield_now();
     thread
+}
+
+/// Forbidding a core moves this thread off it. After that the thread may go anywhere again.
+#[cfg(target_os = "linux")]
+fn leave_core(core: usize) -> rustix::io::Result<()> {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+    if core >= CpuSet::MAX_CPU {
+        return Ok(());
+    }
+    let allowed = sched_getaffinity(None)?;
+    let mut others = allowed;
+    others.unset(core);
+    sched_setaffinity(None, &others)?;
+    sched_setaffinity(None, &allowed)
 }
 
 /// A thread's result, or its panic.
@@ -46,17 +67,19 @@ pub(crate) fn join<T>(thread: ScopedJoinHandle<T>) -> T {
 
 /// The next message; `None` once the sender has gone.
 pub(crate) fn receive<T>(inbox: &Receiver<T>) -> Option<T> {
-    let mut start = None;
+    // The clock is not read unless the first looks find nothing.
+    let mut waiting_since = None;
     loop {
-        for _ in 0..32 {
+        for _ in 0..LOOKS {
             match inbox.try_recv() {
+                Ok(message) => return Some(message),
+                Err(TryRecvError::Disconnected) => return None,
                 Err(TryRecvError::Empty) => std::hint::spin_loop(),
-                message => return message.ok(),
             }
         }
-        if start.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+        if waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
             return inbox.recv().ok();
         }
-        std::thread::yield_now();
+        thread::yield_now();
     }
 }

@@ -8,6 +8,9 @@ use crate::format::BLOCK;
 use crate::format::cells::Guard;
 use crate::{Error, Outcome, Storage, Table, Value};
 
+/// The blocks that one word of [`Checked::passed`] stands for.
+const BLOCKS_PER_WORD: usize = u32::BITS as usize;
+
 /// A table that checks each block's checksum the first time that a lookup touches it.
 ///
 /// It opens without reading the values, and damage gives an error in place of an answer.
@@ -28,9 +31,8 @@ pub struct Checked<B = Storage> {
 
 impl<B: AsRef<[u8]>> Checked<B> {
     pub(crate) fn new(table: Table<B>) -> Checked<B> {
-        let passed = (0..table.head.body.div_ceil(32 * BLOCK))
-            .map(|_| AtomicU32::new(0))
-            .collect();
+        let words = table.head.body.div_ceil(BLOCKS_PER_WORD * BLOCK);
+        let passed = (0..words).map(|_| AtomicU32::new(0)).collect();
         Checked { table, passed }
     }
 
@@ -49,8 +51,8 @@ impl<B: AsRef<[u8]>> Checked<B> {
     /// As [`Table::value`].
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
-        self.table
-            .value_of(self.table.locate(position)?, &self.guard())
+        let cell = self.table.locate(position)?;
+        self.table.value_of(cell, &self.guard())
     }
 
     /// As [`Table::bag_outcome`].
@@ -60,8 +62,8 @@ impl<B: AsRef<[u8]>> Checked<B> {
 
     /// As [`Table::bag_value`].
     pub fn bag_value(&self, piles: &[i64]) -> Result<Value, Error> {
-        self.table
-            .value_of(self.table.locate_bag(piles)?, &self.guard())
+        let cell = self.table.locate_bag(piles)?;
+        self.table.value_of(cell, &self.guard())
     }
 
     /// The guard to read this table's `cells` with.
@@ -70,31 +72,39 @@ impl<B: AsRef<[u8]>> Checked<B> {
     pub fn guard(&self) -> impl Guard {
         #[inline(always)]
         move |offset: usize, length: usize| {
-            let (first, last) = (offset / BLOCK, (offset + length.max(1) - 1) / BLOCK);
+            let first = offset / BLOCK;
+            let last = (offset + length.max(1) - 1) / BLOCK;
             if first == last && self.has_passed(first) {
-                Ok(())
-            } else {
-                self.check(first, last)
+                return Ok(());
             }
+            self.check(first, last)
         }
-    }
-
-    #[inline]
-    fn has_passed(&self, block: usize) -> bool {
-        self.passed
-            .get(block / 32)
-            .is_some_and(|word| word.load(Relaxed) >> (block % 32) & 1 == 1)
     }
 
     #[cold]
     fn check(&self, first: usize, last: usize) -> Result<(), Error> {
-        for block in (first..=last).filter(|&block| !self.has_passed(block)) {
-            self.table.verify_block(block)?;
-            if let Some(word) = self.passed.get(block / 32) {
-                word.fetch_or(1 << (block % 32), Relaxed);
+        for block in first..=last {
+            if !self.has_passed(block) {
+                self.table.verify_block(block)?;
+                self.mark_passed(block);
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn has_passed(&self, block: usize) -> bool {
+        let word = self.passed.get(block / BLOCKS_PER_WORD);
+        word.is_some_and(|word| (word.load(Relaxed) >> (block % BLOCKS_PER_WORD)) & 1 == 1)
+    }
+
+    /// Small processors have no `fetch_or`. Without it two threads may lose each other's mark,
+    /// which only has that block checked again.
+    fn mark_passed(&self, block: usize) {
+        if let Some(word) = self.passed.get(block / BLOCKS_PER_WORD) {
+            let mark = 1 << (block % BLOCKS_PER_WORD);
+            word.store(word.load(Relaxed) | mark, Relaxed);
+        }
     }
 }
 

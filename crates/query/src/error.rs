@@ -1,10 +1,13 @@
 //! Why a table could not be opened, or a position not answered.
 
-use alloc::sync::Arc;
 use core::fmt;
 
+use crate::format::VERSION;
+use crate::name::Name;
+
 const REGENERATE: &str = "copy it again, or regenerate it with `pilebase generate`";
-const LARGER: &str = "generate a larger one with `pilebase generate GAME --set NAME=VALUE -o FILE`";
+// A message that asks for another table ends there, so that the command line can add its command.
+const LARGER: &str = "generate a larger one";
 
 /// Why a table could not be opened, or a position not answered.
 #[derive(Debug)]
@@ -47,7 +50,7 @@ pub enum Error {
     /// `value` is not in `low..=high`, which is what the table holds of `name`.
     #[non_exhaustive]
     Outside {
-        name: Arc<str>,
+        name: Name,
         value: i64,
         low: i64,
         high: i64,
@@ -72,51 +75,42 @@ impl fmt::Display for Error {
             Error::Io { path, source } => write!(f, "cannot read {path:?}: {source}"),
             #[cfg(feature = "std")]
             Error::NotAFile { path, folder } => {
-                let what = if *folder {
-                    "a folder"
-                } else {
-                    "not a regular file"
+                let what = match folder {
+                    true => "a folder",
+                    false => "not a regular file",
                 };
                 write!(f, "{path:?} is {what}; name a table file (*.ptb)")
             }
             Error::Empty => write!(f, "the file is empty; {REGENERATE}"),
-            Error::NotATable => write!(
-                f,
-                "this is not a pilebase table; make one with `pilebase generate`"
-            ),
+            Error::NotATable => {
+                f.write_str("this is not a pilebase table; make one with `pilebase generate`")
+            }
             Error::NewerFormat { version } => write!(
                 f,
-                "the table needs a newer pilebase (its format is {version}, and this release reads {} \
-                 without extensions); upgrade, or regenerate the table with this release",
-                crate::format::VERSION
+                "the table needs a newer pilebase (its format is {version}, and this release reads \
+                 {VERSION} without extensions); upgrade, or regenerate the table with this release"
             ),
-            Error::WrongLength { expected, actual } if actual < expected => {
-                write!(
-                    f,
-                    "the table is truncated: it has {actual} bytes and needs {expected}; {REGENERATE}"
-                )
-            }
-            Error::WrongLength { expected, actual } => {
-                write!(
-                    f,
-                    "the table is damaged: it has {actual} bytes and should end at {expected}; {REGENERATE}"
-                )
-            }
+            Error::WrongLength { expected, actual } if actual < expected => write!(
+                f,
+                "the table is truncated: it has {actual} bytes and needs {expected}; {REGENERATE}"
+            ),
+            Error::WrongLength { expected, actual } => write!(
+                f,
+                "the table is damaged: it has {actual} bytes and should end at {expected}; \
+                 {REGENERATE}"
+            ),
             Error::Damaged { part } => {
                 write!(f, "the table is damaged in its {part}; {REGENERATE}")
             }
-            Error::Checksum { offset } => {
-                write!(
-                    f,
-                    "the table is damaged: the block at byte {offset} does not match its checksum; {REGENERATE}"
-                )
-            }
-            Error::WrongAxes { expected, actual } => {
-                write!(
-                    f,
-                    "a position in this table has {expected} coordinate(s), not {actual}"
-                )
-            }
+            Error::Checksum { offset } => write!(
+                f,
+                "the table is damaged: the block at byte {offset} does not match its checksum; \
+                 {REGENERATE}"
+            ),
+            Error::WrongAxes { expected, actual } => write!(
+                f,
+                "a position in this table has {expected} coordinate(s), not {actual}"
+            ),
             Error::Outside {
                 name,
                 value,
@@ -124,15 +118,12 @@ impl fmt::Display for Error {
                 high,
             } => {
                 let name = name.escape_debug();
-                write!(
-                    f,
-                    "{name} = {value} is outside the table, which holds {low} to {high}"
-                )?;
+                write!(f, "{name} = {value} is outside the table, ")?;
+                write!(f, "which holds {low} to {high}")?;
                 if value > high {
-                    write!(f, "; {LARGER}")
-                } else {
-                    Ok(())
+                    write!(f, "; {LARGER}")?;
                 }
+                Ok(())
             }
             Error::LeftOut => write!(
                 f,
@@ -150,8 +141,7 @@ impl fmt::Display for Error {
             }
             Error::OtherRules { game } => write!(
                 f,
-                "the table was not made from the rules of {game} in normal play; \
-                 make one with `pilebase generate {game} -o FILE`"
+                "the table was not made from the rules of {game} in normal play; make one"
             ),
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::vec::Vec;
 
 use crate::format::head;
-use crate::storage::Place;
+use crate::storage::Backing;
 use crate::{Error, Storage, Table};
 
 impl Table {
@@ -19,7 +19,7 @@ impl Table {
     ///
     /// The file must not be written to or truncated while the table lives; after a
     /// truncation a lookup raises `SIGBUS`. Replacing the file by a rename, as
-    /// `pilebase generate` does, or deleting it is safe.
+    /// `pilebase generate` does, or deleting it is safe, though Windows may refuse either.
     ///
     /// ```
     /// # let path = "tests/fixtures/v1-merge-dense.ptb";
@@ -31,13 +31,13 @@ impl Table {
     #[allow(unsafe_code)]
     pub unsafe fn map(path: impl AsRef<Path>) -> Result<Table, Error> {
         let path = path.as_ref();
-        let (file, _) = open(path)?;
+        let file = open(path)?;
         // SAFETY: the caller promises that the file does not change.
         let map = unsafe { memmap2::Mmap::map(&file) }.map_err(io_error(path))?;
         // Advice only: a lookup in a cold file should not read its neighbourhood.
         #[cfg(unix)]
         let _ = map.advise(memmap2::Advice::Random);
-        Table::from_bytes(Storage(Place::Mapped(map)))
+        Table::from_bytes(Storage(Backing::Mapped(map)))
     }
 
     /// Loads a table file into memory and verifies every byte of it.
@@ -50,25 +50,7 @@ impl Table {
     /// ```
     pub fn read(path: impl AsRef<Path>) -> Result<Table, Error> {
         let path = path.as_ref();
-        let (file, length) = open(path)?;
-        // The head comes first, so that a large file that is no table is refused unread.
-        let mut bytes = Vec::new();
-        (&file)
-            .take(head::MAX_LENGTH as u64)
-            .read_to_end(&mut bytes)
-            .map_err(io_error(path))?;
-        head::decode(&bytes, length)?;
-        let rest = length.saturating_sub(bytes.len() as u64);
-        bytes
-            .try_reserve_exact(usize::try_from(rest).unwrap_or(usize::MAX))
-            .map_err(|_| {
-                io::Error::new(
-                    io::ErrorKind::OutOfMemory,
-                    "it does not fit in memory; use `Table::map`",
-                )
-            })
-            .and_then(|()| (&file).take(rest).read_to_end(&mut bytes))
-            .map_err(io_error(path))?;
+        let bytes = load(path)?;
         let table = Table::from_bytes(Storage::from(bytes))?;
         table.verify()?;
         Ok(table)
@@ -78,13 +60,35 @@ impl Table {
     #[doc(hidden)]
     pub fn advise_sequential(&self) {
         #[cfg(unix)]
-        if let Place::Mapped(map) = &self.bytes.0 {
+        if let Backing::Mapped(map) = &self.bytes.0 {
             let _ = map.advise(memmap2::Advice::Sequential);
         }
     }
 }
 
-fn open(path: &Path) -> Result<(File, u64), Error> {
+/// The bytes of a file whose head is that of a table.
+fn load(path: &Path) -> Result<Vec<u8>, Error> {
+    let file = open(path)?;
+    let length = file.metadata().map_err(io_error(path))?.len();
+    let Ok(length) = usize::try_from(length) else {
+        return Err(too_large(path));
+    };
+    // The head comes first, so that a large file that is no table is refused unread.
+    let mut bytes = Vec::new();
+    read_more(&file, head::MAX_LENGTH, &mut bytes).map_err(io_error(path))?;
+    head::decode(&bytes, length)?;
+
+    let rest = length.saturating_sub(bytes.len());
+    bytes.try_reserve_exact(rest).map_err(|_| too_large(path))?;
+    read_more(&file, rest, &mut bytes).map_err(io_error(path))?;
+    Ok(bytes)
+}
+
+fn read_more(file: &File, most: usize, bytes: &mut Vec<u8>) -> io::Result<usize> {
+    file.take(most as u64).read_to_end(bytes)
+}
+
+fn open(path: &Path) -> Result<File, Error> {
     // Asked before opening, because opening a pipe waits for its writer.
     let kind = fs::metadata(path).map_err(io_error(path))?.file_type();
     if !kind.is_file() {
@@ -93,9 +97,12 @@ fn open(path: &Path) -> Result<(File, u64), Error> {
             folder: kind.is_dir(),
         });
     }
-    let file = File::open(path).map_err(io_error(path))?;
-    let length = file.metadata().map_err(io_error(path))?.len();
-    Ok((file, length))
+    File::open(path).map_err(io_error(path))
+}
+
+fn too_large(path: &Path) -> Error {
+    let message = "it does not fit in memory; use `Table::map`";
+    io_error(path)(io::Error::new(io::ErrorKind::OutOfMemory, message))
 }
 
 fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {

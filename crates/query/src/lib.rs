@@ -34,6 +34,7 @@ mod file;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod format;
 pub mod games;
+mod name;
 mod period;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod position;

@@ -2,6 +2,10 @@
 
 use core::fmt;
 
+use crate::{Axis, Error};
+
+pub(crate) const BAD_PERIOD: Error = Error::Damaged { part: "period" };
+
 /// The theorem that proves a period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -10,6 +14,21 @@ pub enum Theorem {
     Window,
     /// Guy and Smith's periodicity theorem for octal games.
     GuySmith,
+}
+
+impl Theorem {
+    /// The number that stands for it in a file.
+    fn code(self) -> u64 {
+        match self {
+            Theorem::Window => 0,
+            Theorem::GuySmith => 1,
+        }
+    }
+
+    fn from_code(code: u64) -> Option<Theorem> {
+        let known = [Theorem::Window, Theorem::GuySmith];
+        known.into_iter().find(|theorem| theorem.code() == code)
+    }
 }
 
 impl fmt::Display for Theorem {
@@ -40,6 +59,7 @@ pub struct Period {
 }
 
 impl Period {
+    /// For the code that has proved it.
     #[doc(hidden)]
     pub fn new(preperiod: i64, length: u64, theorem: Theorem) -> Period {
         Period {
@@ -70,32 +90,41 @@ impl Period {
         if heap < self.preperiod {
             return heap;
         }
-        self.preperiod
-            .wrapping_add_unsigned(heap.abs_diff(self.preperiod) % self.length)
+        let phase = heap.abs_diff(self.preperiod) % self.length;
+        self.preperiod.wrapping_add_unsigned(phase)
     }
 
     /// The contents of the period section.
     #[doc(hidden)]
     pub fn to_bytes(self) -> [u8; 24] {
-        let theorem: u64 = match self.theorem {
-            Theorem::Window => 0,
-            Theorem::GuySmith => 1,
-        };
-        let words = [self.preperiod as u64, self.length, theorem];
-        core::array::from_fn(|at| words[at / 8].to_le_bytes()[at % 8])
+        let mut bytes = [0; 24];
+        bytes[..8].copy_from_slice(&self.preperiod.to_le_bytes());
+        bytes[8..16].copy_from_slice(&self.length.to_le_bytes());
+        bytes[16..].copy_from_slice(&self.theorem.code().to_le_bytes());
+        bytes
     }
 
-    /// `None` if the section is malformed, and `Some(None)` if it rests on a theorem of a later release.
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Option<Period>> {
+    /// Reads the period section; `None` if it rests on a theorem of a later release.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Option<Period>, Error> {
         let ([preperiod, length, theorem], []) = bytes.as_chunks::<8>() else {
-            return None;
+            return Err(BAD_PERIOD);
         };
-        let theorem = match u64::from_le_bytes(*theorem) {
-            0 => Theorem::Window,
-            1 => Theorem::GuySmith,
-            _ => return Some(None),
+        let Some(theorem) = Theorem::from_code(u64::from_le_bytes(*theorem)) else {
+            return Ok(None);
         };
-        let length = u64::from_le_bytes(*length);
-        (length > 0).then(|| Some(Period::new(i64::from_le_bytes(*preperiod), length, theorem)))
+        let preperiod = i64::from_le_bytes(*preperiod);
+        match u64::from_le_bytes(*length) {
+            0 => Err(BAD_PERIOD),
+            length => Ok(Some(Period::new(preperiod, length, theorem))),
+        }
+    }
+
+    /// Whether these are one axis that holds a whole period, so that every fold lands inside it.
+    pub(crate) fn fits(&self, axes: &[Axis]) -> bool {
+        let [axis] = axes else {
+            return false;
+        };
+        let starts_inside = (axis.low()..=axis.high()).contains(&self.preperiod);
+        starts_inside && self.length - 1 <= axis.high().abs_diff(self.preperiod)
     }
 }

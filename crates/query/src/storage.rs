@@ -2,6 +2,7 @@
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
+use core::fmt;
 
 /// The bytes behind a [`Table`](crate::Table): mapped, loaded or built into the program.
 ///
@@ -12,9 +13,9 @@ use alloc::vec::Vec;
 /// let table: Table = Table::from_bytes(Storage::from(bytes))?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Storage(pub(crate) Place);
+pub struct Storage(pub(crate) Backing);
 
-pub(crate) enum Place {
+pub(crate) enum Backing {
     Memory(Cow<'static, [u8]>),
     #[cfg(feature = "std")]
     Mapped(memmap2::Mmap),
@@ -24,27 +25,27 @@ impl AsRef<[u8]> for Storage {
     #[inline]
     fn as_ref(&self) -> &[u8] {
         match &self.0 {
-            Place::Memory(bytes) => bytes,
+            Backing::Memory(bytes) => bytes,
             #[cfg(feature = "std")]
-            Place::Mapped(map) => map,
+            Backing::Mapped(map) => map,
         }
     }
 }
 
 impl From<Vec<u8>> for Storage {
     fn from(bytes: Vec<u8>) -> Storage {
-        Storage(Place::Memory(Cow::Owned(bytes)))
+        Storage(Backing::Memory(Cow::Owned(bytes)))
     }
 }
 
 impl From<&'static [u8]> for Storage {
     fn from(bytes: &'static [u8]) -> Storage {
-        Storage(Place::Memory(Cow::Borrowed(bytes)))
+        Storage(Backing::Memory(Cow::Borrowed(bytes)))
     }
 }
 
-impl core::fmt::Debug for Storage {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+impl fmt::Debug for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Storage({} bytes)", self.as_ref().len())
     }
 }

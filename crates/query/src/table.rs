@@ -3,10 +3,11 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::format::BLOCK;
 use crate::format::cells::{self, Cells, Guard};
-use crate::format::head::{self, Head};
-use crate::position::Numbering;
+use crate::format::head::{self, BAD_DIRECTORY, Head};
+use crate::format::{BLOCK, CHECKSUM_BYTES};
+use crate::period::BAD_PERIOD;
+use crate::position::{Numbering, Positions};
 use crate::value::Valuation;
 use crate::{Axis, Checked, Error, Layout, Outcome, Period, Storage, Value, ValueKind, View};
 
@@ -34,7 +35,7 @@ impl<B: AsRef<[u8]>> Table<B> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_bytes(bytes: B) -> Result<Table<B>, Error> {
-        let head = head::decode(bytes.as_ref(), bytes.as_ref().len() as u64)?;
+        let head = head::decode(bytes.as_ref(), bytes.as_ref().len())?;
         Ok(Table { bytes, head })
     }
 
@@ -63,7 +64,8 @@ impl<B: AsRef<[u8]>> Table<B> {
         self.value_of(self.locate(position)?, &cells::trust)
     }
 
-    /// The outcome of a bag, in a table of bags. Piles come in any order, and empty ones do not count.
+    /// The outcome of a bag, in a table of bags. Piles come in any order, and empty ones do not
+    /// count.
     ///
     /// ```
     /// let table = pilebase::Table::read("tests/fixtures/v1-candy-bags.ptb")?;
@@ -74,7 +76,8 @@ impl<B: AsRef<[u8]>> Table<B> {
         self.bag_value(piles).map(Value::outcome)
     }
 
-    /// As [`bag_outcome`](Table::bag_outcome), with the Grundy value or the remoteness if the table holds it.
+    /// As [`bag_outcome`](Table::bag_outcome), with the Grundy value or the remoteness if the
+    /// table holds it.
     pub fn bag_value(&self, piles: &[i64]) -> Result<Value, Error> {
         self.value_of(self.locate_bag(piles)?, &cells::trust)
     }
@@ -91,7 +94,7 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     /// Checks every byte of the table against its checksum.
     pub fn verify(&self) -> Result<(), Error> {
-        self.section(&(0..self.head.body)).map(drop)
+        self.verify_range(&(0..self.head.body))
     }
 
     /// The axes, in order. A table of bags has none.
@@ -116,10 +119,11 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     /// The rule file that the table was made from; `None` for a game defined in Rust.
     pub fn rules(&self) -> Result<Option<&str>, Error> {
-        Ok(Some(self.text(&self.head.rules, "rules")?).filter(|text| !text.is_empty()))
+        let text = self.text(&self.head.rules, "rules")?;
+        Ok((!text.is_empty()).then_some(text))
     }
 
-    /// Each parameter's name and value, as `--set` takes them.
+    /// Each parameter's name and value, as a rule file would write them.
     ///
     /// ```
     /// # let table = pilebase::Table::read("tests/fixtures/v1-kayles-grundy.ptb")?;
@@ -127,30 +131,27 @@ impl<B: AsRef<[u8]>> Table<B> {
     /// # Ok::<(), pilebase::Error>(())
     /// ```
     pub fn parameters(&self) -> Result<impl Iterator<Item = (&str, &str)>, Error> {
-        Ok(self
-            .text(&self.head.parameters, "parameters")?
-            .lines()
-            .filter_map(|line| line.split_once('=')))
+        let text = self.text(&self.head.parameters, "parameters")?;
+        Ok(text.lines().filter_map(|line| line.split_once('=')))
     }
 
-    /// The proved period of a one-axis table, if it has one. Keep the result: each call checks it afresh.
+    /// The proved period of a one-axis table, if it has one. Keep the result: each call checks it
+    /// afresh.
     pub fn period(&self) -> Result<Option<Period>, Error> {
         if self.head.period.is_empty() {
             return Ok(None);
         }
-        match (
-            Period::from_bytes(self.section(&self.head.period)?),
-            self.axes(),
-        ) {
-            (Some(None), _) => Ok(None),
-            (Some(Some(period)), [axis])
-                if (axis.low()..=axis.high()).contains(&period.preperiod())
-                    && period.length() - 1 <= axis.high().abs_diff(period.preperiod()) =>
-            {
-                Ok(Some(period))
-            }
-            _ => Err(Error::Damaged { part: "period" }),
+        let Some(period) = Period::from_bytes(self.section(&self.head.period)?)? else {
+            return Ok(None);
+        };
+        let fits = match self.numbering().positions() {
+            Positions::Coordinates(coordinates) => period.fits(coordinates.axes()),
+            Positions::Bags(_) => false,
+        };
+        if !fits {
+            return Err(BAD_PERIOD);
         }
+        Ok(Some(period))
     }
 
     /// The whole file.
@@ -173,12 +174,14 @@ impl<B: AsRef<[u8]>> Table<B> {
         &self.head.header.numbering
     }
 
+    /// The header, and where the sections are.
     #[doc(hidden)]
     #[inline]
     pub fn head(&self) -> &Head {
         &self.head
     }
 
+    /// The sections that hold the values.
     #[doc(hidden)]
     #[inline]
     pub fn cells(&self) -> Cells<'_> {
@@ -187,54 +190,56 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     #[inline]
     pub(crate) fn locate(&self, position: &[i64]) -> Result<u64, Error> {
-        match &self.head.header.numbering {
+        match self.numbering() {
             Numbering::Grid(grid) => grid.locate(position, self.head.header.geometry.row_stride),
             Numbering::Ranks(_) => Err(Error::WrongShape { bags: true }),
         }
     }
 
     pub(crate) fn locate_bag(&self, piles: &[i64]) -> Result<u64, Error> {
-        match &self.head.header.numbering {
-            Numbering::Ranks(bags) => bags.locate(piles),
+        match self.numbering() {
+            Numbering::Ranks(ranks) => ranks.locate(piles),
             Numbering::Grid(_) => Err(Error::WrongShape { bags: false }),
         }
     }
 
     #[inline]
     pub(crate) fn value_of(&self, cell: u64, guard: &impl Guard) -> Result<Value, Error> {
-        Ok(self.valuation().decode(self.cells().code(cell, guard)?))
+        let code = self.cells().code(cell, guard)?;
+        Ok(self.valuation().decode(code))
     }
 
     pub(crate) fn verify_block(&self, block: usize) -> Result<(), Error> {
-        let (start, body) = (block * BLOCK, self.head.body);
-        let bytes = self.as_bytes().get(start..body.min(start + BLOCK));
-        let stored = self
-            .as_bytes()
-            .get(body + 4 * block..)
-            .and_then(<[u8]>::first_chunk);
-        match (bytes, stored) {
-            (Some(bytes), Some(stored))
-                if crc32fast::hash(bytes) == u32::from_le_bytes(*stored) =>
-            {
-                Ok(())
-            }
-            _ => Err(Error::Checksum {
-                offset: start as u64,
-            }),
+        if self.matches_checksum(block) == Some(true) {
+            return Ok(());
         }
+        let offset = (block * BLOCK) as u64;
+        Err(Error::Checksum { offset })
+    }
+
+    /// `None` if the bytes lack the block or its checksum.
+    fn matches_checksum(&self, block: usize) -> Option<bool> {
+        let (body, checksums) = self.as_bytes().split_at_checked(self.head.body)?;
+        let bytes = body.chunks(BLOCK).nth(block)?;
+        let stored = checksums.as_chunks::<CHECKSUM_BYTES>().0.get(block)?;
+        Some(crc32fast::hash(bytes) == u32::from_le_bytes(*stored))
+    }
+
+    fn verify_range(&self, range: &Range<usize>) -> Result<(), Error> {
+        for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
+            self.verify_block(block)?;
+        }
+        Ok(())
     }
 
     /// Bytes of the file, once their blocks have passed their checksums.
     fn section(&self, range: &Range<usize>) -> Result<&[u8], Error> {
-        (range.start / BLOCK..range.end.div_ceil(BLOCK))
-            .try_for_each(|block| self.verify_block(block))?;
-        self.as_bytes()
-            .get(range.clone())
-            .ok_or(Error::Damaged { part: "directory" })
+        self.verify_range(range)?;
+        self.as_bytes().get(range.clone()).ok_or(BAD_DIRECTORY)
     }
 
     fn text(&self, range: &Range<usize>, part: &'static str) -> Result<&str, Error> {
-        core::str::from_utf8(self.section(range)?).map_err(|_| Error::Damaged { part })
+        str::from_utf8(self.section(range)?).map_err(|_| Error::Damaged { part })
     }
 }
 

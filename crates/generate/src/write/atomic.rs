@@ -1,16 +1,16 @@
 //! A file that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Write};
+use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pilebase::Table;
-use pilebase::format::head::MAGIC;
+use pilebase::format::FileStart;
 use tempfile::NamedTempFile;
 
-use super::Output;
-use super::direct::Direct;
+use super::direct::DirectWriter;
+use super::{Output, durable};
 use crate::Error;
 
 /// The temporary files of this process.
@@ -30,79 +30,64 @@ pub fn abandon_all() -> impl Sized {
     paths
 }
 
-/// A temporary file beside its destination, which [`commit`](AtomicFile::commit) renames into place.
-/// Dropped before that, it is removed.
-pub struct AtomicFile {
-    file: NamedTempFile,
-    /// The path as the user gave it, and where it leads.
-    path: PathBuf,
-    destination: PathBuf,
-    direct: Option<Direct>,
-    _entry: Entry,
-}
+/// Keeps a path in [`UNFINISHED`] for as long as it lives.
+struct Registration(PathBuf);
 
-struct Entry(PathBuf);
-
-impl Drop for Entry {
+impl Drop for Registration {
     fn drop(&mut self) {
         unfinished().retain(|path| *path != self.0);
     }
 }
 
+/// A temporary file beside its destination, which [`commit`](AtomicFile::commit) renames into
+/// place. Dropped before that, it is removed.
+pub struct AtomicFile {
+    file: NamedTempFile,
+    /// The path as the user gave it, and where it leads.
+    path: PathBuf,
+    destination: PathBuf,
+    direct: Option<DirectWriter>,
+    /// After `file`, so that the file is removed before it is forgotten.
+    _registration: Registration,
+}
+
 impl AtomicFile {
-    /// Starts a file that is not a table. A slip of the keys must not replace a table or rules with it.
+    /// Starts a file that is not a table. A slip of the keys must not replace a table or rules
+    /// with it.
     pub fn create(path: &Path) -> Result<AtomicFile, Error> {
-        let (file, start) = (AtomicFile::replacing(path)?, first_bytes(path));
-        if start == MAGIC
-            || !start.is_empty()
-                && path
-                    .extension()
-                    .is_some_and(|extension| extension == "game")
-        {
-            return Err(file.refuse("a table or rules"));
+        let file = AtomicFile::replacing(path).map_err(failure(path))?;
+        let is_precious = match FileStart::of(path) {
+            FileStart::Nothing => false,
+            FileStart::Magic => true,
+            FileStart::PartOfMagic | FileStart::Other => has_extension(path, "game"),
+        };
+        if is_precious {
+            return Err(refusal(path, "a table or rules"));
         }
         Ok(file)
     }
 
-    fn replacing(path: &Path) -> Result<AtomicFile, Error> {
-        let fail = |source| Error::Io {
-            path: path.into(),
-            source,
+    /// Starts a table, which must not replace anything else.
+    pub(crate) fn for_table(path: &Path) -> Result<AtomicFile, Error> {
+        let file = AtomicFile::replacing(path).map_err(failure(path))?;
+        let is_precious = match FileStart::of(path) {
+            FileStart::Nothing | FileStart::Magic | FileStart::PartOfMagic => false,
+            FileStart::Other => !has_extension(path, "ptb"),
         };
+        if is_precious {
+            return Err(refusal(path, "something that is not a table"));
+        }
+        Ok(file)
+    }
+
+    fn replacing(path: &Path) -> io::Result<AtomicFile> {
         // A link is followed, so that it stays a link.
-        let destination = fs::canonicalize(path)
-            .or_else(|_| std::path::absolute(path))
-            .map_err(fail)?;
+        let destination = fs::canonicalize(path).or_else(|_| path::absolute(path))?;
         let old = fs::metadata(path).ok();
-        let names_folder = path
-            .as_os_str()
-            .as_encoded_bytes()
-            .last()
-            .is_some_and(|&c| std::path::is_separator(c.into()));
-        if names_folder || old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Err(fail(io::Error::other(
-                "it is a folder or a device; name a file",
-            )));
+        if ends_in_separator(path) || old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Err(io::Error::other("it is a folder or a device; name a file"));
         }
-        let folder = destination.parent().unwrap_or(Path::new("."));
-        if !folder.is_dir() {
-            return Err(fail(io::Error::new(
-                io::ErrorKind::NotFound,
-                "its folder does not exist; create it first",
-            )));
-        }
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".pilebase-").suffix(".tmp");
-        // The default is private to the owner; the umask narrows this as it does for any new file.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut paths = unfinished();
-        let file = builder
-            .tempfile_in(folder)
-            .map_err(|error| fail(error.kind().into()))?;
-        paths.push(file.path().into());
-        drop(paths);
-        let entry = Entry(file.path().into());
+        let (file, registration) = temporary_in(folder_of(&destination))?;
         if let Some(old) = old {
             // Best effort: some file systems have no permissions.
             let _ = file.as_file().set_permissions(old.permissions());
@@ -112,26 +97,12 @@ impl AtomicFile {
             path: path.into(),
             destination,
             direct: None,
-            _entry: entry,
+            _registration: registration,
         })
     }
 
-    /// Starts a table, which must not replace anything else.
-    pub(crate) fn for_table(path: &Path) -> Result<AtomicFile, Error> {
-        let file = AtomicFile::replacing(path)?;
-        if !MAGIC.starts_with(&first_bytes(path))
-            && path.extension().is_none_or(|extension| extension != "ptb")
-        {
-            return Err(file.refuse("something that is not a table"));
-        }
-        Ok(file)
-    }
-
-    fn refuse(&self, contents: &str) -> Error {
-        let why = format!("it holds {contents}; choose another name, or remove it first");
-        self.fail(io::Error::new(io::ErrorKind::AlreadyExists, why))
-    }
-
+    /// The table that was written. Drop it before [`commit`](AtomicFile::commit): on Windows a
+    /// mapping can stand in the way of a rename.
     #[allow(unsafe_code)]
     pub(crate) fn map_table(&self) -> Result<Table, Error> {
         // SAFETY: the name is this run's own, and the run has finished writing.
@@ -140,57 +111,21 @@ impl AtomicFile {
 
     /// Puts the file on the disk, then in its place.
     pub fn commit(self) -> Result<(), Error> {
-        let AtomicFile {
-            file,
-            path,
-            destination,
-            _entry,
-            ..
-        } = self;
-        let fail = |source| Error::Io {
-            path: path.clone(),
-            source,
-        };
-        file.as_file().sync_all().map_err(fail)?;
-        let paths = unfinished();
-        let renamed = file.persist(&destination);
-        drop(paths);
-        renamed.map_err(|error| fail(error.error))?;
-        // The rename lasts only once the folder is on the disk too. Not every system can open one.
-        if let Some(Ok(folder)) = destination.parent().map(File::open) {
-            match folder.sync_all() {
-                Err(error)
-                    if !matches!(
-                        error.kind(),
-                        io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported
-                    ) =>
-                {
-                    return Err(fail(error));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+        let fail = failure(&self.path);
+        durable::sync(self.file.as_file()).map_err(&fail)?;
+        rename(self.file, &self.destination).map_err(&fail)?;
+        // The rename lasts only once the folder is on the disk too.
+        durable::sync_folder(folder_of(&self.destination)).map_err(&fail)
     }
 
-    fn fail(&self, source: io::Error) -> Error {
-        Error::Io {
-            path: self.path.clone(),
-            source,
-        }
+    fn as_file(&self) -> &File {
+        self.file.as_file()
     }
-}
-
-/// As many bytes as tell a table; none if there is no file.
-fn first_bytes(path: &Path) -> Vec<u8> {
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|old| old.take(MAGIC.len() as u64).read_to_end(&mut start));
-    start
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.as_file_mut().write(bytes)
+        self.as_file().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -200,17 +135,17 @@ impl Write for AtomicFile {
 
 impl Output for AtomicFile {
     fn reserve(&mut self, needed: u64) -> Result<(), Error> {
-        match fs4::available_space(self.file.path()) {
-            Ok(available) if needed > available => Err(Error::Disk {
+        if let Some(available) = durable::free_space(self.file.path())
+            && needed > available
+        {
+            return Err(Error::Disk {
                 path: self.path.clone(),
                 needed,
                 available,
-            }),
-            _ => {
-                self.direct = Direct::start(self.file.as_file(), needed);
-                Ok(())
-            }
+            });
         }
+        self.direct = DirectWriter::start(self.as_file(), needed);
+        Ok(())
     }
 
     fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
@@ -218,13 +153,66 @@ impl Output for AtomicFile {
             Some(direct) => direct.write(self.file.as_file(), bytes),
             None => self.write_all(bytes),
         };
-        written.map_err(|error| self.fail(error))
+        written.map_err(failure(&self.path))
     }
 
     fn finish(&mut self) -> Result<(), Error> {
-        self.direct
-            .take()
-            .map_or(Ok(()), |direct| direct.finish(self.file.as_file()))
-            .map_err(|error| self.fail(error))
+        match self.direct.take() {
+            Some(direct) => direct.finish(self.as_file()).map_err(failure(&self.path)),
+            None => Ok(()),
+        }
     }
+}
+
+fn temporary_in(folder: &Path) -> io::Result<(NamedTempFile, Registration)> {
+    if !folder.is_dir() {
+        let message = "its folder does not exist; create it first";
+        return Err(io::Error::new(ErrorKind::NotFound, message));
+    }
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".pilebase-").suffix(".tmp");
+    // The default is private to the owner; the umask narrows this as it does for any new file.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+
+    // Locked first, so that `abandon_all` cannot come between making the file and listing it.
+    let mut paths = unfinished();
+    // Only the kind is kept, because the message names the temporary file.
+    let file = builder.tempfile_in(folder).map_err(|error| error.kind())?;
+    paths.push(file.path().into());
+    let registration = Registration(file.path().into());
+    Ok((file, registration))
+}
+
+fn rename(file: NamedTempFile, destination: &Path) -> io::Result<()> {
+    let _not_abandoned = unfinished();
+    match file.persist(destination) {
+        Ok(_) => Ok(()),
+        Err(failed) => Err(durable::explain_rename(failed.error)),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
+}
+
+fn ends_in_separator(path: &Path) -> bool {
+    let last = path.as_os_str().as_encoded_bytes().last();
+    last.is_some_and(|&byte| path::is_separator(byte.into()))
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|own| own == wanted)
+}
+
+fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |source| Error::Io {
+        path: path.into(),
+        source,
+    }
+}
+
+fn refusal(path: &Path, contents: &str) -> Error {
+    let message = format!("it holds {contents}; choose another name, or remove it first");
+    failure(path)(io::Error::new(ErrorKind::AlreadyExists, message))
 }

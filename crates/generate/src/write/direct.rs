@@ -9,64 +9,77 @@ use std::io::{self, Write};
 use crate::memory::Buffer;
 
 /// Smaller files gain nothing, and are better left in the cache.
-const LEAST: u64 = 16 << 20;
-/// One write. It is a multiple of any disk's sector.
-const STAGE: usize = 2 << 20;
+const LEAST_LENGTH: u64 = 16 << 20;
+/// The bytes of one write. It is a multiple of any disk's sector.
+const CHUNK: usize = 2 << 20;
+
+#[derive(Clone, Copy)]
+enum PageCache {
+    Used,
+    Bypassed,
+}
 
 /// Bytes on their way to a file that is written from its start.
-pub(super) struct Direct {
-    stage: Buffer<u8>,
+pub(super) struct DirectWriter {
+    /// It starts on a page boundary, as a write that bypasses the cache must.
+    chunk: Buffer<u8>,
     used: usize,
 }
 
-impl Direct {
-    /// `None` if a file of this length is better written as usual.
-    pub fn start(file: &File, length: u64) -> Option<Direct> {
-        let stage = (length >= LEAST).then(|| Buffer::zeroed(STAGE as u64).ok())??;
-        bypass_cache(file, true)
-            .ok()
-            .map(|()| Direct { stage, used: 0 })
+impl DirectWriter {
+    /// `None` if a file of this length is better written as usual, or has to be.
+    pub fn start(file: &File, length: u64) -> Option<DirectWriter> {
+        if length < LEAST_LENGTH {
+            return None;
+        }
+        let chunk = Buffer::zeroed(CHUNK as u64).ok()?;
+        set_page_cache(file, PageCache::Bypassed).ok()?;
+        Some(DirectWriter { chunk, used: 0 })
     }
 
-    pub fn write(&mut self, mut file: &File, mut bytes: &[u8]) -> io::Result<()> {
+    pub fn write(&mut self, file: &File, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
-            let (piece, rest) = bytes.split_at(bytes.len().min(STAGE - self.used));
-            self.stage[self.used..][..piece.len()].copy_from_slice(piece);
-            (self.used, bytes) = ((self.used + piece.len()) % STAGE, rest);
-            if self.used == 0 {
-                // Some file systems agree to the flag and then refuse the write. The usual way
-                // either finishes it or meets the real error.
-                let written = file.write(&self.stage).unwrap_or(0);
-                if written < STAGE {
-                    bypass_cache(file, false)?;
-                    file.write_all(&self.stage[written..])?;
-                }
+            let (piece, rest) = bytes.split_at(bytes.len().min(CHUNK - self.used));
+            self.chunk[self.used..][..piece.len()].copy_from_slice(piece);
+            self.used += piece.len();
+            if self.used == CHUNK {
+                self.write_chunk(file)?;
             }
+            bytes = rest;
         }
         Ok(())
     }
 
-    /// Writes the end of the file, which is not a whole stage.
+    fn write_chunk(&mut self, mut file: &File) -> io::Result<()> {
+        self.used = 0;
+        // Some file systems agree to the flag and then refuse the write. The usual way either
+        // finishes it or meets the real error.
+        let written = file.write(&self.chunk).unwrap_or(0);
+        if written < CHUNK {
+            set_page_cache(file, PageCache::Used)?;
+            file.write_all(&self.chunk[written..])?;
+        }
+        Ok(())
+    }
+
+    /// Writes the end of the file, which is not a whole chunk.
     pub fn finish(self, mut file: &File) -> io::Result<()> {
-        bypass_cache(file, false)?;
-        file.write_all(&self.stage[..self.used])
+        set_page_cache(file, PageCache::Used)?;
+        file.write_all(&self.chunk[..self.used])
     }
 }
 
 #[cfg(target_os = "linux")]
-fn bypass_cache(file: &File, bypass: bool) -> io::Result<()> {
+fn set_page_cache(file: &File, cache: PageCache) -> io::Result<()> {
     use rustix::fs::{OFlags, fcntl_setfl};
-    Ok(fcntl_setfl(
-        file,
-        if bypass {
-            OFlags::DIRECT
-        } else {
-            OFlags::empty()
-        },
-    )?)
+    let flags = match cache {
+        PageCache::Used => OFlags::empty(),
+        PageCache::Bypassed => OFlags::DIRECT,
+    };
+    Ok(fcntl_setfl(file, flags)?)
 }
 
 #[cfg(not(target_os = "linux"))]
-fn bypass_cache(_: &File, _: bool) -> io::Result<()> {
+fn set_page_cache(_: &File, _: PageCache) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -1,17 +1,31 @@
 //! The bytes of a table file, in order: the head, the sections and the block checksums.
 
+use std::mem;
+
 use crc32fast::Hasher;
 use pilebase::format::BLOCK;
 use pilebase::format::head::{self, ALIGNMENT, Tag};
 use pilebase::format::header::{Geometry, Header};
 
+use super::packer::{Consumer, LONG_BATCH};
 use super::{Description, Output};
 use crate::Error;
+
+/// What the layout decides of a file.
+pub(super) struct Contents<'a> {
+    pub geometry: Geometry,
+    /// The two levels of a compact table's index. A dense table has neither.
+    pub top: &'a [u32],
+    pub nodes: &'a [u32],
+    /// The bytes of the data section, with its spare word.
+    pub data_length: u64,
+}
 
 pub(super) struct FileWriter<'a> {
     output: &'a mut dyn Output,
     written: u64,
-    block: Hasher,
+    /// The checksum of the block that is being written, and those of the blocks before it.
+    checksum: Hasher,
     checksums: Vec<u8>,
 }
 
@@ -20,71 +34,59 @@ impl<'a> FileWriter<'a> {
         FileWriter {
             output,
             written: 0,
-            block: Hasher::new(),
+            checksum: Hasher::new(),
             checksums: Vec::new(),
         }
     }
 
-    /// Writes everything before the data, of which `data_length` bytes must follow.
-    /// `index` is the top and the nodes of a compact table.
-    pub fn start(
-        &mut self,
-        table: &Description,
-        geometry: Geometry,
-        index: [&[u32]; 2],
-        data_length: u64,
-    ) -> Result<(), Error> {
+    /// Writes everything before the data section.
+    pub fn start(&mut self, table: &Description, contents: Contents) -> Result<(), Error> {
         let header = Header {
             numbering: table.numbering.clone(),
             valuation: table.kind.into(),
             misere: table.misere,
-            geometry,
+            geometry: contents.geometry,
         };
-        let period = table
-            .period
-            .map_or(Vec::new(), |period| period.to_bytes().into());
-        let [top, nodes] = index.map(|entries| {
-            entries
-                .iter()
-                .flat_map(|entry| entry.to_le_bytes())
-                .collect::<Vec<u8>>()
-        });
-        let mut sections: Vec<(Tag, &[u8])> = vec![
-            (head::RULES, table.rules.as_bytes()),
-            (head::PARAMETERS, table.parameters.as_bytes()),
-            (head::PERIOD, &period),
-            (head::TOP, &top),
-            (head::NODES, &nodes),
-        ];
-        sections.retain(|(_, bytes)| !bytes.is_empty());
-        let lengths = sections
+        let sections = sections_before_data(table, &contents);
+        let mut lengths: Vec<(Tag, u64)> = sections
             .iter()
-            .map(|&(tag, bytes)| (tag, bytes.len() as u64))
-            .chain([(head::DATA, data_length)]);
-        let (head, body) = head::encode(&header, &lengths.collect::<Vec<_>>());
-        self.output.reserve(head::file_length(body))?;
-        for bytes in [&head[..]]
-            .into_iter()
-            .chain(sections.iter().map(|&(_, bytes)| bytes))
-        {
-            self.bytes(bytes)?;
-            self.bytes(
-                &[0; ALIGNMENT as usize][..(self.written.wrapping_neg() % ALIGNMENT) as usize],
-            )?;
+            .map(|(tag, bytes)| (*tag, bytes.len() as u64))
+            .collect();
+        lengths.push((head::DATA, contents.data_length));
+
+        let (head, body_length) = head::encode(&header, &lengths);
+        self.output.reserve(head::file_length(body_length))?;
+        self.aligned_bytes(&head)?;
+        for (_, bytes) in &sections {
+            self.aligned_bytes(bytes)?;
         }
         Ok(())
     }
 
+    /// Writes the next words of the data section.
     pub fn words(&mut self, words: &[u64]) -> Result<(), Error> {
         if cfg!(target_endian = "little") {
             return self.bytes(bytemuck::cast_slice(words));
         }
-        self.bytes(
-            &words
-                .iter()
-                .flat_map(|word| word.to_le_bytes())
-                .collect::<Vec<u8>>(),
-        )
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        self.bytes(&bytes)
+    }
+
+    /// Ends the data with its spare word, and writes the checksums.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.words(&[0])?;
+        if !self.written.is_multiple_of(BLOCK as u64) {
+            self.end_block();
+        }
+        self.output.append(&self.checksums)?;
+        self.output.finish()
+    }
+
+    /// Writes bytes, and then zeros up to where a section may start.
+    fn aligned_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.bytes(bytes)?;
+        let gap = self.written.next_multiple_of(ALIGNMENT) - self.written;
+        self.bytes(&[0; ALIGNMENT as usize][..gap as usize])
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
@@ -92,7 +94,7 @@ impl<'a> FileWriter<'a> {
         while !rest.is_empty() {
             let room = BLOCK - (self.written % BLOCK as u64) as usize;
             let (piece, later) = rest.split_at(room.min(rest.len()));
-            self.block.update(piece);
+            self.checksum.update(piece);
             self.written += piece.len() as u64;
             if piece.len() == room {
                 self.end_block();
@@ -103,17 +105,33 @@ impl<'a> FileWriter<'a> {
     }
 
     fn end_block(&mut self) {
-        self.checksums
-            .extend(std::mem::take(&mut self.block).finalize().to_le_bytes());
+        let checksum = mem::take(&mut self.checksum).finalize();
+        self.checksums.extend(checksum.to_le_bytes());
+    }
+}
+
+impl Consumer for FileWriter<'_> {
+    fn batch_length(&self) -> usize {
+        LONG_BATCH
     }
 
-    /// Ends the data with its spare word, and writes the checksums.
-    pub fn finish(&mut self) -> Result<(), Error> {
-        self.words(&[0])?;
-        if !self.written.is_multiple_of(BLOCK as u64) {
-            self.end_block();
-        }
-        self.output.append(&self.checksums)?;
-        self.output.finish()
+    fn push(&mut self, batch: Vec<u64>) -> Result<Vec<u64>, Error> {
+        self.words(&batch)?;
+        Ok(batch)
     }
+}
+
+/// In the order of the file, without those that would be empty.
+fn sections_before_data(table: &Description, contents: &Contents) -> Vec<(Tag, Vec<u8>)> {
+    let period = table.period.map(|period| period.to_bytes().to_vec());
+    let index_bytes = |entries: &[u32]| entries.iter().flat_map(|id| id.to_le_bytes()).collect();
+    let mut sections = vec![
+        (head::RULES, table.rules.as_bytes().to_vec()),
+        (head::PARAMETERS, table.parameters.as_bytes().to_vec()),
+        (head::PERIOD, period.unwrap_or_default()),
+        (head::TOP, index_bytes(contents.top)),
+        (head::NODES, index_bytes(contents.nodes)),
+    ];
+    sections.retain(|(_, bytes)| !bytes.is_empty());
+    sections
 }

@@ -5,11 +5,12 @@
 
 use pilebase::Layout;
 use pilebase::format::head;
-use pilebase::format::header::Geometry;
+use pilebase::format::header::{Geometry, LEAST_LEAF_SHIFT};
 
-use super::blocks::{BASE_SHIFT, Blocks};
-use super::file::FileWriter;
-use super::packer::{FAR_BATCH, Packer};
+use super::blocks::{self, Blocks, Tiers};
+use super::file::{Contents, FileWriter};
+use super::packer::Packer;
+use super::padding::{PaddedRow, Unpadder};
 use super::{Description, Options, Output};
 use crate::Error;
 
@@ -17,26 +18,26 @@ use crate::Error;
 const GAIN: u64 = 4;
 /// About what the two index sections add to a file, besides their entries.
 const INDEX_OVERHEAD: u64 = 160;
-/// Blocks that outgrow this are given up. It is fixed, so that the bytes do not depend on the machine.
+/// Blocks that outgrow this are given up. It is fixed, so that the bytes do not depend on the
+/// machine.
 const MAX_MEMORY: u64 = 1 << 30;
 
-/// The cells from one row to the next in the batches. Padding lines the rows up with the blocks.
-pub(super) fn row_stride(table: &Description, layout: Option<Layout>) -> u64 {
-    let row = table.numbering.row_length();
-    if layout == Some(Layout::Dense) || table.numbering.rows() == 1 {
-        return row;
-    }
-    let block = row.next_power_of_two().min(1 << BASE_SHIFT);
-    row.next_multiple_of(block.max(1 << (row / 8).max(1).ilog2()))
+/// What becomes of the next batch.
+enum Course {
+    /// Dense was asked for, so the batch has no padding and goes to the file as it is.
+    Verbatim,
+    /// It joins the blocks, and the file is not yet started.
+    Gathered(Blocks),
+    /// The blocks did not pay, so it goes to the file without its padding.
+    Unpadded(Unpadder),
 }
 
 pub(super) struct LayoutWriter<'a> {
     table: &'a Description<'a>,
     options: Options,
-    stride: u64,
+    row: PaddedRow,
     file: FileWriter<'a>,
-    blocks: Option<Blocks>,
-    unpadder: Unpadder,
+    course: Course,
 }
 
 impl<'a> LayoutWriter<'a> {
@@ -45,176 +46,172 @@ impl<'a> LayoutWriter<'a> {
         options: Options,
         output: &'a mut dyn Output,
     ) -> Result<LayoutWriter<'a>, Error> {
-        let (stride, width) = (row_stride(table, options.layout), u64::from(table.width));
-        let unpadder = Unpadder {
-            packer: Packer::new(FAR_BATCH, 1, options.simd),
-            row: table.numbering.row_length() * width,
-            stride: stride * width,
-            column: 0,
-            left: table.numbering.rows() * stride * width,
+        let mut file = FileWriter::new(output);
+        let (row, course) = if options.layout == Some(Layout::Dense) {
+            file.start(table, every_cell(table, options.layout))?;
+            (PaddedRow::tight(table), Course::Verbatim)
+        } else {
+            let row = PaddedRow::aligned(table);
+            let cells = table.numbering.rows() * row.stride;
+            let blocks = Blocks::new(cells, table.width, options.simd);
+            (row, Course::Gathered(blocks))
         };
-        let mut writer = LayoutWriter {
+        Ok(LayoutWriter {
             table,
             options,
-            stride,
-            file: FileWriter::new(output),
-            blocks: None,
-            unpadder,
-        };
-        match options.layout {
-            Some(Layout::Dense) => writer.start_plain()?,
-            _ => {
-                writer.blocks = Some(Blocks::new(
-                    table.numbering.rows() * stride,
-                    table.width,
-                    options.simd,
-                ))
-            }
-        }
-        Ok(writer)
-    }
-
-    fn dense_length(&self) -> u64 {
-        head::data_length(self.table.numbering.cells(), self.table.width)
-    }
-
-    /// The most bytes that a compact layout may take.
-    fn budget(&self) -> u64 {
-        (self.dense_length()
-            / if self.options.layout.is_none() {
-                GAIN
-            } else {
-                1
-            })
-        .saturating_sub(INDEX_OVERHEAD)
-    }
-
-    /// Whether batches cost more here than moving them to another core does. Long runs of equal blocks do not.
-    pub fn is_busy(&self) -> bool {
-        self.blocks.as_ref().is_none_or(Blocks::is_varied)
-    }
-
-    pub fn batch(&mut self, words: &[u64]) -> Result<(), Error> {
-        let budget = self.budget();
-        match &mut self.blocks {
-            Some(blocks) => {
-                blocks.push(words)?;
-                if blocks.least_bytes() > budget || blocks.memory() > MAX_MEMORY {
-                    self.start_plain()
-                } else {
-                    Ok(())
-                }
-            }
-            None if self.options.layout == Some(Layout::Dense) => self.file.words(words),
-            None => self.unpadder.push(words, &mut self.file),
-        }
-    }
-
-    /// Starts a file that stores every cell: a dense one, or a compact one with a single leaf.
-    fn start_plain(&mut self) -> Result<(), Error> {
-        let (width, row_stride) = (self.table.width, self.table.numbering.row_length());
-        let (layout, leaf_shift, index): (_, _, &[u32]) = match self.options.layout {
-            Some(Layout::Compact) => (
-                Layout::Compact,
-                self.table
-                    .numbering
-                    .cells()
-                    .next_power_of_two()
-                    .ilog2()
-                    .max(6) as u8,
-                &[0],
-            ),
-            _ => (Layout::Dense, 0, &[]),
-        };
-        let geometry = Geometry {
-            width,
-            layout,
-            row_stride,
-            leaf_shift,
-            node_shift: 0,
-        };
-        self.file
-            .start(self.table, geometry, [index, index], self.dense_length())?;
-        self.blocks.take().map_or(Ok(()), |blocks| {
-            blocks.replay(&mut |words| self.unpadder.push(words, &mut self.file))
+            row,
+            file,
+            course,
         })
+    }
+
+    /// How the rows in the batches must be padded.
+    pub fn padded_row(&self) -> PaddedRow {
+        self.row
+    }
+
+    /// Batches must be a multiple of this many words.
+    pub fn batch_unit(&self) -> usize {
+        match self.course {
+            Course::Verbatim | Course::Unpadded(_) => 1,
+            Course::Gathered(_) => blocks::base_words(self.table.width),
+        }
+    }
+
+    /// Whether batches cost more here than moving them to another core does. Long runs of equal
+    /// blocks do not.
+    pub fn is_busy(&self) -> bool {
+        match &self.course {
+            Course::Verbatim | Course::Unpadded(_) => true,
+            Course::Gathered(blocks) => blocks.is_varied(),
+        }
+    }
+
+    pub fn push(&mut self, batch: &[u64]) -> Result<(), Error> {
+        let budget = self.budget();
+        match &mut self.course {
+            Course::Verbatim => self.file.words(batch),
+            Course::Unpadded(unpadder) => unpadder.push(batch, &mut self.file),
+            Course::Gathered(blocks) => {
+                blocks.push(batch)?;
+                if blocks.least_bytes() > budget || blocks.memory() > MAX_MEMORY {
+                    let file = &mut self.file;
+                    let unpadder = replay(blocks, self.table, self.options, self.row, file)?;
+                    self.course = Course::Unpadded(unpadder);
+                }
+                Ok(())
+            }
+        }
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
         let budget = self.budget();
-        match self.blocks.as_mut().map(|blocks| (blocks.finish(), blocks)) {
-            Some((shape, blocks)) if shape.bytes <= budget => {
-                let [top, nodes, leaves] = blocks.index(shape);
-                let (leaf_shift, node_shift) = (
-                    BASE_SHIFT + shape.leaf as u8,
-                    (shape.node - shape.leaf) as u8,
-                );
-                let width = self.table.width;
-                let geometry = Geometry {
-                    width,
-                    layout: Layout::Compact,
-                    row_stride: self.stride,
-                    leaf_shift,
-                    node_shift,
-                };
-                self.file.start(
-                    self.table,
-                    geometry,
-                    [&top, &nodes],
-                    head::data_length((leaves.len() as u64) << leaf_shift, width),
-                )?;
-                for leaf in leaves {
-                    blocks.words(shape.leaf, leaf, &mut |words| {
-                        self.unpadder
-                            .copy(words, 0, 64 * words.len(), &mut self.file)
-                    })?;
+        let file = &mut self.file;
+        match self.course {
+            Course::Verbatim => {}
+            Course::Unpadded(unpadder) => unpadder.finish(file)?,
+            Course::Gathered(mut blocks) => {
+                let tiers = blocks.finish();
+                if tiers.bytes <= budget {
+                    write_compact(&blocks, tiers, self.table, self.options, self.row, file)?;
+                } else {
+                    replay(&blocks, self.table, self.options, self.row, file)?.finish(file)?;
                 }
             }
-            Some(_) => self.start_plain()?,
-            None => {}
         }
-        self.unpadder
-            .packer
-            .finish(&mut |words| self.file.words(&words).map(|()| words))?;
         self.file.finish()
     }
+
+    /// The most bytes that the blocks and their index may take.
+    fn budget(&self) -> u64 {
+        let gain = match self.options.layout {
+            None => GAIN,
+            Some(_) => 1,
+        };
+        (dense_length(self.table) / gain).saturating_sub(INDEX_OVERHEAD)
+    }
 }
 
-/// Drops the padding after each row, and after the last one. Lengths are in bits.
-struct Unpadder {
-    packer: Packer,
-    row: u64,
-    stride: u64,
-    column: u64,
-    left: u64,
+fn dense_length(table: &Description) -> u64 {
+    head::data_length(table.numbering.cells(), table.width)
 }
 
-impl Unpadder {
-    fn push(&mut self, words: &[u64], file: &mut FileWriter) -> Result<(), Error> {
-        let (mut at, end) = (0, self.left.min(64 * words.len() as u64));
-        self.left -= end;
-        while at < end {
-            let step = (self.stride - self.column).min(end - at);
-            self.copy(
-                words,
-                at as usize,
-                step.min(self.row.saturating_sub(self.column)) as usize,
-                file,
-            )?;
-            (at, self.column) = (at + step, (self.column + step) % self.stride);
-        }
-        Ok(())
+/// A file that stores every cell: a dense one, or if compact was asked for, one of a single leaf.
+fn every_cell(table: &Description, layout: Option<Layout>) -> Contents<'static> {
+    let dense = Contents {
+        geometry: Geometry {
+            width: table.width,
+            layout: Layout::Dense,
+            row_stride: table.numbering.row_length(),
+            leaf_shift: 0,
+            node_shift: 0,
+        },
+        top: &[],
+        nodes: &[],
+        data_length: dense_length(table),
+    };
+    if layout != Some(Layout::Compact) {
+        return dense;
     }
+    let holds_all = table.numbering.cells().next_power_of_two().ilog2() as u8;
+    Contents {
+        geometry: Geometry {
+            layout: Layout::Compact,
+            leaf_shift: holds_all.max(LEAST_LEAF_SHIFT),
+            ..dense.geometry
+        },
+        top: &[0],
+        nodes: &[0],
+        ..dense
+    }
+}
 
-    fn copy(
-        &mut self,
-        words: &[u64],
-        from: usize,
-        count: usize,
-        file: &mut FileWriter,
-    ) -> Result<(), Error> {
-        self.packer.copy(words, from, count, &mut |words| {
-            file.words(&words).map(|()| words)
-        })
+/// Starts a file that stores every cell with what the blocks hold. The result takes the rest.
+fn replay(
+    blocks: &Blocks,
+    table: &Description,
+    options: Options,
+    row: PaddedRow,
+    file: &mut FileWriter,
+) -> Result<Unpadder, Error> {
+    file.start(table, every_cell(table, options.layout))?;
+    let packer = Packer::new(file, 1, options.simd);
+    let mut unpadder = Unpadder::new(row, table.numbering.rows(), packer);
+    blocks.replay(&mut |words| unpadder.push(words, file))?;
+    Ok(unpadder)
+}
+
+/// Writes the index and the distinct leaves.
+fn write_compact(
+    blocks: &Blocks,
+    tiers: Tiers,
+    table: &Description,
+    options: Options,
+    row: PaddedRow,
+    file: &mut FileWriter,
+) -> Result<(), Error> {
+    let index = blocks.index(tiers);
+    let stored_cells = (index.leaves.len() as u64) << tiers.leaf_shift();
+    let contents = Contents {
+        geometry: Geometry {
+            width: table.width,
+            layout: Layout::Compact,
+            row_stride: row.stride,
+            leaf_shift: tiers.leaf_shift(),
+            node_shift: tiers.node_shift(),
+        },
+        top: &index.top,
+        nodes: &index.nodes,
+        data_length: head::data_length(stored_cells, table.width),
+    };
+    file.start(table, contents)?;
+
+    // Blocks are a few words each, so they too are joined into batches.
+    let mut packer = Packer::new(file, 1, options.simd);
+    for leaf in index.leaves {
+        blocks.visit(tiers.leaf_level, leaf, &mut |words| {
+            packer.copy(words, 0, 64 * words.len(), file)
+        })?;
     }
+    packer.finish(file)
 }

@@ -1,35 +1,47 @@
 //! The one writer that serves every engine, so that equal rules give equal bytes.
 //!
-//! An engine pushes the table's bits in order. They are packed into batches, which are laid
-//! out, checksummed and written, on a second thread once that is work enough.
+//! An engine gives the table's bits, in order, to a [`Sink`]. From there they pass through:
+//!
+//! | Module | Step |
+//! | --- | --- |
+//! | [`padding`], [`packer`] | Rows are padded to the layout's stride, and joined into batches. |
+//! | [`relay`] | Batches go to a second thread, once that is worth it. |
+//! | [`layout`], [`blocks`] | The dense or the compact layout is chosen and built. |
+//! | [`file`] | The head, the sections and the checksums go to an [`Output`]. |
+//! | [`atomic`] | An output that is a file appears whole or not at all. |
 
 pub(crate) mod atomic;
 mod blocks;
 mod direct;
+mod durable;
 mod file;
 mod layout;
 mod packer;
+mod padding;
+mod relay;
 
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError};
 
 use pilebase::position::Numbering;
 use pilebase::{Layout, Period, ValueKind};
 
 use crate::simd::Simd;
-use crate::{Error, memory, threads};
-use blocks::Blocks;
+use crate::{Error, memory};
 use layout::LayoutWriter;
-use packer::{FAR_BATCH, Flush, NEAR_BATCH, Packer};
+use packer::Packer;
+use padding::Padder;
+use relay::Relay;
 
 /// Below this many bits, a second thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 1 << 25;
-/// Batches that may wait for the second thread.
-const QUEUE: usize = 24;
+/// The codes that [`push_codes`] packs at a time.
+const CODES_AT_ONCE: usize = 1 << 14;
 
 /// Where a file's bytes go.
 pub(crate) trait Output: Send {
     /// Refuses a file of this length if there is no room for it.
     fn reserve(&mut self, length: u64) -> Result<(), Error>;
+    /// Takes the file's next bytes.
     fn append(&mut self, bytes: &[u8]) -> Result<(), Error>;
     /// Follows the last bytes.
     fn finish(&mut self) -> Result<(), Error> {
@@ -39,7 +51,8 @@ pub(crate) trait Output: Send {
 
 impl Output for Vec<u8> {
     fn reserve(&mut self, length: u64) -> Result<(), Error> {
-        memory::reserve(self, usize::try_from(length).unwrap_or(usize::MAX))
+        let length = usize::try_from(length).map_err(|_| memory::refused(length))?;
+        memory::reserve(self, length)
     }
 
     fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
@@ -54,14 +67,19 @@ pub(crate) struct Description<'a> {
     pub kind: ValueKind,
     pub misere: bool,
     pub rules: &'a str,
+    /// A line `name=value` for each.
     pub parameters: String,
+    /// The bits in a cell.
     pub width: u8,
     pub period: Option<Period>,
 }
 
+/// How to write. Only the layout has a say in the bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
+    /// `None` leaves the choice to the writer.
     pub layout: Option<Layout>,
+    /// The threads that the writer may use, with the one that calls the sink.
     pub threads: usize,
     pub simd: Simd,
 }
@@ -76,103 +94,49 @@ pub(crate) fn write(
     output: &mut dyn Output,
     produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let mut writer = LayoutWriter::new(table, options, output)?;
-    let may_share =
-        options.threads > 1 && table.numbering.cells() * u64::from(table.width) >= WORTH_A_THREAD;
-    let (packed, written) = std::thread::scope(|scope| {
-        let (send_spare, spare) = mpsc::channel();
-        let (mut here, mut there) = (Some((&mut writer, send_spare)), None);
-        let (here, handover) = (&mut here, &mut there);
-        let packed = pack(table, options, produce, &mut move |words| {
-            if let Some((writer, send_spare)) =
-                here.take_if(|(writer, _)| may_share && writer.is_busy())
-            {
-                let (send_full, full) = mpsc::sync_channel::<Vec<u64>>(QUEUE);
-                let consume = move || {
-                    std::iter::from_fn(|| threads::receive(&full)).try_for_each(|words| {
-                        writer.batch(&words).map(|()| drop(send_spare.send(words)))
-                    })
-                };
-                *handover = Some((send_full, threads::spawn(scope, consume)));
-            }
-            match (&mut *here, &*handover) {
-                (Some((writer, _)), _) => writer.batch(&words).map(|()| words),
-                // The other thread hangs up only when it fails, and then its error is the one to report.
-                (None, there) => {
-                    there
-                        .as_ref()
-                        .and_then(|(send_full, _)| send_full.send(words).ok())
-                        .ok_or(Error::Cancelled)?;
-                    Ok(spare
-                        .try_recv()
-                        .ok()
-                        .filter(|words| words.len() > NEAR_BATCH)
-                        .unwrap_or_else(|| vec![0; FAR_BATCH]))
-                }
-            }
-        });
-        (
-            packed,
-            there
-                .map(|(_, consumer)| consumer)
-                .map_or(Ok(()), threads::join),
-        )
-    });
-    written.and(packed)?;
-    writer.finish()
-}
+    let bits = table.numbering.cells() * u64::from(table.width);
+    let may_use_thread = options.threads > 1 && bits >= WORTH_A_THREAD;
 
-/// Runs `produce`, and pads each row that it gives to the layout's stride.
-fn pack(
-    table: &Description,
-    options: Options,
-    produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
-    flush: &mut impl Flush,
-) -> Result<(), Error> {
-    let width = u64::from(table.width);
-    let row = table.numbering.row_length() * width;
-    let padding = layout::row_stride(table, options.layout) * width - row;
-    let unit = if options.layout == Some(Layout::Dense) {
-        1
-    } else {
-        Blocks::unit(table.width)
-    };
-    let (mut packer, mut left) = (Packer::new(NEAR_BATCH, unit, options.simd), row);
-    produce(&mut |words, count| {
-        if padding == 0 {
-            return packer.copy(words, 0, count, flush);
-        }
-        let mut from = 0;
-        while from < count {
-            let piece = left.min((count - from) as u64);
-            packer.copy(words, from, piece as usize, flush)?;
-            (from, left) = (from + piece as usize, left - piece);
-            if left == 0 {
-                packer.zeros(padding, flush)?;
-                left = row;
-            }
-        }
-        Ok(())
+    let writer = LayoutWriter::new(table, options, output)?;
+    let (row, unit) = (writer.padded_row(), writer.batch_unit());
+    let writer = Mutex::new(writer);
+    std::thread::scope(|scope| {
+        let mut relay = Relay::new(&writer, may_use_thread.then_some(scope));
+        let mut padder = Padder::new(row, Packer::new(&relay, unit, options.simd));
+        let packed = produce(&mut |words, count| padder.push(words, count, &mut relay))
+            .and_then(|()| padder.finish(&mut relay));
+        // If the second thread failed, that is why packing did, so its error comes first.
+        relay.finish().and(packed)
     })?;
-    packer.finish(flush)
+    let writer = writer.into_inner().unwrap_or_else(PoisonError::into_inner);
+    writer.finish()
 }
 
 /// Gives a sink these codes, `width` bits each.
 pub(crate) fn push_codes(codes: &[u32], width: u8, sink: &mut Sink) -> Result<(), Error> {
-    let (width, mut words) = (usize::from(width), Vec::new());
-    codes.chunks(1 << 14).try_for_each(|codes| {
-        words.clear();
-        let (mut word, mut used) = (0u64, 0);
-        for &code in codes {
-            word |= u64::from(code) << used;
-            used += width;
-            if used >= 64 {
-                words.push(word);
-                used -= 64;
-                word = u64::from(code) >> (width - used);
-            }
+    let width = usize::from(width);
+    let mut words = Vec::new();
+    for codes in codes.chunks(CODES_AT_ONCE) {
+        pack_codes(codes, width, &mut words);
+        sink(&words, codes.len() * width)?;
+    }
+    Ok(())
+}
+
+/// Replaces `words` with the codes end to end, the first in the lowest bits.
+fn pack_codes(codes: &[u32], width: usize, words: &mut Vec<u64>) {
+    words.clear();
+    let mut word = 0u64;
+    let mut used = 0;
+    for &code in codes {
+        word |= u64::from(code) << used;
+        used += width;
+        if used >= 64 {
+            words.push(word);
+            // The top bits of the code did not fit, and start the next word.
+            used -= 64;
+            word = u64::from(code) >> (width - used);
         }
-        words.push(word);
-        sink(&words, codes.len() * width)
-    })
+    }
+    words.push(word);
 }

@@ -1,21 +1,30 @@
 //! Joins runs of bits, of any length, into batches of whole words.
 
+use std::mem;
+
 use crate::Error;
 use crate::simd::Simd;
 
-/// The words in a full batch: few enough to stay in the nearest cache until they are used, or
-/// enough to be worth handing to another thread.
-pub(super) const NEAR_BATCH: usize = 1 << 11;
-pub(super) const FAR_BATCH: usize = 1 << 15;
+/// Few enough words to stay in the nearest cache until they are used.
+pub(super) const SHORT_BATCH: usize = 1 << 11;
+/// Enough words to be worth handing to another thread, or to the system.
+pub(super) const LONG_BATCH: usize = 1 << 15;
 
-/// Takes a full batch, and gives back a vector to fill next. A longer one makes the batches longer.
-pub(super) trait Flush: Send + FnMut(Vec<u64>) -> Result<Vec<u64>, Error> {}
-impl<F: Send + FnMut(Vec<u64>) -> Result<Vec<u64>, Error>> Flush for F {}
+/// What takes the batches.
+pub(super) trait Consumer {
+    /// The most words that the next batch should have.
+    fn batch_length(&self) -> usize;
+    /// Takes a batch, and gives back a vector to reuse, of any length and contents.
+    fn push(&mut self, batch: Vec<u64>) -> Result<Vec<u64>, Error>;
+}
 
+/// The batch that is being filled.
 pub(super) struct Packer {
+    /// It grows on demand, so that a small table allocates little.
     words: Vec<u64>,
-    /// A full batch, in words.
-    capacity: usize,
+    /// The words that the batch has when it is full.
+    full_length: usize,
+    /// Every batch is a multiple of this many words.
     unit: usize,
     /// The bits in use. The rest of the word in which they end is zero.
     used: usize,
@@ -23,11 +32,10 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    /// Full batches are about `batch` words, and a multiple of `unit`.
-    pub fn new(batch: usize, unit: usize, simd: Simd) -> Packer {
+    pub fn new(consumer: &impl Consumer, unit: usize, simd: Simd) -> Packer {
         Packer {
             words: Vec::new(),
-            capacity: batch / unit * unit,
+            full_length: full_length(consumer, unit),
             unit,
             used: 0,
             simd,
@@ -40,65 +48,85 @@ impl Packer {
         source: &[u64],
         mut from: usize,
         count: usize,
-        flush: &mut impl Flush,
+        consumer: &mut impl Consumer,
     ) -> Result<(), Error> {
         let simd = self.simd;
-        self.fill(count as u64, flush, |words, used, count| {
+        self.append(count as u64, consumer, |words, to, count| {
             simd.run(
                 #[inline(always)]
-                || copy_bits(words, used, source, from, count),
+                || copy_bits(words, to, source, from, count),
             );
             from += count;
         })
     }
 
-    pub fn zeros(&mut self, count: u64, flush: &mut impl Flush) -> Result<(), Error> {
-        self.fill(count, flush, |words, used, count| {
-            words[used.div_ceil(64)..(used + count).div_ceil(64)].fill(0)
+    /// Appends `count` bits that are zero.
+    pub fn zeros(&mut self, count: u64, consumer: &mut impl Consumer) -> Result<(), Error> {
+        self.append(count, consumer, |words, to, count| {
+            words[to.div_ceil(64)..(to + count).div_ceil(64)].fill(0);
         })
     }
 
+    /// Appends `count` bits in pieces that fit the batch. `put` writes each piece, given the
+    /// batch, the bit at which the piece starts, and its length.
     #[inline]
-    fn fill(
+    fn append(
         &mut self,
         mut count: u64,
-        flush: &mut impl Flush,
+        consumer: &mut impl Consumer,
         mut put: impl FnMut(&mut [u64], usize, usize),
     ) -> Result<(), Error> {
         while count > 0 {
-            let piece = count.min((64 * self.capacity - self.used) as u64) as usize;
-            let needed = (self.used + piece).div_ceil(64);
-            if self.words.len() < needed {
-                self.words
-                    .resize(needed.next_power_of_two().min(self.capacity), 0);
-            }
+            let room = 64 * self.full_length - self.used;
+            let piece = count.min(room as u64) as usize;
+            self.grow_to(self.used + piece);
             put(&mut self.words, self.used, piece);
             self.used += piece;
             count -= piece as u64;
-            if self.used == 64 * self.capacity {
-                self.words = flush(std::mem::take(&mut self.words))?;
-                self.capacity = self.capacity.max(self.words.len() / self.unit * self.unit);
-                self.words.truncate(self.capacity);
-                self.used = 0;
+            if piece == room {
+                self.start_next_batch(consumer)?;
             }
         }
         Ok(())
     }
 
+    #[inline]
+    fn grow_to(&mut self, bits: usize) {
+        let needed = bits.div_ceil(64);
+        if self.words.len() < needed {
+            let length = needed.next_power_of_two().min(self.full_length);
+            self.words.resize(length, 0);
+        }
+    }
+
+    fn start_next_batch(&mut self, consumer: &mut impl Consumer) -> Result<(), Error> {
+        self.words = consumer.push(mem::take(&mut self.words))?;
+        self.full_length = full_length(consumer, self.unit);
+        self.words.truncate(self.full_length);
+        self.used = 0;
+        Ok(())
+    }
+
     /// Hands over what is left, filled with zeros to a multiple of the unit.
-    pub fn finish(&mut self, flush: &mut impl Flush) -> Result<(), Error> {
-        self.words.truncate(self.used.div_ceil(64));
-        self.words
-            .resize(self.words.len().next_multiple_of(self.unit), 0);
-        flush(std::mem::take(&mut self.words)).map(drop)
+    pub fn finish(mut self, consumer: &mut impl Consumer) -> Result<(), Error> {
+        let length = self.used.div_ceil(64);
+        self.words.truncate(length);
+        self.words.resize(length.next_multiple_of(self.unit), 0);
+        consumer.push(self.words)?;
+        Ok(())
     }
 }
 
-/// Up to 64 bits of `source` from bit `from` on.
+fn full_length(consumer: &impl Consumer, unit: usize) -> usize {
+    consumer.batch_length() / unit * unit
+}
+
+/// Between 1 and 64 bits of `source`, from bit `from` on.
 #[inline(always)]
 fn bits_at(source: &[u64], from: usize, count: usize) -> u64 {
-    let pair = u128::from(source[from / 64])
-        | u128::from(source.get(from / 64 + 1).copied().unwrap_or(0)) << 64;
+    let low = source[from / 64];
+    let high = source.get(from / 64 + 1).copied().unwrap_or(0);
+    let pair = (u128::from(high) << 64) | u128::from(low);
     (pair >> (from % 64)) as u64 & (u64::MAX >> (64 - count))
 }
 
@@ -108,24 +136,30 @@ fn copy_bits(target: &mut [u64], mut to: usize, source: &[u64], mut from: usize,
     if !to.is_multiple_of(64) {
         let head = count.min(64 - to % 64);
         target[to / 64] |= bits_at(source, from, head) << (to % 64);
-        (to, from, count) = (to + head, from + head, count - head);
+        to += head;
+        from += head;
+        count -= head;
     }
-    let (whole, shift) = (count / 64, from % 64);
+    let whole = count / 64;
     if whole > 0 {
-        let (target, source) = (&mut target[to / 64..][..whole], &source[from / 64..]);
-        if shift == 0 {
-            target.copy_from_slice(&source[..whole]);
-        } else {
-            for ((word, low), high) in target
-                .iter_mut()
-                .zip(&source[..whole])
-                .zip(&source[1..=whole])
-            {
-                *word = low >> shift | high << (64 - shift);
-            }
-        }
+        let target = &mut target[to / 64..][..whole];
+        copy_words(target, &source[from / 64..], from % 64);
     }
     if !count.is_multiple_of(64) {
         target[to / 64 + whole] = bits_at(source, from + 64 * whole, count % 64);
+    }
+}
+
+/// Fills `target` with the bits of `source` from bit `shift` on, which is in its first word.
+#[inline(always)]
+fn copy_words(target: &mut [u64], source: &[u64], shift: usize) {
+    let length = target.len();
+    if shift == 0 {
+        target.copy_from_slice(&source[..length]);
+        return;
+    }
+    let neighbours = source[..length].iter().zip(&source[1..=length]);
+    for (word, (low, high)) in target.iter_mut().zip(neighbours) {
+        *word = (low >> shift) | (high << (64 - shift));
     }
 }

@@ -6,11 +6,15 @@ use bincode::config::Config;
 use core::fmt;
 use serde::{Deserialize, Serialize};
 
+use super::head;
 use crate::ValueKind;
 use crate::position::{Axis, BagBounds, BagRanks, Constraint, Coordinates, Grid, Numbering};
 use crate::value::Valuation;
 
-const LIMIT: usize = 1 << 16;
+/// A leaf has at least 64 cells, so that it is whole words at any width.
+pub const LEAST_LEAF_SHIFT: u8 = 6;
+/// A node has at most 2^`MAX_NODE_CELLS_SHIFT` cells, so that no shift in a lookup is too wide.
+const MAX_NODE_CELLS_SHIFT: u8 = 56;
 
 /// How a table's values are laid out in its file. Lookups are O(1) in both.
 // The order of the variants is part of the file format.
@@ -33,15 +37,18 @@ impl fmt::Display for Layout {
 }
 
 /// Where a cell's bits are.
+// The fields and their order are part of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Geometry {
     /// The bits in a cell.
     pub width: u8,
+    /// Whether there is an index.
     pub layout: Layout,
     /// The cells from the start of one row to the start of the next.
     pub row_stride: u64,
-    /// A leaf has 2^`leaf_shift` cells, and a node 2^`node_shift` leaves.
+    /// A leaf has 2^`leaf_shift` cells.
     pub leaf_shift: u8,
+    /// A node has 2^`node_shift` leaves.
     pub node_shift: u8,
 }
 
@@ -54,8 +61,8 @@ impl Geometry {
             }
             Layout::Compact => {
                 (row_length..=2 * row_length).contains(&self.row_stride)
-                    && self.leaf_shift >= 6
-                    && self.leaf_shift.saturating_add(self.node_shift) <= 56
+                    && self.leaf_shift >= LEAST_LEAF_SHIFT
+                    && self.leaf_shift.saturating_add(self.node_shift) <= MAX_NODE_CELLS_SHIFT
             }
         }
     }
@@ -74,8 +81,9 @@ pub struct Header {
     pub geometry: Geometry,
 }
 
+/// A [`Header`] as a file has it, before any check.
 #[derive(Serialize, Deserialize)]
-struct Wire {
+struct WireHeader {
     positions: WirePositions,
     kind: ValueKind,
     misere: bool,
@@ -85,14 +93,25 @@ struct Wire {
 /// Either axes and constraints, or bags.
 #[derive(Default, Serialize, Deserialize)]
 struct WirePositions {
-    axes: Vec<(String, i64, i64)>,
+    axes: Vec<WireAxis>,
     constraints: Vec<Constraint>,
     bags: Option<BagBounds>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct WireAxis {
+    name: String,
+    low: i64,
+    high: i64,
+}
+
 impl WirePositions {
     fn of(numbering: &Numbering) -> WirePositions {
-        let to_wire = |axis: &Axis| (axis.name().into(), axis.low(), axis.high());
+        let to_wire = |axis: &Axis| WireAxis {
+            name: axis.name().into(),
+            low: axis.low(),
+            high: axis.high(),
+        };
         match numbering {
             Numbering::Grid(grid) => WirePositions {
                 axes: grid.axes().iter().map(to_wire).collect(),
@@ -111,7 +130,7 @@ impl WirePositions {
         match (self.bags, has_coordinates) {
             (Some(bounds), false) => BagRanks::new(bounds).ok().map(Numbering::Ranks),
             (None, true) => {
-                let from_wire = |(name, low, high): (String, _, _)| Axis::new(&name, low, high);
+                let from_wire = |axis: WireAxis| Axis::new(&axis.name, axis.low, axis.high);
                 let axes = self.axes.into_iter().map(from_wire).collect();
                 let coordinates = Coordinates::new(axes, self.constraints).ok()?;
                 Grid::new(coordinates).ok().map(Numbering::Grid)
@@ -125,12 +144,12 @@ fn config() -> impl Config {
     bincode::config::standard()
         .with_little_endian()
         .with_fixed_int_encoding()
-        .with_limit::<LIMIT>()
+        .with_limit::<{ head::MAX_LENGTH }>()
 }
 
 impl Header {
     pub(super) fn encode(&self) -> Vec<u8> {
-        let wire = Wire {
+        let wire = WireHeader {
             positions: WirePositions::of(&self.numbering),
             kind: self.valuation.kind(),
             misere: self.misere,
@@ -141,7 +160,7 @@ impl Header {
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Option<Header> {
-        let (wire, used): (Wire, usize) =
+        let (wire, used): (WireHeader, usize) =
             bincode::serde::decode_from_slice(bytes, config()).ok()?;
         let header = Header {
             numbering: wire.positions.numbered()?,

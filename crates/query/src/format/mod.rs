@@ -5,9 +5,19 @@
 pub mod cells;
 pub mod head;
 pub mod header;
+#[cfg(feature = "std")]
+mod start;
+
+#[cfg(feature = "std")]
+pub use start::FileStart;
 
 /// The format version that this release writes.
 pub const VERSION: u32 = 1;
 
 /// The bytes under one checksum.
 pub const BLOCK: usize = 1 << 14;
+
+/// The bytes of a checksum.
+pub(crate) const CHECKSUM_BYTES: usize = 4;
+/// The bytes of an entry in the index of a compact table.
+pub(crate) const INDEX_ENTRY_BYTES: usize = 4;

@@ -9,7 +9,8 @@ move take for k in 1..=min(limit, stones) -> [stones - k, min(2 * k, size)]
 opening n in 1..=size -> [n, max(1, n - 1)]
 ";
 
-/// Take from one pile at most twice what the other player just took. Whoever takes the last stone wins.
+/// Take from one pile at most twice what the other player just took. Whoever takes the last stone
+/// wins.
 ///
 /// `limit` is the most that may be taken now. It may be larger than the pile.
 ///
@@ -40,10 +41,13 @@ impl<'a> Fibonacci<'a> {
 
     /// The outcome for a player who may take up to `limit` of `stones`.
     pub fn outcome(&self, stones: i64, limit: i64) -> Result<Outcome, Error> {
-        self.view.outcome([stones, limit.min(stones.max(1))])
+        // A limit past the pile allows no further move, and the table's limits start at 1.
+        let limit = limit.min(stones.max(1));
+        self.view.outcome([stones, limit])
     }
 
-    /// The fewest stones to take that leave the other player lost, or `None` if the position is lost.
+    /// The fewest stones to take that leave the other player lost, or `None` if the position is
+    /// lost.
     pub fn winning_move(&self, stones: i64, limit: i64) -> Result<Option<i64>, Error> {
         if self.outcome(stones, limit)? != Outcome::Win {
             return Ok(None);

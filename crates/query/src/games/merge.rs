@@ -44,36 +44,76 @@ pub struct Merge<'a> {
     view: View<'a, 2>,
 }
 
-/// The piles of one stone, and the other piles' stones plus their number.
+/// What the table needs to know of some piles.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct PileCounts {
+    /// The piles of one stone.
     ones: i64,
+    /// The stones of the larger piles, plus the number of those piles.
     weight: i128,
 }
 
-impl Tally {
-    /// With `times` more piles of this size.
-    fn with(self, pile: i128, times: i64) -> Tally {
-        Tally {
-            ones: self.ones + if pile == 1 { times } else { 0 },
-            weight: self.weight
-                + if pile > 1 {
-                    (pile + 1) * i128::from(times)
-                } else {
-                    0
-                },
+impl PileCounts {
+    fn of(piles: &[i64]) -> Result<PileCounts, Error> {
+        let mut counts = PileCounts::default();
+        for &size in piles {
+            if size < 0 {
+                return Err(Error::NegativePile { size });
+            }
+            counts = counts.with(size.into());
+        }
+        Ok(counts)
+    }
+
+    fn with(mut self, pile: i128) -> PileCounts {
+        match pile {
+            ..=0 => {}
+            1 => self.ones += 1,
+            2.. => self.weight += pile + 1,
+        }
+        self
+    }
+
+    fn without(mut self, pile: i128) -> PileCounts {
+        match pile {
+            ..=0 => {}
+            1 => self.ones -= 1,
+            2.. => self.weight -= pile + 1,
+        }
+        self
+    }
+
+    fn after(self, play: MergeMove, piles: &[i64]) -> PileCounts {
+        let size = |at: usize| i128::from(piles[at]);
+        match play {
+            MergeMove::Take(a) => self.without(size(a)).with(size(a) - 1),
+            MergeMove::Merge(a, b) => {
+                let others = self.without(size(a)).without(size(b));
+                others.with(size(a) + size(b))
+            }
         }
     }
 
-    fn of(piles: &[i64]) -> Result<Tally, Error> {
-        piles.iter().try_fold(Tally::default(), |tally, &size| {
-            if size < 0 {
-                Err(Error::NegativePile { size })
-            } else {
-                Ok(tally.with(size.into(), 1))
-            }
-        })
+    /// The coordinates `ones` and `rest`, as the `reduce` line gives them.
+    fn position(self) -> [i64; 2] {
+        let rest = (self.weight - 1).clamp(0, i64::MAX.into());
+        [self.ones, rest as i64]
     }
+}
+
+/// A move to each position that any move reaches: first those that take, then those that merge.
+///
+/// What a move does to the counts depends only on whether its piles have one stone, two or more,
+/// so two piles of each sort show every move.
+fn representative_moves(piles: &[i64]) -> impl Iterator<Item = MergeMove> {
+    let of_sort = move |sort| (0..piles.len()).filter(move |&at| piles[at].min(3) == sort);
+    let chosen = move || (1..=3).flat_map(move |sort| of_sort(sort).take(2));
+    let takes = chosen().map(MergeMove::Take);
+    let merges = chosen().flat_map(move |a| {
+        let later = chosen().filter(move |&b| a < b);
+        later.map(move |b| MergeMove::Merge(a, b))
+    });
+    takes.chain(merges)
 }
 
 impl<'a> Merge<'a> {
@@ -86,7 +126,7 @@ impl<'a> Merge<'a> {
 
     /// The outcome for the player to move. Piles come in any order, and empty ones do not count.
     pub fn outcome(&self, piles: &[i64]) -> Result<Outcome, Error> {
-        self.look_up(Tally::of(piles)?)
+        self.look_up(PileCounts::of(piles)?)
     }
 
     /// A move that leaves the other player lost, or `None` if the position is lost.
@@ -94,38 +134,13 @@ impl<'a> Merge<'a> {
     /// A move can make one more pile of one stone than the table holds. That is an
     /// error only if no other move wins.
     pub fn winning_move(&self, piles: &[i64]) -> Result<Option<MergeMove>, Error> {
-        let tally = Tally::of(piles)?;
-        if self.look_up(tally)? != Outcome::Win {
+        let counts = PileCounts::of(piles)?;
+        if self.look_up(counts)? != Outcome::Win {
             return Ok(None);
         }
-        // Piles of one, of two and of more differ in what a move does to the tally,
-        // and nothing else does, so two piles of each sort show every move.
-        let sorts = (1..=3).flat_map(|sort| {
-            (0..piles.len())
-                .filter(move |&at| piles[at].min(3) == sort)
-                .take(2)
-        });
-        let size = |at: usize| i128::from(piles[at]);
-        let takes = sorts.clone().map(|a| {
-            (
-                MergeMove::Take(a),
-                tally.with(size(a), -1).with(size(a) - 1, 1),
-            )
-        });
-        let merges = sorts.clone().flat_map(|a| {
-            sorts.clone().filter(move |&b| a < b).map(move |b| {
-                (
-                    MergeMove::Merge(a, b),
-                    tally
-                        .with(size(a), -1)
-                        .with(size(b), -1)
-                        .with(size(a) + size(b), 1),
-                )
-            })
-        });
         let mut failure = super::NO_WINNING_MOVE;
-        for (play, left) in takes.chain(merges) {
-            match self.look_up(left) {
+        for play in representative_moves(piles) {
+            match self.look_up(counts.after(play, piles)) {
                 Ok(Outcome::Lose) => return Ok(Some(play)),
                 Ok(_) => {}
                 Err(error) => failure = error,
@@ -134,10 +149,7 @@ impl<'a> Merge<'a> {
         Err(failure)
     }
 
-    fn look_up(&self, tally: Tally) -> Result<Outcome, Error> {
-        self.view.outcome([
-            tally.ones,
-            (tally.weight - 1).clamp(0, i64::MAX.into()) as i64,
-        ])
+    fn look_up(&self, counts: PileCounts) -> Result<Outcome, Error> {
+        self.view.outcome(counts.position())
     }
 }

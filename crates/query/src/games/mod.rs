@@ -11,30 +11,34 @@ pub use merge::{Merge, MergeMove};
 
 use crate::{Error, Table, View};
 
+/// A won position must have a move to a lost one.
+const NO_WINNING_MOVE: Error = Error::Damaged { part: "values" };
+
 /// The view of a table that was made from `rules`.
 fn view_of<'a, B: AsRef<[u8]>>(
     table: &'a Table<B>,
     game: &'static str,
     rules: &str,
 ) -> Result<View<'a, 2>, Error> {
-    match table.rules()? {
-        Some(text) if !table.is_misere() && essence(text).eq(essence(rules)) => table.view(),
-        _ => Err(Error::OtherRules { game }),
+    let stored = table.rules()?;
+    let has_same_rules = stored.is_some_and(|stored| essence(stored).eq(essence(rules)));
+    if !has_same_rules || table.is_misere() {
+        return Err(Error::OtherRules { game });
     }
+    table.view()
 }
 
-/// Rule text without comments, spaces, and the `param` and `value` lines that options can replace.
+/// Rule text without comments, spaces, and the lines that settings can replace.
 fn essence(rules: &str) -> impl Iterator<Item = char> {
-    let replaceable = |line: &str| {
-        !line.starts_with(char::is_whitespace)
-            && matches!(line.split_whitespace().next(), Some("param" | "value"))
-    };
     rules
         .lines()
-        .filter(move |line| !replaceable(line))
+        .filter(|line| !is_replaceable(line))
         .flat_map(|line| line.chars().take_while(|&c| c != '#'))
         .filter(|c| !c.is_whitespace())
 }
 
-/// A won position must have a move to a lost one.
-const NO_WINNING_MOVE: Error = Error::Damaged { part: "values" };
+/// Whether a line starts a `param` or `value` statement. One that is indented continues another.
+fn is_replaceable(line: &str) -> bool {
+    let first_word = line.split(char::is_whitespace).next();
+    matches!(first_word, Some("param" | "value"))
+}

@@ -1,10 +1,10 @@
 //! Positions as coordinates: the axes, and the `where` terms that cut their box down.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::name::Name;
 
 /// The most axes of a game.
 pub const MAX_AXES: usize = 16;
@@ -16,7 +16,7 @@ pub const MAX_NAME: usize = 255;
 /// One coordinate of a table's positions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Axis {
-    name: Arc<str>,
+    name: Name,
     low: i64,
     high: i64,
 }

@@ -4,12 +4,12 @@
 //! total of 3: `[]`, `[1]`, `[1 1]`, `[1 1 1]`, `[2]`, `[2 1]`, `[3]`. The rank of a
 //! bag adds up, pile by pile, the bags that go on with something smaller.
 
-use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{MAX_CELLS, NumberingFault};
 use crate::Error;
+use crate::name::Name;
 use crate::position::BagBounds;
 
 /// The most entries in the table of counts, which is built on opening.
@@ -26,7 +26,7 @@ pub struct BagRanks {
     /// The number of bags within each smaller total, count and size.
     counts: Vec<u64>,
     /// What errors call the three bounds, kept so that a lookup allocates nothing.
-    names: [Arc<str>; 3],
+    names: [Name; 3],
 }
 
 impl BagRanks {
@@ -51,7 +51,7 @@ impl BagRanks {
             total_step: if by_total { piles * sizes } else { 0 },
             count_step: if by_count { sizes } else { 0 },
             counts: vec![1; entries as usize],
-            names: ["the total", "the number of piles", "a pile"].map(Arc::from),
+            names: ["the total", "the number of piles", "a pile"].map(Name::from),
         };
         ranks.count_bags(piles, sizes);
         match ranks.cells() {

@@ -1,0 +1,67 @@
+//! What the systems do differently when a file is put on the disk and renamed.
+
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+/// The bytes that are free beside a file, where the system tells.
+#[cfg(any(unix, windows))]
+pub(super) fn free_space(path: &Path) -> Option<u64> {
+    fs4::available_space(path).ok()
+}
+
+#[cfg(not(any(unix, windows)))]
+pub(super) fn free_space(_: &Path) -> Option<u64> {
+    None
+}
+
+/// Waits until a file is on the disk.
+pub(super) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // There `sync_all` is `F_FULLFSYNC`, which network shares lack. They do have `fsync`.
+        #[cfg(target_vendor = "apple")]
+        Err(error) if is_unsupported(&error) => Ok(rustix::fs::fsync(file)?),
+        result => result,
+    }
+}
+
+/// Waits until a folder's names are on the disk, unless the system has no way to ask for that.
+pub(super) fn sync_folder(path: &Path) -> io::Result<()> {
+    let Ok(folder) = File::open(path) else {
+        return Ok(());
+    };
+    match sync(&folder) {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        result => result,
+    }
+}
+
+/// Whether the file system lacks a call, as against having failed at it.
+fn is_unsupported(error: &io::Error) -> bool {
+    #[cfg(target_vendor = "apple")]
+    {
+        use rustix::io::Errno;
+        if let Some(Errno::NOTSUP | Errno::NOTTY) = Errno::from_io_error(error) {
+            return true;
+        }
+    }
+    let kind = error.kind();
+    kind == ErrorKind::InvalidInput || kind == ErrorKind::Unsupported
+}
+
+/// Adds the likely cause to the error of a rename, where Windows says only "Access is denied".
+pub(super) fn explain_rename(error: io::Error) -> io::Error {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const USER_MAPPED_FILE: i32 = 1224;
+    match error.raw_os_error() {
+        Some(ACCESS_DENIED | SHARING_VIOLATION | USER_MAPPED_FILE) if cfg!(windows) => {
+            let message = format!(
+                "{error}; Windows cannot replace a file that is open, mapped or read-only; \
+                 close the programs that use it, or choose another name"
+            );
+            io::Error::new(error.kind(), message)
+        }
+        _ => error,
+    }
+}

@@ -1,0 +1,116 @@
+//! Carries batches to the layout: on the engine's own thread at first, and on a second one from
+//! when laying them out costs more than moving them to another core.
+
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{Scope, ScopedJoinHandle};
+
+use super::layout::LayoutWriter;
+use super::packer::{Consumer, LONG_BATCH, SHORT_BATCH};
+use crate::{Error, threads};
+
+/// Batches that may wait for the second thread.
+const QUEUE: usize = 24;
+
+/// The two stages. The writer's lock is never contended: each stage has the writer to itself.
+pub(super) enum Relay<'scope, 'env, 'table> {
+    /// Each batch is laid out at once, while it is in this core's cache.
+    SameThread {
+        writer: &'scope Mutex<LayoutWriter<'table>>,
+        /// Where to start a second thread, if there may be one.
+        scope: Option<&'scope Scope<'scope, 'env>>,
+    },
+    /// Batches wait in a queue. There is no way back.
+    SecondThread(WriterThread<'scope>),
+}
+
+impl<'scope, 'env, 'table> Relay<'scope, 'env, 'table> {
+    pub fn new(
+        writer: &'scope Mutex<LayoutWriter<'table>>,
+        scope: Option<&'scope Scope<'scope, 'env>>,
+    ) -> Self {
+        Relay::SameThread { writer, scope }
+    }
+
+    fn hand_over_if_busy(&mut self) {
+        if let Relay::SameThread { writer, scope } = *self
+            && let Some(scope) = scope
+            && lock(writer).is_busy()
+        {
+            *self = Relay::SecondThread(WriterThread::start(scope, writer));
+        }
+    }
+
+    /// Waits until every batch is laid out.
+    pub fn finish(self) -> Result<(), Error> {
+        match self {
+            Relay::SameThread { .. } => Ok(()),
+            Relay::SecondThread(thread) => thread.finish(),
+        }
+    }
+}
+
+impl Consumer for Relay<'_, '_, '_> {
+    fn batch_length(&self) -> usize {
+        match self {
+            Relay::SameThread { .. } => SHORT_BATCH,
+            Relay::SecondThread(_) => LONG_BATCH,
+        }
+    }
+
+    fn push(&mut self, batch: Vec<u64>) -> Result<Vec<u64>, Error> {
+        self.hand_over_if_busy();
+        match self {
+            Relay::SameThread { writer, .. } => {
+                lock(writer).push(&batch)?;
+                Ok(batch)
+            }
+            Relay::SecondThread(thread) => thread.push(batch),
+        }
+    }
+}
+
+/// The engine's end of the second thread.
+pub(super) struct WriterThread<'scope> {
+    queue: SyncSender<Vec<u64>>,
+    /// Batches that are laid out, and come back to be filled again.
+    spares: Receiver<Vec<u64>>,
+    thread: ScopedJoinHandle<'scope, Result<(), Error>>,
+}
+
+impl<'scope> WriterThread<'scope> {
+    fn start(scope: &'scope Scope<'scope, '_>, writer: &'scope Mutex<LayoutWriter>) -> Self {
+        let (queue, batches) = mpsc::sync_channel::<Vec<u64>>(QUEUE);
+        let (give_back, spares) = mpsc::channel();
+        let thread = threads::spawn(scope, move || {
+            let mut writer = lock(writer);
+            while let Some(batch) = threads::receive(&batches) {
+                writer.push(&batch)?;
+                // After its last batch the engine wants no spares.
+                let _ = give_back.send(batch);
+            }
+            Ok(())
+        });
+        WriterThread {
+            queue,
+            spares,
+            thread,
+        }
+    }
+
+    fn push(&self, batch: Vec<u64>) -> Result<Vec<u64>, Error> {
+        // The thread hangs up only when it fails, and `finish` then tells why.
+        self.queue.send(batch).map_err(|_| Error::Cancelled)?;
+        let spare = self.spares.try_recv();
+        Ok(spare.unwrap_or_else(|_| vec![0; LONG_BATCH]))
+    }
+
+    fn finish(self) -> Result<(), Error> {
+        drop(self.queue);
+        threads::join(self.thread)
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
