@@ -3,12 +3,16 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use pilebase::position::MAX_CELLS;
-use pilebase::position::{Coordinates, Grid, MAX_AXES, MAX_NAME};
+use pilebase::position::{Coordinates, Grid, MAX_AXES, MAX_CELLS, MAX_NAME, Side};
+use pilebase::value::Valuation;
 use pilebase::{Axis, Outcome, ValueKind};
 
-use crate::engines::graph::{Edge, Expand, Status};
+use crate::engines::graph::{Edge, Expand, Graph, Status};
+use crate::memory::Buffer;
+use crate::progress::Monitor;
 use crate::{Error, RulesError};
+
+const OTHER_VALUES: &str = "ask for outcomes or remoteness";
 
 type MoveFn<'a> = dyn Fn(&[i64], &mut Moves) + 'a;
 
@@ -34,8 +38,8 @@ type MoveFn<'a> = dyn Fn(&[i64], &mut Moves) + 'a;
 pub struct CustomGame<'a> {
     axes: Vec<Axis>,
     moves: Box<MoveFn<'a>>,
-    pub(crate) kind: ValueKind,
-    pub(crate) misere: bool,
+    valuation: Valuation,
+    misere: bool,
 }
 
 impl<'a> CustomGame<'a> {
@@ -51,14 +55,14 @@ impl<'a> CustomGame<'a> {
         CustomGame {
             axes,
             moves: Box::new(moves),
-            kind: ValueKind::Outcome,
+            valuation: Valuation::Outcome,
             misere: false,
         }
     }
 
     /// Chooses what the table holds.
     pub fn value(mut self, kind: ValueKind) -> CustomGame<'a> {
-        self.kind = kind;
+        self.valuation = kind.into();
         self
     }
 
@@ -68,36 +72,55 @@ impl<'a> CustomGame<'a> {
         self
     }
 
-    pub(crate) fn grid(&self) -> Result<Grid, Error> {
-        if self.misere && self.kind == ValueKind::Grundy {
-            return Err(refuse(
-                "Grundy values are refused in misère play".into(),
-                "ask for outcomes or remoteness",
-            ));
-        }
-        let coordinates = Coordinates::new(self.axes.clone(), Vec::new()).ok();
-        coordinates.and_then(|coordinates| Grid::new(coordinates).ok()).ok_or_else(|| {
-            let help = format!(
-                "give 1 to {MAX_AXES} ranges that are not empty, with names of up to {MAX_NAME} bytes, \
-                 and at most {MAX_CELLS} positions in all"
-            );
-            refuse("these axes make no table".into(), &help)
-        })
+    pub(crate) fn valuation(&self) -> Valuation {
+        self.valuation
     }
 
-    pub(crate) fn expander(&self, grid: &Grid) -> impl Expand {
+    pub(crate) fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    /// The cells of its table, unless the axes or the value make none.
+    pub(crate) fn grid(&self) -> Result<Grid, Error> {
+        if self.misere && self.valuation.needs_normal_play() {
+            return Err(refuse(
+                "Grundy values are refused in misère play",
+                OTHER_VALUES,
+            ));
+        }
+        let no_table = || {
+            let help = format!(
+                "give 1 to {MAX_AXES} ranges that are not empty, with names of up to {MAX_NAME} \
+                 bytes, and at most {MAX_CELLS} positions in all"
+            );
+            refuse("these axes make no table", &help)
+        };
+        let coordinates =
+            Coordinates::new(self.axes.clone(), Vec::new()).map_err(|_| no_table())?;
+        Grid::new(coordinates).map_err(|_| no_table())
+    }
+
+    /// The code of every cell. A closure cannot be planned, so this always searches.
+    pub(crate) fn solve(&self, grid: &Grid, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
+        let graph = Graph {
+            cells: grid.cells(),
+            valuation: self.valuation,
+            misere: self.misere,
+            backwards: false,
+            monitor,
+        };
         let moves = Moves {
             grid: grid.clone(),
-            kind: self.kind,
+            valuation: self.valuation,
             edges: Vec::new(),
             ending: None,
             fault: None,
         };
-        Expander {
+        graph.solve(&mut ClosureMoves {
             game: self,
             moves,
             position: vec![0; self.axes.len()],
-        }
+        })
     }
 }
 
@@ -115,11 +138,42 @@ impl fmt::Debug for CustomGame<'_> {
 #[derive(Debug)]
 pub struct Moves {
     grid: Grid,
-    kind: ValueKind,
+    valuation: Valuation,
     edges: Vec<Edge>,
     ending: Option<Outcome>,
-    /// What is wrong with the first bad move, and the remedy.
-    fault: Option<(String, &'static str)>,
+    /// What is wrong with the first bad move.
+    fault: Option<MoveFault>,
+}
+
+#[derive(Debug)]
+enum MoveFault {
+    /// A sum, in a table whose values do not add up.
+    Sum,
+    /// A game that ends in this result, in a table whose values need a loss there.
+    Ending(Outcome),
+    /// A target past the table, or with the wrong number of coordinates.
+    Outside(Vec<i64>),
+}
+
+impl MoveFault {
+    fn at(self, position: &[i64]) -> Error {
+        let (what, help) = match self {
+            MoveFault::Sum => ("a move makes a sum".into(), "ask for `ValueKind::Grundy`"),
+            MoveFault::Ending(outcome) => (
+                format!(
+                    "Grundy values are refused with a game that ends in a {outcome} for the \
+                     player to move"
+                ),
+                OTHER_VALUES,
+            ),
+            MoveFault::Outside(target) => (
+                format!("a move leads to {target:?}, which is outside the table"),
+                "give one coordinate for each axis, within its range; for a move that ends the \
+                 game, call `to_end`",
+            ),
+        };
+        refuse(format!("at {position:?}: {what}"), help)
+    }
 }
 
 impl Moves {
@@ -130,16 +184,17 @@ impl Moves {
 
     /// A move to independent parts, played as a sum. The table must hold Grundy values.
     pub fn to_sum<P: AsRef<[i64]>>(&mut self, parts: &[P]) {
-        if self.kind != ValueKind::Grundy {
-            self.fault
-                .get_or_insert(("a move makes a sum".into(), "ask for `ValueKind::Grundy`"));
+        if !self.valuation.adds_up() {
+            self.fault.get_or_insert(MoveFault::Sum);
         }
         self.add(parts);
     }
 
     /// A move that ends the game, with this result for the other player, who would move next.
     pub fn to_end(&mut self, outcome: Outcome) {
-        self.check_ending(outcome);
+        if self.ending.is_none() {
+            self.check_ending(outcome);
+        }
         self.edges.push(Edge::ended(outcome));
     }
 
@@ -147,82 +202,78 @@ impl Moves {
     /// and the position's moves do not.
     pub fn game_over(&mut self, outcome: Outcome) {
         if self.ending.is_none() {
-            (self.ending, self.fault) = (Some(outcome), None);
+            self.ending = Some(outcome);
+            self.fault = None;
             self.check_ending(outcome);
         }
     }
 
     fn check_ending(&mut self, outcome: Outcome) {
-        if self.kind == ValueKind::Grundy
-            && outcome != Outcome::Lose
-            && self.ending.is_none_or(|own| own == outcome)
-        {
-            let fault = format!(
-                "Grundy values are refused with a game that ends in a {outcome} for the player to move"
-            );
-            self.fault
-                .get_or_insert((fault, "ask for outcomes or remoteness"));
+        if self.valuation.needs_normal_play() && outcome != Outcome::Lose {
+            self.fault.get_or_insert(MoveFault::Ending(outcome));
         }
     }
 
     fn add<P: AsRef<[i64]>>(&mut self, parts: &[P]) {
-        let axes = self.grid.axes();
-        let is_below = |part: &[i64]| {
-            part.len() == axes.len() && part.iter().zip(axes).any(|(&x, axis)| x < axis.low())
-        };
-        if self.ending.is_some() || parts.iter().any(|part| is_below(part.as_ref())) {
+        if self.ending.is_some() {
             return;
         }
+        let start = self.edges.len();
         for part in parts.iter().map(P::as_ref) {
-            match self.grid.index(part) {
-                Some(cell) => self.edges.push(Edge::cell(cell).and_more()),
-                None => {
-                    let help = "give one coordinate for each axis, within its range; for a move that ends the game, call `to_end`";
-                    self.fault.get_or_insert((
-                        format!("a move leads to {part:?}, which is outside the table"),
-                        help,
-                    ));
-                    return;
-                }
-            }
+            let Some(cell) = self.grid.index(part) else {
+                self.edges.truncate(start);
+                return self.leave_table(parts, part);
+            };
+            self.edges.push(Edge::cell(cell).and_more());
         }
         Edge::finish_move(&mut self.edges, parts.len());
     }
+
+    /// Judges a move whose part `outside` has no cell. There are no end lines to decide it.
+    fn leave_table<P: AsRef<[i64]>>(&mut self, parts: &[P], outside: &[i64]) {
+        let is_whole = |part: &&[i64]| part.len() == self.grid.axes().len();
+        let whole_parts = parts.iter().map(P::as_ref).filter(is_whole);
+        match self.grid.coordinates().side_of_sum(whole_parts) {
+            Side::Below => {}
+            Side::Beyond | Side::Inside => {
+                self.fault
+                    .get_or_insert_with(|| MoveFault::Outside(outside.to_vec()));
+            }
+        }
+    }
 }
 
-struct Expander<'a> {
+/// A cell's moves, from the closure.
+struct ClosureMoves<'a> {
     game: &'a CustomGame<'a>,
     moves: Moves,
     position: Vec<i64>,
 }
 
-impl Expand for Expander<'_> {
+impl Expand for ClosureMoves<'_> {
     fn expand(&mut self, cell: u64) -> Result<Status<'_>, Error> {
         self.moves.grid.position(cell, &mut self.position);
         self.moves.edges.clear();
         (self.game.moves)(&self.position, &mut self.moves);
-        if let Some((fault, help)) = self.moves.fault.take() {
-            return Err(refuse(format!("at {:?}: {fault}", self.position), help));
+        if let Some(fault) = self.moves.fault.take() {
+            return Err(fault.at(&self.position));
         }
-        Ok(self
-            .moves
-            .ending
-            .take()
-            .map_or(Status::Open(&self.moves.edges), Status::Ended))
+        Ok(match self.moves.ending.take() {
+            Some(outcome) => Status::Ended(outcome),
+            None => Status::Open(&self.moves.edges),
+        })
     }
 
     fn refuse_cycle(&mut self, cell: u64) -> Error {
         self.moves.grid.position(cell, &mut self.position);
-        refuse(
-            format!(
-                "Grundy values are refused: play can return to {:?}",
-                self.position
-            ),
-            "ask for outcomes or remoteness",
-        )
+        let message = format!(
+            "Grundy values are refused: play can return to {:?}",
+            self.position
+        );
+        refuse(message, OTHER_VALUES)
     }
 }
 
-fn refuse(message: String, help: &str) -> Error {
+fn refuse(message: impl Into<String>, help: &str) -> Error {
     RulesError::new(message).with_help(help).into()
 }

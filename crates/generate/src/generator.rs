@@ -7,12 +7,17 @@ use std::path::Path;
 use pilebase::{Layout, Storage, Table};
 use pilebase_rules::Game;
 
-use crate::plan::Engine;
+use crate::engines::reduction::check_reduction;
+use crate::options::{Engine, Options, Switches};
 use crate::progress::{Callback, Progress};
-use crate::simd::Simd;
-use crate::solve;
+use crate::solve::Run;
+use crate::trace::Trace;
+use crate::write::Output;
 use crate::write::atomic::AtomicFile;
-use crate::{CustomGame, Error};
+use crate::{CustomGame, Error, engines, plan};
+
+/// The bags solved to check a `reduce` line: a few milliseconds' work.
+const REDUCTION_BUDGET: usize = 1000;
 
 /// A game to solve: a [`Game`] from rules, or a [`CustomGame`]. No other type can implement this.
 pub trait Definition {
@@ -53,11 +58,8 @@ impl Definition for CustomGame<'_> {
 /// ```
 #[derive(Default)]
 pub struct Generator<'a> {
-    pub(crate) layout: Option<Layout>,
-    threads: usize,
-    pub(crate) engine: Engine,
-    simd: Option<Simd>,
-    pub(crate) progress: Option<Box<Callback<'a>>>,
+    options: Options,
+    progress: Option<Box<Callback<'a>>>,
 }
 
 impl<'a> Generator<'a> {
@@ -68,13 +70,13 @@ impl<'a> Generator<'a> {
 
     /// Uses this layout, whichever is smaller.
     pub fn layout(mut self, layout: Layout) -> Generator<'a> {
-        self.layout = Some(layout);
+        self.options.layout = Some(layout);
         self
     }
 
     /// Uses at most this many threads; 0 means one for each core.
     pub fn threads(mut self, threads: usize) -> Generator<'a> {
-        self.threads = threads;
+        self.options.threads = threads;
         self
     }
 
@@ -87,30 +89,33 @@ impl<'a> Generator<'a> {
         self
     }
 
+    /// Allows only these engines.
     #[doc(hidden)]
     pub fn engine(mut self, engine: Engine) -> Generator<'a> {
-        self.engine = engine;
+        self.options.engine = engine;
         self
     }
 
+    /// Forces runs down paths that they would not choose.
     #[doc(hidden)]
-    pub fn simd(mut self, simd: Simd) -> Generator<'a> {
-        self.simd = Some(simd);
+    pub fn switches(mut self, switches: Switches) -> Generator<'a> {
+        self.options.switches = switches;
         self
     }
 
     /// Solves a game into a table in memory.
     pub fn solve(&self, game: &impl Definition) -> Result<Table, Error> {
-        self.solve_with_report(game).map(|(table, _)| table)
+        self.solve_traced(game).map(|(table, _)| table)
     }
 
+    /// As [`solve`](Generator::solve), and says which paths the run took.
     #[doc(hidden)]
-    pub fn solve_with_report(&self, game: &impl Definition) -> Result<(Table, Report), Error> {
+    pub fn solve_traced(&self, game: &impl Definition) -> Result<(Table, Trace), Error> {
         let mut bytes = Vec::new();
-        solve::run(self, game.source(), &mut bytes)?;
+        let trace = self.run(game.source(), &mut bytes)?;
         let table = Table::from_bytes(Storage::from(bytes))?;
-        let report = solve::review(game.source(), &table)?;
-        Ok((table, report))
+        review(game.source(), &table)?;
+        Ok((table, trace))
     }
 
     /// Solves a game into a file.
@@ -120,32 +125,55 @@ impl<'a> Generator<'a> {
     /// is replaced only if it is empty or its name ends in `.ptb`.
     pub fn write(&self, game: &impl Definition, path: impl AsRef<Path>) -> Result<Report, Error> {
         let mut file = AtomicFile::for_table(path.as_ref())?;
-        solve::run(self, game.source(), &mut file)?;
-        let report = solve::review(game.source(), &file.map_table()?)?;
+        self.run(game.source(), &mut file)?;
+        let report = review(game.source(), &file.map_table()?)?;
         file.commit()?;
         Ok(report)
     }
 
-    pub(crate) fn thread_count(&self) -> usize {
-        crate::threads::usable(self.threads)
+    fn run(&self, source: Source, output: &mut dyn Output) -> Result<Trace, Error> {
+        let run = Run {
+            options: self.options,
+            callback: self.progress.as_deref(),
+            output,
+        };
+        match source {
+            Source::Rules(game) => run.rules(game),
+            Source::Custom(game) => run.custom(game),
+        }
     }
+}
 
-    /// A dense file keeps one thread waiting for the disk.
-    pub(crate) fn solving_threads(&self) -> usize {
-        self.thread_count()
-            - usize::from(self.layout == Some(Layout::Dense) && self.engine != Engine::Wavefront)
-    }
+/// What a generator would do with a game, and what keeps it from something faster, in lines.
+pub fn explain(generator: &Generator, game: &Game) -> String {
+    let plan = plan::plan(game, &generator.options);
+    let strategy = engines::prepare(game, &plan, &generator.options);
+    strategy.explain().join("\n")
+}
 
-    pub(crate) fn simd_level(&self) -> Simd {
-        self.simd.unwrap_or_else(Simd::best)
-    }
+/// Checks a finished table against its `reduce` line, and reports on it.
+fn review(source: Source, table: &Table) -> Result<Report, Error> {
+    let mut position = Vec::new();
+    let look_up = |cell| {
+        table.numbering().position(cell, &mut position);
+        table.value(&position).map_err(Error::from)
+    };
+    let evidence = match source {
+        Source::Rules(game) => check_reduction(game, REDUCTION_BUDGET, look_up)?,
+        Source::Custom(_) => None,
+    };
+    Ok(Report {
+        bytes: table.as_bytes().len() as u64,
+        layout: table.layout(),
+        notes: evidence.iter().map(ToString::to_string).collect(),
+    })
 }
 
 impl fmt::Debug for Generator<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Generator")
-            .field("layout", &self.layout)
-            .field("threads", &self.threads)
+            .field("layout", &self.options.layout)
+            .field("threads", &self.options.threads)
             .finish_non_exhaustive()
     }
 }
@@ -153,9 +181,9 @@ impl fmt::Debug for Generator<'_> {
 /// What a run wrote.
 #[derive(Clone, Debug)]
 pub struct Report {
-    pub(crate) bytes: u64,
-    pub(crate) layout: Layout,
-    pub(crate) notes: Vec<String>,
+    bytes: u64,
+    layout: Layout,
+    notes: Vec<String>,
 }
 
 impl Report {

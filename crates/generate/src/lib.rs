@@ -22,12 +22,14 @@ mod engines;
 mod error;
 mod generator;
 mod memory;
+mod options;
 mod period;
 mod plan;
 mod progress;
 mod simd;
 mod solve;
 mod threads;
+mod trace;
 mod warnings;
 mod write;
 
@@ -52,7 +54,8 @@ pub mod atomic {
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod inspect {
     pub use crate::engines::reduction::{Evidence, check_reduction};
-    pub use crate::plan::{Engine, explain};
+    pub use crate::generator::explain;
+    pub use crate::options::Engine;
     pub use crate::warnings::warnings;
 }
 
@@ -61,5 +64,7 @@ pub mod inspect {
 /// For the tests: this is not part of the public API, and may change in any release.
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod testing {
+    pub use crate::options::Switches;
     pub use crate::simd::Simd;
+    pub use crate::trace::{Trace, Work};
 }

@@ -2,17 +2,24 @@
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use send_wrapper::SendWrapper;
+
 use crate::Error;
+use crate::trace::Trace;
 
 const INTERVAL: Duration = Duration::from_millis(50);
+/// The cells between two looks at the clock, in a loop over single cells.
+const CELLS_IN_A_TICK: u64 = 256;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The share of `total` that is done. It may fall once, when a cycle makes the solver start afresh.
+    /// The share of `total` that is done. It may fall once, when a cycle makes the solver start
+    /// afresh.
     pub done: u64,
     /// The cells of the table.
     pub total: u64,
@@ -20,47 +27,112 @@ pub struct Progress {
 
 pub(crate) type Callback<'a> = dyn Fn(Progress) -> ControlFlow<()> + 'a;
 
-/// An engine's end of the callback.
+/// The engines' end of the callback, which all their threads share.
+///
+/// The callback need be neither `Send` nor `Sync`, so only reports from the thread that made the
+/// monitor reach it. From any other, a report just asks whether the run was stopped.
 pub(crate) struct Monitor<'a> {
-    callback: Option<&'a Callback<'a>>,
+    listener: Option<SendWrapper<Listener<'a>>>,
     total: u64,
-    last: Cell<Instant>,
+    is_stopped: AtomicBool,
+    pub trace: Trace,
+}
+
+struct Listener<'a> {
+    callback: &'a Callback<'a>,
+    last_call: Cell<Option<Instant>>,
+}
+
+impl Listener<'_> {
+    /// Whether it is time for the next call. Without a clock it always is.
+    fn take_turn(&self) -> bool {
+        let is_due = self
+            .last_call
+            .get()
+            .is_none_or(|last| last.elapsed() >= INTERVAL);
+        if is_due {
+            self.last_call.set(now());
+        }
+        is_due
+    }
+}
+
+/// The time, where there is a clock.
+fn now() -> Option<Instant> {
+    let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+    has_clock.then(Instant::now)
 }
 
 impl<'a> Monitor<'a> {
     pub fn new(callback: Option<&'a Callback<'a>>, total: u64) -> Monitor<'a> {
+        let listen = |callback| {
+            SendWrapper::new(Listener {
+                callback,
+                last_call: Cell::new(now()),
+            })
+        };
         Monitor {
-            callback,
+            listener: callback.map(listen),
             total,
-            last: Cell::new(Instant::now()),
+            is_stopped: AtomicBool::new(false),
+            trace: Trace::default(),
         }
     }
 
-    /// Reports that `done` cells are solved. This reads the clock, so call it every few microseconds at most.
+    /// Reports that `done` cells are solved. This reads the clock, so call it every few
+    /// microseconds at most.
     pub fn report(&self, done: u64) -> Result<(), Error> {
-        let Some(callback) = self
-            .callback
-            .filter(|_| self.last.get().elapsed() >= INTERVAL)
-        else {
+        if self.is_stopped.load(Relaxed) {
+            return Err(Error::Cancelled);
+        }
+        let on_this_thread = self.listener.as_ref().filter(|listener| listener.valid());
+        let Some(listener) = on_this_thread.filter(|listener| listener.take_turn()) else {
             return Ok(());
         };
-        self.last.set(Instant::now());
-        match callback(Progress {
+        let progress = Progress {
             done: done.min(self.total),
             total: self.total,
-        }) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(Error::Cancelled),
+        };
+        if (listener.callback)(progress).is_break() {
+            self.is_stopped.store(true, Relaxed);
+            return Err(Error::Cancelled);
         }
+        Ok(())
     }
 
     /// For loops over single cells: reports once in a while, as `step` counts up by one.
     #[inline]
     pub fn tick(&self, step: u64, done: impl FnOnce() -> u64) -> Result<(), Error> {
-        if step.is_multiple_of(256) {
+        if step.is_multiple_of(CELLS_IN_A_TICK) {
             self.report(done())
         } else {
             Ok(())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn other_threads_never_reach_the_callback_but_hear_of_a_stop() {
+        let calls = Rc::new(Cell::new(0));
+        let stop = |_| {
+            calls.set(calls.get() + 1);
+            ControlFlow::Break(())
+        };
+        let monitor = Monitor::new(Some(&stop), 10);
+        let elsewhere = || thread::scope(|scope| scope.spawn(|| monitor.report(5)).join().unwrap());
+
+        thread::sleep(INTERVAL);
+        assert!(elsewhere().is_ok());
+        assert_eq!(calls.get(), 0);
+        assert!(matches!(monitor.report(5), Err(Error::Cancelled)));
+        assert!(matches!(elsewhere(), Err(Error::Cancelled)));
+        assert_eq!(calls.get(), 1);
     }
 }

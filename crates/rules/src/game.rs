@@ -210,6 +210,12 @@ impl Game {
         }
     }
 
+    /// Whether the values that its table holds are those that an engine works out.
+    #[doc(hidden)]
+    pub fn solves_own_value(&self) -> bool {
+        self.solved_valuation().kind() == self.valuation().kind()
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn program(&self) -> &Program {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 
 use pilebase::position::{BagBounds, BagRanks};
-use pilebase::{Outcome, Value, ValueKind};
-
 use pilebase::value::Judge;
+use pilebase::{Outcome, Value};
 use pilebase_rules::interpreter::{Walker, describe_bag};
+use pilebase_rules::ir::Span;
 use pilebase_rules::{Error, Game};
 
 /// Loop steps allowed for each bag of the budget.
@@ -24,16 +24,18 @@ pub struct Evidence {
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.bags {
-            0 => {
-                f.write_str("`reduce` is unchecked: no small bag reduces into the table and can be solved by its plays")
-            }
-            bags => write!(
-                f,
-                "`reduce` agrees with the plays on {bags} bags of up to {} stones (evidence, not proof)",
-                self.stones
-            ),
+        let Evidence { bags, stones } = *self;
+        if bags == 0 {
+            return f.write_str(
+                "`reduce` is unchecked: no small bag reduces into the table and can be solved by \
+                 its plays",
+            );
         }
+        write!(
+            f,
+            "`reduce` agrees with the plays on {bags} bags of up to {stones} stones (evidence, not \
+             proof)"
+        )
     }
 }
 
@@ -45,63 +47,17 @@ pub fn check_reduction<E: From<Error>>(
     budget: usize,
     mut look_up: impl FnMut(u64) -> Result<Value, E>,
 ) -> Result<Option<Evidence>, E> {
-    let Some((_, span)) = game.program().reduce else {
+    let Some((_, line)) = game.program().reduce else {
         return Ok(None);
     };
-    let mut solver = Solver {
-        walker: Walker::new(game),
-        ids: HashMap::new(),
-        bags: Vec::new(),
-        values: Vec::new(),
-    };
-    solver
-        .walker
-        .limit_work(STEPS_PER_BAG.saturating_mul(budget as u64));
+    let mut solver = BagSolver::new(game, budget);
     let mut evidence = Evidence { bags: 0, stones: 0 };
-    let (mut bag, mut position) = (Vec::new(), Vec::new());
     for stones in 0.. {
-        let Ok(all) = BagRanks::new(BagBounds {
-            total: stones,
-            count: stones,
-            size: stones,
-        }) else {
+        let Some(claims) = solver.solve_bags_of(stones)? else {
             break;
         };
-        if all.cells() > budget as u64 {
-            break;
-        }
-        let mut claims = Vec::new();
-        let solved = (0..all.cells())
-            .try_for_each(|rank| {
-                all.position(rank, &mut bag);
-                if bag.iter().sum::<i64>() == stones as i64 {
-                    solver.walker.reduce(&bag, &mut position)?;
-                    if let Some(cell) = game.numbering().index(&position) {
-                        claims.push((solver.id(&bag), cell));
-                    }
-                }
-                Ok(())
-            })
-            .and_then(|()| solver.solve(budget));
-        if solver.walker.is_exhausted() || !solved? {
-            break;
-        }
-        for (id, cell) in claims {
-            let (played, claimed) = (solver.values[id], look_up(cell)?);
-            let agree = if game.value_kind() == ValueKind::Outcome {
-                played.outcome() == claimed.outcome()
-            } else {
-                played == claimed
-            };
-            if !agree {
-                game.numbering().position(cell, &mut position);
-                let (bag, position) = (describe_bag(&solver.bags[id]), game.describe(&position));
-                let message = format!(
-                    "`reduce` is wrong for {bag}: the plays give `{played}`, and {position} is `{claimed}`"
-                );
-                let help = "correct the `reduce` line or the `move` lines; this is the smallest bag on which they disagree";
-                return Err(game.error(Some(span), message, help).into());
-            }
+        for claim in claims {
+            solver.compare(claim, look_up(claim.cell)?, line)?;
             evidence.bags += 1;
         }
         evidence.stones = stones;
@@ -109,76 +65,203 @@ pub fn check_reduction<E: From<Error>>(
     Ok(Some(evidence))
 }
 
-/// The bags met so far. Those that have a value come first.
-struct Solver<'g> {
+/// That a bag has the value of the cell that it reduces to.
+#[derive(Clone, Copy)]
+struct Claim {
+    bag: usize,
+    cell: u64,
+}
+
+/// A bag without a value yet.
+struct Pending {
+    bag: usize,
+    ending: Option<Outcome>,
+    /// The bags that its plays leave.
+    targets: Vec<usize>,
+}
+
+/// The bags met so far, numbered in that order.
+#[derive(Default)]
+struct KnownBags {
+    numbers: HashMap<Vec<i64>, usize>,
+    piles: Vec<Vec<i64>>,
+}
+
+impl KnownBags {
+    fn number(&mut self, piles: &[i64]) -> usize {
+        if let Some(&number) = self.numbers.get(piles) {
+            return number;
+        }
+        let number = self.piles.len();
+        self.numbers.insert(piles.to_vec(), number);
+        self.piles.push(piles.to_vec());
+        number
+    }
+}
+
+/// The value of a bag that is not judged yet.
+const OPEN: Value = Value::from_outcome(Outcome::Draw);
+
+struct BagSolver<'g> {
+    game: &'g Game,
     walker: Walker<'g>,
-    ids: HashMap<Vec<i64>, usize>,
-    bags: Vec<Vec<i64>>,
+    budget: usize,
+    bags: KnownBags,
+    /// Those of the first bags.
     values: Vec<Value>,
 }
 
-impl Solver<'_> {
-    fn id(&mut self, bag: &[i64]) -> usize {
-        intern(&mut self.ids, &mut self.bags, bag)
+impl<'g> BagSolver<'g> {
+    fn new(game: &'g Game, budget: usize) -> BagSolver<'g> {
+        let mut walker = Walker::new(game);
+        walker.limit_work(STEPS_PER_BAG.saturating_mul(budget as u64));
+        BagSolver {
+            game,
+            walker,
+            budget,
+            bags: KnownBags::default(),
+            values: Vec::new(),
+        }
     }
 
-    /// Solves the new bags and all that they lead to. Returns `false` if that passes the budget.
-    fn solve(&mut self, budget: usize) -> Result<bool, Error> {
-        let (game, first) = (self.walker.game(), self.values.len());
-        let mut pending: Vec<(usize, Option<Outcome>, Vec<usize>)> = Vec::new();
+    /// Solves the bags of so many stones that reduce into the table; `None` past the budget.
+    fn solve_bags_of(&mut self, stones: u64) -> Result<Option<Vec<Claim>>, Error> {
+        let solved = self.try_bags_of(stones);
+        // Once the loop steps are spent every loop fails, and that is no fault of the rules.
+        if self.walker.is_exhausted() {
+            Ok(None)
+        } else {
+            solved
+        }
+    }
+
+    fn try_bags_of(&mut self, stones: u64) -> Result<Option<Vec<Claim>>, Error> {
+        let ranks = BagRanks::new(BagBounds {
+            total: stones,
+            count: stones,
+            size: stones,
+        });
+        let Some(ranks) = ranks
+            .ok()
+            .filter(|ranks| ranks.cells() <= self.budget as u64)
+        else {
+            return Ok(None);
+        };
+        let claims = self.claims(&ranks)?;
+        let Some(pending) = self.explore()? else {
+            return Ok(None);
+        };
+        self.judge(&pending)?;
+        Ok(Some(claims))
+    }
+
+    /// What `reduce` claims of those bags that use up the total.
+    fn claims(&mut self, ranks: &BagRanks) -> Result<Vec<Claim>, Error> {
+        let mut claims = Vec::new();
+        let (mut piles, mut position) = (Vec::new(), Vec::new());
+        for rank in 0..ranks.cells() {
+            ranks.position(rank, &mut piles);
+            if piles.iter().sum::<i64>() != ranks.bounds().total as i64 {
+                continue;
+            }
+            self.walker.reduce(&piles, &mut position)?;
+            if let Some(cell) = self.game.numbering().index(&position) {
+                claims.push(Claim {
+                    bag: self.bags.number(&piles),
+                    cell,
+                });
+            }
+        }
+        Ok(claims)
+    }
+
+    /// Lists the plays of the new bags and of all that they lead to; `None` past the budget.
+    fn explore(&mut self) -> Result<Option<Vec<Pending>>, Error> {
+        let mut pending = Vec::new();
         let mut position = Vec::new();
-        while let Some(bag) = self.bags.get(first + pending.len()).cloned() {
-            self.walker.reduce(&bag, &mut position)?;
-            let (ending, mut targets) = (self.walker.ending(&position)?, Vec::new());
+        for bag in self.values.len().. {
+            let Some(piles) = self.bags.piles.get(bag).cloned() else {
+                break;
+            };
+            self.walker.reduce(&piles, &mut position)?;
+            let ending = self.walker.ending(&position)?;
+            let mut targets = Vec::new();
             if ending.is_none() {
-                self.walker.plays(&bag, |play| {
-                    targets.push(intern(&mut self.ids, &mut self.bags, play.target));
-                    self.bags.len() <= budget
+                self.walker.plays(&piles, |play| {
+                    targets.push(self.bags.number(play.target));
+                    self.bags.piles.len() <= self.budget
                 })?;
             }
-            if self.bags.len() > budget {
-                return Ok(false);
+            if self.bags.piles.len() > self.budget {
+                return Ok(None);
             }
-            pending.push((first + pending.len(), ending, targets));
+            pending.push(Pending {
+                bag,
+                ending,
+                targets,
+            });
         }
-
-        // Every new bag starts as a draw, and is judged again until nothing changes. Outcomes
-        // only ever leave the draw and remoteness then only falls, so this ends. A Grundy value
-        // waits for those of all its targets, so a draw that is left lies on a cycle.
-        let grundy = game.solved_kind() == ValueKind::Grundy;
-        let open = Value::from_outcome(Outcome::Draw);
-        let mut judge = Judge::new(game.solved_valuation(), game.is_misere());
-        self.values.resize(self.bags.len(), open);
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for (id, ending, targets) in &pending {
-                if !grundy || targets.iter().all(|&target| self.values[target] != open) {
-                    targets
-                        .iter()
-                        .for_each(|&target| judge.add(self.values[target]));
-                    let value = ending.map_or(judge.verdict(), |outcome| {
-                        game.solved_valuation().ended(outcome)
-                    });
-                    changed |= std::mem::replace(&mut self.values[*id], value) != value;
-                }
-            }
-        }
-        if grundy && self.values.contains(&open) {
-            let message = "Grundy values are refused: the plays can go round in a cycle";
-            return Err(game.error(
-                game.program().plays.first().map(|rule| rule.span),
-                message,
-                "ask for `outcome` or `remoteness`",
-            ));
-        }
-        Ok(true)
+        Ok(Some(pending))
     }
-}
 
-fn intern(ids: &mut HashMap<Vec<i64>, usize>, bags: &mut Vec<Vec<i64>>, bag: &[i64]) -> usize {
-    ids.get(bag).copied().unwrap_or_else(|| {
-        ids.insert(bag.to_vec(), bags.len());
-        bags.push(bag.to_vec());
-        bags.len() - 1
-    })
+    /// Every new bag starts as a draw, and is judged again until nothing changes. Outcomes only
+    /// ever leave the draw and remoteness then only falls, so this ends. A Grundy value waits for
+    /// those of all its targets, so a draw that is left lies on a cycle.
+    fn judge(&mut self, pending: &[Pending]) -> Result<(), Error> {
+        let valuation = self.game.solved_valuation();
+        let must_wait = valuation.needs_normal_play();
+        let mut judge = Judge::new(valuation, self.game.is_misere());
+        self.values.resize(self.bags.piles.len(), OPEN);
+        let mut changed = true;
+        while changed {
+            changed = false;
+            for Pending {
+                bag,
+                ending,
+                targets,
+            } in pending
+            {
+                let reached = || targets.iter().map(|&target| self.values[target]);
+                if must_wait && reached().any(|value| value == OPEN) {
+                    continue;
+                }
+                let value = match *ending {
+                    Some(outcome) => valuation.ended(outcome),
+                    None => {
+                        reached().for_each(|value| judge.add(value));
+                        judge.verdict()
+                    }
+                };
+                changed |= self.values[*bag] != value;
+                self.values[*bag] = value;
+            }
+        }
+        if must_wait && self.values.contains(&OPEN) {
+            let line = self.game.program().plays.first().map(|rule| rule.span);
+            let message = "Grundy values are refused: the plays can go round in a cycle";
+            return Err(self
+                .game
+                .error(line, message, "ask for `outcome` or `remoteness`"));
+        }
+        Ok(())
+    }
+
+    /// Fails, pointing at the `reduce` line, unless the table would hold `claimed` for the bag.
+    fn compare(&self, claim: Claim, claimed: Value, line: Span) -> Result<(), Error> {
+        let valuation = self.game.valuation();
+        let played = self.values[claim.bag];
+        if valuation.encode(played) == valuation.encode(claimed) {
+            return Ok(());
+        }
+        let mut position = Vec::new();
+        self.game.numbering().position(claim.cell, &mut position);
+        let message = format!(
+            "`reduce` is wrong for {}: the plays give `{played}`, and {} is `{claimed}`",
+            describe_bag(&self.bags.piles[claim.bag]),
+            self.game.describe(&position),
+        );
+        let help = "correct the `reduce` line or the `move` lines; this is the smallest bag on \
+                    which they disagree";
+        Err(self.game.error(Some(line), message, help))
+    }
 }

@@ -3,11 +3,13 @@
 //! It also says which error a game has. When several positions fail, that is the one that
 //! comes first in the table, whichever engine met which.
 
-use pilebase::value::Valuation;
-use pilebase::{Outcome, Value, ValueKind};
+use std::ops::Range;
+
+use pilebase::{Outcome, Value};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Target, Walker};
 
+use super::{Cells, Strategy};
 use crate::memory::{self, Buffer};
 use crate::progress::Monitor;
 use crate::{Error, RulesError};
@@ -15,92 +17,133 @@ use crate::{Error, RulesError};
 const NEW: u8 = 0;
 const WAITING: u8 = 1;
 const SOLVED: u8 = 2;
+/// A code and a mark.
+const BYTES_PER_CELL: u64 = 5;
 
-/// The code of every cell, in the game's `solved_kind`.
-pub(crate) fn solve(game: &Game, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
-    let (numbering, kind) = (game.numbering(), game.solved_kind());
-    memory::require(5 * numbering.cells())?;
-    let (mut codes, mut marks) = (
-        Buffer::<u32>::zeroed(numbering.cells())?,
-        Buffer::<u8>::zeroed(numbering.cells())?,
-    );
-    let (mut walker, mut position) = (Walker::new(game), Vec::new());
-    let judge = |walker: &mut Walker, position: &[i64], codes: &[u32]| {
-        let value = walker.value(position, |cell| {
-            Ok::<_, RulesError>(Valuation::from(kind).decode(codes[cell as usize]))
-        })?;
-        Ok::<_, RulesError>(Valuation::from(kind).encode(value))
-    };
-
-    // Solve each position after all that it moves to.
-    let mut solved = 0;
-    for root in 0..numbering.cells() {
-        let mut stack = vec![root];
-        while let Some(&cell) = stack.last() {
-            if marks[cell as usize] == SOLVED || !numbering.position(cell, &mut position) {
-                stack.pop();
-                continue;
-            }
-            let mut unsolved = None;
-            targets(&mut walker, &position, |target| {
-                unsolved =
-                    unsolved.or(Some(target).filter(|&target| marks[target as usize] != SOLVED));
-            })
-            .map_err(|error| first_error(game, cell, monitor).unwrap_or(error.into()))?;
-            marks[cell as usize] = WAITING;
-            match unsolved {
-                Some(target) if marks[target as usize] == NEW => stack.push(target),
-                Some(target) if kind == ValueKind::Grundy => {
-                    return Err(refuse_cycle(game, target, monitor));
-                }
-                Some(_) => {
-                    first_error(game, numbering.cells(), monitor).map_or(Ok(()), Err)?;
-                    return with_cycles(game, codes, monitor, judge);
-                }
-                None => {
-                    codes[cell as usize] = judge(&mut walker, &position, &codes)?;
-                    marks[cell as usize] = SOLVED;
-                    solved += 1;
-                    monitor.tick(solved, || solved)?;
-                }
-            }
-        }
-    }
-    Ok(codes)
+pub(super) struct Reference<'a> {
+    pub game: &'a Game,
 }
 
-/// Calls every position a draw, then judges them all again until nothing changes. Outcomes
-/// only ever leave the draw and remoteness then only falls, so this ends.
-fn with_cycles(
-    game: &Game,
-    mut codes: Buffer<u32>,
-    monitor: &Monitor,
-    judge: impl Fn(&mut Walker, &[i64], &[u32]) -> Result<u32, RulesError>,
-) -> Result<Buffer<u32>, Error> {
-    let (numbering, mut walker, mut position) = (game.numbering(), Walker::new(game), Vec::new());
-    let draw = Valuation::from(game.solved_kind()).encode(Value::from_outcome(Outcome::Draw));
-    for cell in 0..numbering.cells() {
-        codes[cell as usize] = if numbering.position(cell, &mut position) {
-            draw
-        } else {
-            0
-        };
+impl Strategy for Reference<'_> {
+    fn explain(&self) -> Vec<String> {
+        vec!["engine: reference, as asked".into()]
     }
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for cell in 0..numbering.cells() {
-            monitor.tick(cell, || 0)?;
-            if numbering.position(cell, &mut position) {
-                let code = judge(&mut walker, &position, &codes)?;
-                changed |= std::mem::replace(&mut codes[cell as usize], code) != code;
+
+    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Cells<'a>, Error> {
+        let (game, cells) = (self.game, self.game.numbering().cells());
+        memory::require(BYTES_PER_CELL * cells)?;
+        let mut solver = PlainSolver {
+            game,
+            monitor,
+            walker: Walker::new(game),
+            position: Vec::new(),
+            codes: Buffer::zeroed(cells)?,
+            marks: Buffer::zeroed(cells)?,
+            solved: 0,
+        };
+        if let Some(cell) = solver.solve_in_order()? {
+            if game.solved_valuation().needs_normal_play() {
+                return Err(refuse_cycle(game, cell, monitor));
+            }
+            check(game, 0..cells, monitor)?;
+            solver.solve_with_cycles()?;
+        }
+        Ok(Cells::Codes(solver.codes))
+    }
+}
+
+struct PlainSolver<'a> {
+    game: &'a Game,
+    monitor: &'a Monitor<'a>,
+    walker: Walker<'a>,
+    /// The position in hand.
+    position: Vec<i64>,
+    codes: Buffer<u32>,
+    marks: Buffer<u8>,
+    solved: u64,
+}
+
+impl PlainSolver<'_> {
+    /// Solves each position after all that it moves to, or else gives a cell that lies on a cycle.
+    fn solve_in_order(&mut self) -> Result<Option<u64>, Error> {
+        let mut stack = Vec::new();
+        for root in 0..self.game.numbering().cells() {
+            stack.push(root);
+            while let Some(&cell) = stack.last() {
+                if self.marks[cell as usize] == SOLVED || !self.take_up(cell) {
+                    stack.pop();
+                    continue;
+                }
+                self.marks[cell as usize] = WAITING;
+                match self.first_unsolved_target(cell)? {
+                    Some(target) if self.marks[target as usize] == NEW => stack.push(target),
+                    Some(target) => return Ok(Some(target)),
+                    None => self.settle(cell)?,
+                }
             }
         }
+        Ok(None)
     }
-    Ok(codes)
+
+    /// Calls every position a draw, then judges them all again until nothing changes. Outcomes
+    /// only ever leave the draw and remoteness then only falls, so this ends.
+    fn solve_with_cycles(&mut self) -> Result<(), Error> {
+        let cells = self.game.numbering().cells();
+        let draw = self
+            .game
+            .solved_valuation()
+            .encode(Value::from_outcome(Outcome::Draw));
+        for cell in 0..cells {
+            self.codes[cell as usize] = if self.take_up(cell) { draw } else { 0 };
+        }
+        let mut changed = true;
+        while changed {
+            changed = false;
+            for cell in 0..cells {
+                self.monitor.tick(cell, || 0)?;
+                if self.take_up(cell) {
+                    let code = self.judge()?;
+                    changed |= self.codes[cell as usize] != code;
+                    self.codes[cell as usize] = code;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a cell's position the one in hand, and says whether it is in the table.
+    fn take_up(&mut self, cell: u64) -> bool {
+        self.game.numbering().position(cell, &mut self.position)
+    }
+
+    fn first_unsolved_target(&mut self, cell: u64) -> Result<Option<u64>, Error> {
+        let mut first = None;
+        let walked = each_target(&mut self.walker, &self.position, |target| {
+            if first.is_none() && self.marks[target as usize] != SOLVED {
+                first = Some(target);
+            }
+        });
+        walked.map_err(|error| blame(self.game, cell, error, self.monitor))?;
+        Ok(first)
+    }
+
+    fn settle(&mut self, cell: u64) -> Result<(), Error> {
+        self.codes[cell as usize] = self.judge()?;
+        self.marks[cell as usize] = SOLVED;
+        self.solved += 1;
+        self.monitor.tick(self.solved, || self.solved)
+    }
+
+    /// The code of the position in hand, from the codes that its moves lead to.
+    fn judge(&mut self) -> Result<u32, RulesError> {
+        let valuation = self.game.solved_valuation();
+        let look_up = |cell| Ok::<_, RulesError>(valuation.decode(self.codes[cell as usize]));
+        Ok(valuation.encode(self.walker.value(&self.position, look_up)?))
+    }
 }
 
 /// Visits the cell of every part of every move, unless the game is over.
-fn targets(
+fn each_target(
     walker: &mut Walker,
     position: &[i64],
     mut visit: impl FnMut(u64),
@@ -118,40 +161,40 @@ fn targets(
     })
 }
 
-/// The error of the first position that has one, among the cells before `end`.
-pub(crate) fn first_error(game: &Game, end: u64, monitor: &Monitor) -> Option<Error> {
+/// Fails with the error of the first position that has one, among these cells.
+pub(super) fn check(game: &Game, cells: Range<u64>, monitor: &Monitor) -> Result<(), Error> {
     let mut walker = Walker::new(game);
-    (0..end).find_map(|cell| {
-        monitor
-            .tick(cell, || cell)
-            .err()
-            .or_else(|| error_at(&mut walker, cell))
-    })
+    let mut position = Vec::new();
+    for cell in cells {
+        monitor.tick(cell, || cell)?;
+        if game.numbering().position(cell, &mut position) {
+            each_target(&mut walker, &position, drop)?;
+        }
+    }
+    Ok(())
 }
 
-pub(crate) fn error_at(walker: &mut Walker, cell: u64) -> Option<Error> {
-    let mut position = Vec::new();
-    let kept = walker.game().numbering().position(cell, &mut position);
-    kept.then(|| targets(walker, &position, drop).err().map(Error::from))
-        .flatten()
+/// The error to report once `cell` has failed with `error`: that of an earlier cell, if any fails.
+pub(super) fn blame(game: &Game, cell: u64, error: RulesError, monitor: &Monitor) -> Error {
+    check(game, 0..cell, monitor).err().unwrap_or(error.into())
 }
 
 /// Why a game that can return to `cell` has no Grundy values, unless its rules fail somewhere.
-pub(crate) fn refuse_cycle(game: &Game, cell: u64, monitor: &Monitor) -> Error {
-    first_error(game, game.numbering().cells(), monitor).unwrap_or_else(|| {
-        let mut position = Vec::new();
-        game.numbering().position(cell, &mut position);
-        let (what, help) = match game.has_sums() {
-            true => ("sums", "make every move lead to smaller parts"),
-            false => (
-                "Grundy values",
-                "ask for `outcome` or `remoteness`, which count endless play as a draw",
-            ),
-        };
-        let message = format!(
-            "{what} are refused in a game with a cycle: play can return to {}",
-            game.describe(&position)
-        );
-        game.error(None, message, help).into()
-    })
+pub(super) fn refuse_cycle(game: &Game, cell: u64, monitor: &Monitor) -> Error {
+    if let Err(error) = check(game, 0..game.numbering().cells(), monitor) {
+        return error;
+    }
+    let (what, help) = if game.has_sums() {
+        ("sums", "make every move lead to smaller parts")
+    } else {
+        (
+            "Grundy values",
+            "ask for `outcome` or `remoteness`, which count endless play as a draw",
+        )
+    };
+    let mut position = Vec::new();
+    game.numbering().position(cell, &mut position);
+    let place = game.describe(&position);
+    let message = format!("{what} are refused in a game with a cycle: play can return to {place}");
+    game.error(None, message, help).into()
 }

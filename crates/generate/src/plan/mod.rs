@@ -1,129 +1,173 @@
-//! The planner: reads the rules by their meaning, and picks the fastest engine that is sure to be right.
+//! The planner: reads the rules by their meaning, and picks the fastest engine that is sure to be
+//! right. Whatever it cannot prove goes to a slower engine, never to a guess.
 //!
-//! Each move is run on unknown coordinates (`symbolic`) into cases with linear guards and
-//! targets (`cases`). A small prover then shows which cannot fail, finds an axis order
-//! (`order`), and recognises the shapes that the engines know (`shapes`, `heaps`). Whatever
-//! it cannot prove goes to a slower engine, never to a guess.
+//! A [`Plan`] is data. This module knows no engine, and nothing comes back from one.
 
 mod atoms;
 pub(crate) mod cases;
-mod explain;
 pub(crate) mod heaps;
 mod linear;
 mod loops;
+mod obstacle;
 mod path;
 mod prover;
 mod regions;
 pub(crate) mod rows;
 mod symbolic;
 
-pub use explain::explain;
-
-use pilebase::{Outcome, ValueKind};
+use pilebase::Outcome;
+use pilebase::position::{Grid, Numbering};
+use pilebase::value::Valuation;
 use pilebase_rules::Game;
 
-use crate::plan::heaps::Heaps;
+use crate::options::{Engine, Options};
 use cases::{Premise, analyse};
+use heaps::Heaps;
+use obstacle::Obstacle;
 use rows::RowPlan;
 
-/// Which engines a run may use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Engine {
-    /// The fastest that applies.
-    #[default]
-    Auto,
-    /// The plain interpreter.
-    Reference,
-    /// As `Auto`, in a build without the compiled engine.
-    Uncompiled,
-    /// Search and retrograde analysis, even where there is an axis order.
-    Graph,
-    /// As `Auto`, and threads share the rows wherever they can, not only where that pays.
-    Wavefront,
-}
-
-pub(crate) enum Plan {
-    Reference,
-    /// Outcomes, or Grundy values one value at a time.
-    Rows(Box<RowPlan>),
+/// Which engine solves a game, with all that it needs to know.
+pub(crate) enum Plan<'g> {
+    Rows(Box<RowSchedule<'g>>),
     Splitting(Heaps),
-    Graph {
-        /// Whether moves mostly lead to later cells.
-        backwards: bool,
-        /// Why nothing faster applies.
-        because: String,
-    },
+    Graph(GraphPlan<'g>),
+    Reference,
 }
 
-pub(crate) fn plan(game: &Game, engine: Engine) -> Plan {
-    let graph = |backwards, because: &str| Plan::Graph {
-        backwards,
-        because: because.into(),
-    };
-    let grid = match (engine, game.numbering().grid()) {
-        (Engine::Reference, _) => return Plan::Reference,
-        (Engine::Graph, _) => return graph(false, "it was asked for"),
-        (_, None) => return graph(false, "bags of piles have no axes"),
-        (_, Some(grid)) => grid,
-    };
-    let program = game.program();
+pub(crate) struct RowSchedule<'g> {
+    pub grid: &'g Grid,
+    pub moves: RowPlan,
+    pub passes: Passes,
+}
+
+/// How often the row engine goes over the table.
+#[derive(Clone, Copy)]
+pub(crate) enum Passes {
+    /// Once, for outcomes, with so many threads on successive rows.
+    One { threads: usize },
+    /// Once for each Grundy value.
+    OneForEachValue,
+}
+
+pub(crate) struct GraphPlan<'g> {
+    /// Whether moves mostly lead to later cells.
+    pub backwards: bool,
+    /// Why nothing faster applies.
+    pub obstacle: Obstacle<'g>,
+}
+
+impl<'g> From<Obstacle<'g>> for Plan<'g> {
+    fn from(obstacle: Obstacle<'g>) -> Plan<'g> {
+        Plan::Graph(GraphPlan {
+            backwards: false,
+            obstacle,
+        })
+    }
+}
+
+pub(crate) fn plan<'g>(game: &'g Game, options: &Options) -> Plan<'g> {
+    if options.engine == Engine::Reference {
+        return Plan::Reference;
+    }
+    if options.switches.search {
+        return Obstacle::Asked.into();
+    }
+    match game.numbering() {
+        Numbering::Grid(grid) if game.has_sums() => plan_sums(game, grid),
+        Numbering::Grid(grid) => plan_rows(game, grid, options),
+        Numbering::Ranks(_) => Obstacle::Bags.into(),
+    }
+}
+
+fn plan_sums<'g>(game: &Game, grid: &Grid) -> Plan<'g> {
     let analysis = analyse(game, grid, Premise::WhereNeeded);
-    if game.has_sums() {
-        let why = "a move makes a sum, and the rules are not one heap that shrinks by fixed amounts or splits in two";
-        return heaps::recognise(&analysis, grid, grid.axes()[0].high())
-            .map_or_else(|| graph(false, why), Plan::Splitting);
+    match heaps::recognise(&analysis, grid, grid.axes()[0].high()) {
+        Some(heaps) => Plan::Splitting(heaps),
+        None => Obstacle::Sums.into(),
     }
-    let chosen = rows::choose(&analysis, grid).or_else(|line| match program.ends.len() {
-        0 => Err(line),
-        _ => rows::choose(&analyse(game, grid, Premise::Always), grid),
-    });
-    let plan = match chosen {
-        Ok(plan) => plan,
-        Err(line) => {
-            let name = program.moves.get(line).map_or("", |rule| &rule.name);
-            return graph(
-                false,
-                &format!(
-                    "no axis order was found in which move `{name}` always leads to solved positions"
-                ),
-            );
-        }
+}
+
+fn plan_rows<'g>(game: &'g Game, grid: &'g Grid, options: &Options) -> Plan<'g> {
+    let moves = match order_moves(game, grid) {
+        Ok(moves) => moves,
+        Err(obstacle) => return obstacle.into(),
     };
-    let backwards = plan.program.frame.order[0].descending;
-    match game.value_kind() {
-        _ if program.ends.iter().any(|end| end.outcome == Outcome::Draw) => {
-            graph(backwards, "a `draw if` line needs a second bit")
-        }
-        ValueKind::Outcome => Plan::Rows(plan.into()),
-        ValueKind::Grundy => match plan.program.scalar_lines().first() {
-            Some(&line) => graph(
-                backwards,
-                &format!(
-                    "Grundy values need every move to be regular, and `{}` is not",
-                    program.moves[line].name
-                ),
-            ),
-            None if plan.program.ends.is_none() => graph(
-                backwards,
-                "Grundy values need end lines that pick intervals of a row",
-            ),
-            None => Plan::Rows(plan.into()),
-        },
-        _ => graph(backwards, "remoteness needs a number from every move"),
+    match passes(game, &moves, options) {
+        Ok(passes) => Plan::Rows(Box::new(RowSchedule {
+            grid,
+            moves,
+            passes,
+        })),
+        // The order still tells a search from which end to start.
+        Err(obstacle) => Plan::Graph(GraphPlan {
+            backwards: moves.program.frame.order[0].descending,
+            obstacle,
+        }),
     }
+}
+
+/// An axis order, and the moves in it. End lines add guards, so they are used only if needed.
+fn order_moves<'g>(game: &'g Game, grid: &Grid) -> Result<RowPlan, Obstacle<'g>> {
+    let choose = |premise| {
+        let analysis = analyse(game, grid, premise);
+        rows::choose(&analysis, grid)
+    };
+    let mut chosen = choose(Premise::WhereNeeded);
+    if chosen.is_err() && !game.program().ends.is_empty() {
+        chosen = choose(Premise::Always);
+    }
+    chosen.map_err(|line| Obstacle::NoOrder {
+        name: move_name(game, line),
+    })
+}
+
+/// How rows of single bits give the game's values, if they can.
+fn passes<'g>(game: &'g Game, moves: &RowPlan, options: &Options) -> Result<Passes, Obstacle<'g>> {
+    let program = &moves.program;
+    if game
+        .program()
+        .ends
+        .iter()
+        .any(|end| end.outcome == Outcome::Draw)
+    {
+        return Err(Obstacle::Draws);
+    }
+    match game.valuation() {
+        Valuation::Outcome => Ok(Passes::One {
+            threads: rows::threads(program, options),
+        }),
+        Valuation::Grundy => match program.scalar_lines().first() {
+            Some(&line) => Err(Obstacle::IrregularMove {
+                name: move_name(game, line),
+            }),
+            None if program.ends.is_none() => Err(Obstacle::IrregularEnds),
+            None => Ok(Passes::OneForEachValue),
+        },
+        Valuation::Remoteness => Err(Obstacle::Remoteness),
+    }
+}
+
+fn move_name(game: &Game, line: usize) -> &str {
+    game.program().moves.get(line).map_or("", |rule| &rule.name)
 }
 
 /// The game as heaps of every size, if a period of its table would hold past the table's end.
 pub(crate) fn endless_heaps(game: &Game) -> Option<Heaps> {
-    let grid = game
-        .numbering()
-        .grid()
-        .filter(|grid| grid.axes().len() == 1)?;
-    // Outcomes that come from Grundy values may have a shorter period than those, and none of their own to prove.
-    let is_provable =
-        game.value_kind() != ValueKind::Remoteness && game.value_kind() == game.solved_kind();
-    if !is_provable || game.program().moves_depend_on_bounds {
+    let grid = match game.numbering() {
+        Numbering::Grid(grid) if grid.axes().len() == 1 => grid,
+        Numbering::Grid(_) | Numbering::Ranks(_) => return None,
+    };
+    if !can_repeat(game) || game.program().moves_depend_on_bounds {
         return None;
     }
     heaps::recognise(&analyse(game, grid, Premise::Unbounded), grid, i64::MAX)
+}
+
+fn can_repeat(game: &Game) -> bool {
+    match game.valuation() {
+        // Outcomes that come from Grundy values may have a shorter period than those, and none of
+        // their own to prove.
+        Valuation::Outcome | Valuation::Grundy => game.solves_own_value(),
+        Valuation::Remoteness => false,
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pilebase_generate::inspect::{Engine, explain};
-use pilebase_generate::testing::Simd;
+use pilebase_generate::testing::{Simd, Switches};
 use pilebase_generate::{Game, Generator, Layout, Settings};
 
 use crate::random::Source;
@@ -16,16 +16,25 @@ fn bytes(generator: Generator, game: &Game) -> Result<Vec<u8>, String> {
         .map_err(|error| error.to_string())
 }
 
+fn switched(change: impl FnOnce(&mut Switches)) -> Generator<'static> {
+    let mut switches = Switches::default();
+    change(&mut switches);
+    Generator::new().switches(switches)
+}
+
 /// Panics unless all engines agree. Gives the plan, or the error.
 pub fn compare(rules: &str) -> String {
     let Ok(game) = Game::new(rules, &Settings::new()) else {
         return "refused".into();
     };
     let expected = bytes(Generator::new().engine(Engine::Reference), &game);
-    let engines = [Engine::Uncompiled, Engine::Graph].map(|engine| Generator::new().engine(engine));
+    let engines = [
+        switched(|to| to.interpret = true),
+        switched(|to| to.search = true),
+    ];
     for generator in Simd::available()
         .into_iter()
-        .map(|simd| Generator::new().simd(simd))
+        .map(|simd| switched(|to| to.simd = Some(simd)))
         .chain(engines)
     {
         let plan = explain(&generator, &game);
@@ -101,9 +110,9 @@ fn threads_that_share_the_rows_change_nothing() {
     for seed in 0..40 * seeds() {
         let rules = Source::new(seed).wide();
         let game = Game::new(&rules, &Settings::new()).unwrap();
-        let expected = bytes(Generator::new().engine(Engine::Graph), &game);
+        let expected = bytes(switched(|to| to.search = true), &game);
         for threads in [1, 2, 3, 5] {
-            let generator = Generator::new().engine(Engine::Wavefront).threads(threads);
+            let generator = switched(|to| to.share_rows = true).threads(threads);
             shared += usize::from(explain(&generator, &game).contains("successive rows"));
             assert!(
                 bytes(generator, &game) == expected,
@@ -148,7 +157,7 @@ fn steps_of_millions_are_pulled_for_many_chunks_at_once() {
         )
         .unwrap();
         assert!(
-            bytes(Generator::new(), &game) == bytes(Generator::new().engine(Engine::Graph), &game),
+            bytes(Generator::new(), &game) == bytes(switched(|to| to.search = true), &game),
             "{more}"
         );
     }

@@ -13,68 +13,86 @@ use super::runtime::{self, Data, FAILED, Function};
 /// Loop bodies are copied for each item of a written list, so a function can grow without this.
 const MAX_INSTRUCTIONS: usize = 50_000;
 
-pub(super) type Emit<T = ()> = Result<T, Unsupported>;
+/// The bytes of every value.
+pub(super) const WORD: i64 = 8;
 
-pub(super) struct Emitter<'a> {
+pub(crate) type Emit<T = ()> = Result<T, Unsupported>;
+
+pub(crate) struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     pub game: &'a Game,
     pub grid: &'a Grid,
-    /// The value in each slot of the rules. A binding comes before every use of it.
-    pub slots: Vec<Value>,
     /// Where to go with anything that may be an error.
     pub give_up: Block,
     /// Whether the rules in hand are proved not to fail. Overflow then goes unchecked, and a
     /// move's loops may run in any order. Whatever guards memory is checked all the same.
     pub proved: bool,
-    pub data: Data,
+    /// The value in each slot of the rules. A binding comes before every use of it.
+    pub(super) slots: Vec<Value>,
+    pub(super) data: Data,
+    /// The addresses of the engine's arguments, and of the calling thread's functions.
+    arguments: Value,
+    functions: Value,
+    /// The signature of [`runtime::call`].
     signature: SigRef,
 }
 
 impl<'a> Emitter<'a> {
-    /// Starts a function, and gives its argument.
-    pub fn new(
+    /// Starts a function.
+    pub(super) fn new(
         mut builder: FunctionBuilder<'a>,
         game: &'a Game,
         grid: &'a Grid,
-    ) -> (Emitter<'a>, Value) {
-        let (entry, give_up) = (builder.create_block(), builder.create_block());
-        builder.set_cold_block(give_up);
+    ) -> Emitter<'a> {
+        let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         let arguments = builder.block_params(entry)[0];
+        let functions = builder.block_params(entry)[1];
+
+        let give_up = builder.create_block();
+        builder.set_cold_block(give_up);
         let word = AbiParam::new(I64);
-        let signature = Signature {
+        let signature = builder.import_signature(Signature {
             params: vec![word; 3],
             returns: vec![word],
             call_conv: builder.func.signature.call_conv,
-        };
-        let signature = builder.import_signature(signature);
-        let slots = vec![arguments; game.program().slots];
-        (
-            Emitter {
-                builder,
-                game,
-                grid,
-                slots,
-                give_up,
-                proved: false,
-                data: Data::default(),
-                signature,
-            },
+        });
+        Emitter {
+            builder,
+            game,
+            grid,
+            give_up,
+            proved: false,
+            slots: vec![arguments; game.program().slots],
+            data: Data::default(),
             arguments,
-        )
+            functions,
+            signature,
+        }
     }
 
-    pub fn finish(self) -> (FunctionBuilder<'a>, Data) {
+    pub(super) fn finish(self) -> (FunctionBuilder<'a>, Data) {
         (self.builder, self.data)
     }
 
-    pub fn check_size(&self) -> Emit {
+    pub(super) fn check_size(&self) -> Emit {
         if self.builder.func.dfg.num_insts() > MAX_INSTRUCTIONS {
-            Err("the rules would make too much code")
-        } else {
-            Ok(())
+            return Err(Unsupported::TooLarge);
         }
+        Ok(())
+    }
+
+    /// The field of the arguments that starts at this byte.
+    pub fn argument(&mut self, offset: usize) -> Value {
+        self.load(self.arguments, offset / WORD as usize)
+    }
+
+    /// A coordinate for each axis, from the array that starts at this byte of the arguments.
+    pub fn position_argument(&mut self, offset: usize) -> Vec<Value> {
+        let axes = 0..self.grid.axes().len();
+        axes.map(|axis| self.argument(offset + axis * WORD as usize))
+            .collect()
     }
 
     pub fn int(&mut self, number: i64) -> Value {
@@ -100,9 +118,12 @@ impl<'a> Emitter<'a> {
 
     /// The word that is `index` words after an address.
     pub fn load(&mut self, address: Value, index: usize) -> Value {
-        self.builder
-            .ins()
-            .load(I64, MemFlagsData::trusted(), address, 8 * index as i32)
+        self.builder.ins().load(
+            I64,
+            MemFlagsData::trusted(),
+            address,
+            WORD as i32 * index as i32,
+        )
     }
 
     pub fn store(&mut self, address: Value, value: Value) {
@@ -115,6 +136,11 @@ impl<'a> Emitter<'a> {
         let variable = self.builder.declare_var(I64);
         self.builder.def_var(variable, initial);
         variable
+    }
+
+    pub fn variable_of(&mut self, initial: i64) -> Variable {
+        let initial = self.int(initial);
+        self.variable(initial)
     }
 
     pub fn set(&mut self, variable: Variable, number: i64) {
@@ -162,12 +188,11 @@ impl<'a> Emitter<'a> {
         self.builder.ins().return_(&[value]);
     }
 
-    pub fn call(&mut self, function: Function, a: Value, b: Value) -> Value {
-        let function = self.data.function(function);
-        let (function, callee) = (
-            self.int(function),
-            self.int(runtime::call as *const () as i64),
-        );
+    /// Calls back into Rust, and gives up if that fails.
+    pub(super) fn call(&mut self, function: Function, a: Value, b: Value) -> Value {
+        let offset = self.data.add_function(function);
+        let function = self.plus(self.functions, offset);
+        let callee = self.int(runtime::call as *const () as i64);
         let call = self
             .builder
             .ins()
@@ -184,7 +209,9 @@ impl<'a> Emitter<'a> {
         last: Value,
         body: &mut dyn FnMut(&mut Self, Value, Block) -> Emit,
     ) -> Emit {
-        let (head, exit, counter) = (self.block(), self.block(), self.variable(first));
+        let head = self.block();
+        let exit = self.block();
+        let counter = self.variable(first);
         let is_empty = self
             .builder
             .ins()
@@ -193,10 +220,9 @@ impl<'a> Emitter<'a> {
         self.enter(head);
         let item = self.builder.use_var(counter);
         body(self, item, exit)?;
-        let (next, goes_on) = (
-            self.plus(item, 1),
-            self.builder.ins().icmp(IntCC::NotEqual, item, last),
-        );
+        // Comparing before the step lets `last` be the greatest number that there is.
+        let next = self.plus(item, 1);
+        let goes_on = self.builder.ins().icmp(IntCC::NotEqual, item, last);
         self.builder.def_var(counter, next);
         self.builder.ins().brif(goes_on, head, &[], exit, &[]);
         self.builder.switch_to_block(exit);

@@ -5,7 +5,8 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use pilebase_rules::ir::{Datum, Expr, Fold, Op, Unary};
 
-use super::emitter::{Emit, Emitter};
+use super::Unsupported;
+use super::emitter::{Emit, Emitter, WORD};
 use super::runtime::{self, Function};
 
 fn condition_code(op: Op) -> Option<IntCC> {
@@ -45,23 +46,31 @@ impl Emitter<'_> {
                 this.value(&parts[if holds { 1 } else { 2 }])
             })?,
             Expr::Fold(fold, list) => self.fold(*fold, list)?,
-            Expr::Index(list, index) => {
-                let (list, index) = (self.value(list)?, self.value(index)?);
-                let length = self.load(list, 0);
-                let is_outside =
-                    self.builder
-                        .ins()
-                        .icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
-                self.branch_if(is_outside, self.give_up);
-                let item = self.times_plus(index, 8, list);
-                self.load(item, 1)
-            }
+            Expr::Index(list, index) => self.index(list, index)?,
             Expr::Sequence(sequence, base, n) if !runtime::is_prefix(*sequence) => {
                 let (base, n) = (self.value(base)?, self.value(n)?);
-                self.call(Function::Sequence(*sequence, Default::default()), base, n)
+                self.call(Function::sequence(*sequence), base, n)
             }
-            _ => return Err("the rules sort, index or name a list that depends on the position"),
+            Expr::Piles
+            | Expr::Range { .. }
+            | Expr::List(_)
+            | Expr::Sequence(..)
+            | Expr::Sorted(_)
+            | Expr::Comprehension(..) => return Err(Unsupported::ListInMemory),
         })
+    }
+
+    fn index(&mut self, list: &Expr, index: &Expr) -> Emit<Value> {
+        let list = self.value(list)?;
+        let index = self.value(index)?;
+        let length = self.load(list, 0);
+        let is_outside = self
+            .builder
+            .ins()
+            .icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
+        self.branch_if(is_outside, self.give_up);
+        let item = self.times_plus(index, WORD, list);
+        Ok(self.load(item, 1))
     }
 
     /// The value of `branch`, which is emitted once for each truth of the condition.
@@ -70,7 +79,9 @@ impl Emitter<'_> {
         condition: &Expr,
         mut branch: impl FnMut(&mut Self, bool) -> Emit<Value>,
     ) -> Emit<Value> {
-        let (otherwise, join, result) = (self.block(), self.block(), self.builder.declare_var(I64));
+        let otherwise = self.block();
+        let join = self.block();
+        let result = self.builder.declare_var(I64);
         self.require(condition, otherwise)?;
         for (holds, next) in [(true, otherwise), (false, join)] {
             let value = branch(self, holds)?;
@@ -83,19 +94,23 @@ impl Emitter<'_> {
     /// Goes on if the condition holds, and to `otherwise` if not.
     pub fn require(&mut self, condition: &Expr, otherwise: Block) -> Emit {
         match condition {
-            Expr::And(a, b) => self
-                .require(a, otherwise)
-                .and_then(|()| self.require(b, otherwise)),
+            Expr::And(a, b) => {
+                self.require(a, otherwise)?;
+                self.require(b, otherwise)?;
+            }
             Expr::Or(a, b) => {
                 let (second, holds) = (self.block(), self.block());
                 self.require(a, second)?;
                 self.jump_then(holds, second);
-                self.require(b, otherwise).map(|()| self.enter(holds))
+                self.require(b, otherwise)?;
+                self.enter(holds);
             }
-            _ => self
-                .value(condition)
-                .map(|value| self.branch_unless(value, otherwise)),
+            _ => {
+                let value = self.value(condition)?;
+                self.branch_unless(value, otherwise);
+            }
         }
+        Ok(())
     }
 
     fn unary(&mut self, op: Unary, a: Value) -> Value {
@@ -125,35 +140,42 @@ impl Emitter<'_> {
             let holds = self.builder.ins().icmp(code, a, b);
             return self.builder.ins().uextend(I64, holds);
         }
+        let instruction = self.builder.ins();
         let (result, overflows) = match op {
-            Op::Add if self.proved => return self.builder.ins().iadd(a, b),
-            Op::Subtract if self.proved => return self.builder.ins().isub(a, b),
-            Op::Multiply if self.proved => return self.builder.ins().imul(a, b),
-            Op::Add => self.builder.ins().sadd_overflow(a, b),
-            Op::Subtract => self.builder.ins().ssub_overflow(a, b),
-            Op::Multiply => self.builder.ins().smul_overflow(a, b),
-            Op::BitOr => return self.builder.ins().bor(a, b),
-            Op::BitXor => return self.builder.ins().bxor(a, b),
-            Op::BitAnd => return self.builder.ins().band(a, b),
-            Op::Min => return self.builder.ins().smin(a, b),
-            Op::Max => return self.builder.ins().smax(a, b),
+            Op::Add if self.proved => return instruction.iadd(a, b),
+            Op::Subtract if self.proved => return instruction.isub(a, b),
+            Op::Multiply if self.proved => return instruction.imul(a, b),
+            Op::Add => instruction.sadd_overflow(a, b),
+            Op::Subtract => instruction.ssub_overflow(a, b),
+            Op::Multiply => instruction.smul_overflow(a, b),
+            Op::BitOr => return instruction.bor(a, b),
+            Op::BitXor => return instruction.bxor(a, b),
+            Op::BitAnd => return instruction.band(a, b),
+            Op::Min => return instruction.smin(a, b),
+            Op::Max => return instruction.smax(a, b),
             Op::Divide | Op::Remainder => return self.divide(op, a, b, b_is_positive),
-            Op::ShiftLeft | Op::ShiftRight => {
-                self.branch_on(b, IntCC::UnsignedGreaterThan, 63, self.give_up);
-                if op == Op::ShiftRight {
-                    return self.builder.ins().sshr(a, b);
-                }
-                let shifted = self.builder.ins().ishl(a, b);
-                let back = self.builder.ins().sshr(shifted, b);
-                (shifted, self.builder.ins().icmp(IntCC::NotEqual, back, a))
-            }
+            Op::ShiftLeft | Op::ShiftRight => return self.shift(op, a, b),
             _ => return self.call(Function::Binary(op), a, b),
         };
         self.branch_if(overflows, self.give_up);
         result
     }
 
-    /// With a positive divisor, rounding down is an unsigned division between two flips of a negative dividend's bits.
+    /// A shift to the left overflows if shifting back gives another number.
+    fn shift(&mut self, op: Op, a: Value, places: Value) -> Value {
+        self.branch_on(places, IntCC::UnsignedGreaterThan, 63, self.give_up);
+        if op == Op::ShiftRight {
+            return self.builder.ins().sshr(a, places);
+        }
+        let shifted = self.builder.ins().ishl(a, places);
+        let back = self.builder.ins().sshr(shifted, places);
+        let overflows = self.builder.ins().icmp(IntCC::NotEqual, back, a);
+        self.branch_if(overflows, self.give_up);
+        shifted
+    }
+
+    /// With a positive divisor, rounding down is an unsigned division between two flips of a
+    /// negative dividend's bits: -7 / 2 is !(6 / 2), which is -4.
     fn divide(&mut self, op: Op, a: Value, b: Value, b_is_positive: bool) -> Value {
         if !b_is_positive {
             self.branch_on(b, IntCC::SignedLessThanOrEqual, 0, self.give_up);
@@ -183,8 +205,8 @@ impl Emitter<'_> {
             Fold::With(Op::Max) => i64::MIN,
             _ => 0,
         };
-        let (initial, done) = (self.int(start), self.block());
-        let total = self.variable(initial);
+        let total = self.variable_of(start);
+        let done = self.block();
         self.each(list, &mut |this, item| {
             let before = this.builder.use_var(total);
             let after = match fold {
@@ -203,6 +225,7 @@ impl Emitter<'_> {
         })?;
         self.enter(done);
         let total = self.builder.use_var(total);
+        // The start is left if the list is empty, which is an error.
         if matches!(fold, Fold::With(Op::Min | Op::Max)) {
             self.branch_on(total, IntCC::Equal, start, self.give_up);
         }

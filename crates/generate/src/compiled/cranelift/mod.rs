@@ -1,110 +1,145 @@
 //! Compiling rules with Cranelift, and calling the result.
 
 mod emitter;
-mod expand;
 mod expressions;
 mod lists;
-mod moves;
 mod runtime;
-mod scan;
+mod targets;
 
-pub(crate) use expand::Expander;
-pub(crate) use scan::Scanner;
+pub(crate) use emitter::{Emit, Emitter};
+pub(crate) use targets::Exits;
 
-use cranelift_codegen::ir::{AbiParam, Value, types::I64};
+use std::sync::{Mutex, PoisonError};
+
+use cranelift_codegen::ir::{AbiParam, types::I64};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
+use pilebase::position::Numbering;
 use pilebase_rules::Game;
 
 use super::Unsupported;
-use crate::plan::Engine;
-use emitter::Emitter;
-use runtime::Data;
+use runtime::{Data, Function};
 
-const NO_BACKEND: Unsupported = "Cranelift cannot make code for this machine";
+/// Takes the engine's arguments and the calling thread's functions.
+type Entry = unsafe extern "C" fn(*const u8, *mut Function) -> i64;
 
-/// A compiled function from a pointer to its arguments to a number.
-struct Code {
-    entry: unsafe extern "C" fn(*const i64) -> i64,
-    module: Option<JITModule>,
+/// A compiled function from a struct of arguments to a number.
+pub(crate) struct Code {
+    entry: Entry,
     /// What the code points into.
-    _data: Data,
+    data: Data,
+    _memory: CodeMemory,
 }
 
 impl Code {
-    /// `body` is given the pointer. It must end every block, including the emitter's `give_up`.
-    fn new(
-        game: &Game,
-        engine: Engine,
-        body: impl FnOnce(&mut Emitter, Value) -> Result<(), Unsupported>,
-    ) -> Result<Code, Unsupported> {
-        if engine == Engine::Uncompiled {
-            return Err("that was asked for");
-        }
-        let grid = game
-            .numbering()
-            .grid()
-            .ok_or("plays on bags are not compiled")?;
-        if cranelift_native::builder().is_err() || !cfg!(target_pointer_width = "64") {
-            return Err(NO_BACKEND);
-        }
-        let verify = if cfg!(debug_assertions) {
-            "true"
-        } else {
-            "false"
+    /// `body` must end every block, including the emitter's `give_up`.
+    pub fn new(game: &Game, body: impl FnOnce(&mut Emitter) -> Emit) -> Result<Code, Unsupported> {
+        let grid = match game.numbering() {
+            Numbering::Grid(grid) => grid,
+            Numbering::Ranks(_) => return Err(Unsupported::Bags),
         };
-        let flags = [("opt_level", "speed"), ("enable_verifier", verify)];
-        let mut module = JITModule::new(
-            JITBuilder::with_flags(&flags, default_libcall_names()).map_err(|_| NO_BACKEND)?,
-        );
+        let mut module = host_module().ok_or(Unsupported::Machine)?;
         let mut context = module.make_context();
-        context.func.signature.params.push(AbiParam::new(I64));
+        context
+            .func
+            .signature
+            .params
+            .extend([AbiParam::new(I64); 2]);
         context.func.signature.returns.push(AbiParam::new(I64));
-        let id = module
-            .declare_anonymous_function(&context.func.signature)
-            .map_err(|_| NO_BACKEND)?;
+        let declared = module.declare_anonymous_function(&context.func.signature);
+        let id = declared.map_err(|_| Unsupported::Machine)?;
 
         let mut scratch = FunctionBuilderContext::new();
-        let (mut emitter, arguments) = Emitter::new(
-            FunctionBuilder::new(&mut context.func, &mut scratch),
-            game,
-            grid,
-        );
-        body(&mut emitter, arguments)?;
+        let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+        let mut emitter = Emitter::new(builder, game, grid);
+        body(&mut emitter)?;
         let (mut builder, data) = emitter.finish();
         builder.seal_all_blocks();
         builder.finalize(module.target_config());
 
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
-        defined.map_err(|_| NO_BACKEND)?;
+        defined.map_err(|_| Unsupported::Machine)?;
         module
             .finalize_definitions()
-            .map_err(|_| "the system does not allow generated code to run")?;
+            .map_err(|_| Unsupported::Forbidden)?;
+        let address = module.get_finalized_function(id);
         // SAFETY: the function was declared with this signature, in the host's calling convention.
         #[allow(unsafe_code)]
-        let entry = unsafe {
-            std::mem::transmute::<*const u8, unsafe extern "C" fn(*const i64) -> i64>(
-                module.get_finalized_function(id),
-            )
-        };
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(address) };
         Ok(Code {
             entry,
-            module: Some(module),
-            _data: data,
+            data,
+            _memory: CodeMemory(Mutex::new(Some(module))),
         })
+    }
+
+    pub fn caller(&self) -> Caller<'_> {
+        Caller {
+            code: self,
+            functions: self.data.functions().to_vec(),
+        }
     }
 }
 
-impl Drop for Code {
+/// A module that makes code for this processor, if Cranelift knows it. The code holds addresses
+/// in 64-bit words.
+fn host_module() -> Option<JITModule> {
+    if cranelift_native::builder().is_err() || !cfg!(target_pointer_width = "64") {
+        return None;
+    }
+    let verify = if cfg!(debug_assertions) {
+        "true"
+    } else {
+        "false"
+    };
+    let flags = [
+        ("opt_level", "speed"),
+        ("enable_verifier", verify),
+        // Long rules spill into a frame that could otherwise step over the stack's guard page,
+        // which on Windows is also what makes the stack grow.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ];
+    let builder = JITBuilder::with_flags(&flags, default_libcall_names()).ok()?;
+    Some(JITModule::new(builder))
+}
+
+/// Owns the machine code. The mutex is never locked: it only makes the module `Sync`.
+struct CodeMemory(Mutex<Option<JITModule>>);
+
+impl Drop for CodeMemory {
     fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: `entry` is the only pointer into the module, and goes with it.
+        let module = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(module) = module.take() {
+            // SAFETY: the only pointer into the module is the `entry` of the `Code` that is being
+            // dropped, and every `Caller` borrows that.
             #[allow(unsafe_code)]
             unsafe {
                 module.free_memory()
             };
         }
+    }
+}
+
+/// One thread's way into some code, with the lists that the code builds as it runs.
+pub(crate) struct Caller<'a> {
+    code: &'a Code,
+    functions: Vec<Function>,
+}
+
+impl Caller<'_> {
+    /// # Safety
+    ///
+    /// The code must have been emitted for arguments of this type, and these must meet whatever it
+    /// assumes of the addresses among them.
+    #[inline]
+    #[allow(unsafe_code)]
+    pub unsafe fn call<A>(&mut self, arguments: &A) -> i64 {
+        let arguments = std::ptr::from_ref(arguments).cast();
+        // SAFETY: the caller vouches for the arguments, and `functions` is a whole copy of the
+        // list that the code was emitted with.
+        unsafe { (self.code.entry)(arguments, self.functions.as_mut_ptr()) }
     }
 }

@@ -11,86 +11,116 @@ use pilebase_rules::limits::MAX_PRIME;
 /// What a function returns if it fails. Where that is the true result, giving up is harmless.
 pub(super) const FAILED: i64 = i64::MIN;
 
-/// Everything that compiled code holds an address of. It is boxed so that it never moves.
+/// What belongs to some code besides its instructions. Running the code changes none of it.
 #[derive(Default)]
-#[allow(clippy::vec_box)]
 pub(super) struct Data {
+    /// Constant lists, whose addresses are in the code.
     lists: Vec<Vec<i64>>,
-    /// The constants that are already laid out, kept alive so that their addresses stay theirs.
-    known: HashMap<*const Datum, (Arc<[Datum]>, i64)>,
-    functions: Vec<Box<Function>>,
-}
-
-/// One use of something that is not worth inlining.
-pub(super) enum Function {
-    Unary(Unary),
-    Binary(Op),
-    Sequence(Sequence, Cache),
-}
-
-/// The last list that one use of a sequence gave, and its arguments.
-#[derive(Default)]
-pub(super) struct Cache {
-    list: Vec<i64>,
-    arguments: Option<(i64, i64)>,
-    primes: Primes,
+    /// Those lists by the address of the constant, which is kept alive so that it stays its own.
+    known: HashMap<usize, (Arc<[Datum]>, i64)>,
+    /// Each thread calls its own copy of these.
+    functions: Vec<Function>,
 }
 
 impl Data {
     /// A number, or the address of a list.
     pub fn constant(&mut self, datum: &Datum) -> i64 {
-        let Datum::List(items) = datum else {
-            return datum.number();
+        let items = match datum {
+            Datum::Number(number) => return *number,
+            Datum::List(items) => items,
         };
-        if let Some(&(_, address)) = self.known.get(&items.as_ptr()) {
+        let key = items.as_ptr().addr();
+        if let Some(&(_, address)) = self.known.get(&key) {
             return address;
         }
-        let list: Vec<i64> = [items.len() as i64]
-            .into_iter()
-            .chain(items.iter().map(|item| self.constant(item)))
-            .collect();
+        let mut list = vec![items.len() as i64];
+        list.extend(items.iter().map(|item| self.constant(item)));
         let address = list.as_ptr() as i64;
         self.lists.push(list);
-        self.known.insert(items.as_ptr(), (items.clone(), address));
+        self.known.insert(key, (items.clone(), address));
         address
     }
 
-    /// The first argument of [`call`].
-    pub fn function(&mut self, function: Function) -> i64 {
-        std::ptr::from_mut::<Function>(self.functions.push_mut(Box::new(function))) as i64
+    /// Adds a function, and gives its distance in bytes from the first.
+    pub fn add_function(&mut self, function: Function) -> i64 {
+        let offset = size_of_val(&self.functions[..]);
+        self.functions.push(function);
+        offset as i64
+    }
+
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
     }
 }
 
-/// Whether a longer list of this sequence starts with every shorter one.
-pub(super) fn is_prefix(sequence: Sequence) -> bool {
-    !matches!(sequence, Sequence::Digits | Sequence::Divisors)
+/// One use of something that is not worth inlining.
+#[derive(Clone)]
+pub(super) enum Function {
+    Unary(Unary),
+    Binary(Op),
+    Sequence(CachedSequence),
+}
+
+impl Function {
+    pub fn sequence(sequence: Sequence) -> Function {
+        Function::Sequence(CachedSequence {
+            sequence,
+            list: Vec::new(),
+            arguments: None,
+            primes: Primes::default(),
+        })
+    }
 }
 
 /// The result for two arguments. A sequence that [`is_prefix`] may go on past its limit.
 pub(super) extern "C" fn call(function: &mut Function, a: i64, b: i64) -> i64 {
-    match function {
-        Function::Unary(op) => op.apply(a).unwrap_or(FAILED),
-        Function::Binary(op) => op.apply(a, b).unwrap_or(FAILED),
-        Function::Sequence(sequence, cache) => {
-            let prefix = is_prefix(*sequence);
-            if !cache
-                .arguments
-                .is_some_and(|(base, n)| base == a && (n == b || prefix && n > b))
-            {
-                let n = if prefix {
-                    b.saturating_mul(2).min(MAX_PRIME).max(b)
-                } else {
-                    b
-                };
-                let Ok(items) = sequence.items(a, n, &mut cache.primes) else {
-                    return FAILED;
-                };
-                cache.list.clear();
-                cache.list.extend([0].into_iter().chain(items));
-                cache.list[0] = cache.list.len() as i64 - 1;
-                cache.arguments = Some((a, n));
-            }
-            cache.list.as_ptr() as i64
+    let result = match function {
+        Function::Unary(op) => op.apply(a).ok(),
+        Function::Binary(op) => op.apply(a, b).ok(),
+        Function::Sequence(cached) => cached.list(a, b),
+    };
+    result.unwrap_or(FAILED)
+}
+
+/// Whether a longer list of this sequence starts with every shorter one.
+pub(super) fn is_prefix(sequence: Sequence) -> bool {
+    match sequence {
+        Sequence::Squares | Sequence::Primes | Sequence::Fibonacci | Sequence::Powers => true,
+        Sequence::Digits | Sequence::Divisors => false,
+    }
+}
+
+/// One use of a sequence, with the last list that it gave.
+#[derive(Clone)]
+pub(super) struct CachedSequence {
+    sequence: Sequence,
+    list: Vec<i64>,
+    /// The base and the argument of that list.
+    arguments: Option<(i64, i64)>,
+    primes: Primes,
+}
+
+impl CachedSequence {
+    /// The address of a list that serves for these arguments, unless they are at fault.
+    fn list(&mut self, base: i64, n: i64) -> Option<i64> {
+        if !self.serves(base, n) {
+            // Going twice as far spares a list for each of the next positions.
+            let ahead = n.saturating_mul(2).min(MAX_PRIME).max(n);
+            let n = if is_prefix(self.sequence) { ahead } else { n };
+            let items = self.sequence.items(base, n, &mut self.primes).ok()?;
+            self.list.clear();
+            self.list.push(0);
+            self.list.extend(items);
+            self.list[0] = self.list.len() as i64 - 1;
+            self.arguments = Some((base, n));
         }
+        Some(self.list.as_ptr() as i64)
+    }
+
+    fn serves(&self, base: i64, n: i64) -> bool {
+        let Some((own_base, own_n)) = self.arguments else {
+            return false;
+        };
+        own_base == base && (own_n == n || own_n > n && is_prefix(self.sequence))
     }
 }

@@ -6,182 +6,260 @@
 //! Nearly every step is a jump in memory. They are taken a batch at a time, in short loops
 //! without branches, so that the processor waits for many at once.
 
-use pilebase::value::Valuation;
-use pilebase::{Outcome, Value, ValueKind};
+use std::ops::Range;
+
+use pilebase::value::{Valuation, stuck_outcome};
+use pilebase::{Outcome, Value};
+use pilebase_rules::interpreter::Target;
 
 use super::search::Cycle;
-use super::sources::{Census, Sources};
-use super::{Expand, Graph, Status};
+use super::sources::{Census, Link, Miscounted, Sources};
+use super::{Edge, Expand, Graph, Status};
 use crate::memory::{self, Buffer};
-use crate::progress::Monitor;
+use crate::trace::Work;
 use crate::{Error, RulesError};
 
 /// The code of a cell that is not settled, or is drawn; and of one that `where` leaves out.
 const OPEN: u32 = 0;
 const LEFT_OUT: u32 = u32::MAX;
-const BATCH: usize = 256;
 
-fn settled(outcome: Outcome, moves: u32) -> u32 {
-    Valuation::Remoteness.encode(Value::from_remoteness(outcome, moves))
-}
+/// The settled cells whose sources are fetched together, and the links that are stored together.
+const CELLS_IN_A_BATCH: usize = 256;
+const LINKS_IN_A_BATCH: usize = 4096;
+/// Memory for each cell, besides that for its moves.
+const BYTES_PER_CELL: u64 = 16;
+/// Counting, linking and working back each make a third of the progress.
+const STAGES: u64 = 3;
 
-/// The outcome or remoteness code of every cell.
+/// The code of every cell. Those that `search` solved count as ended games.
 pub(super) fn solve(
     graph: &Graph,
     moves: &mut dyn Expand,
-    search: Cycle,
+    search: Option<Cycle>,
 ) -> Result<Buffer<u32>, Error> {
-    let (cells, monitor) = (graph.cells as usize, graph.monitor);
-    memory::require(16 * graph.cells)?;
-    let (mut codes, mut open) = (
-        Buffer::<u32>::zeroed(graph.cells)?,
-        Buffer::<u32>::zeroed(graph.cells)?,
-    );
-    let mut census = Census::new(graph.cells)?;
-    // `open` counts a cell's moves that are not yet known to reach a win; it is 0 once the cell is settled.
-    for (cell, (code, open)) in (0..).zip(codes.iter_mut().zip(open.iter_mut())) {
-        monitor.tick(cell, || cell / 3)?;
-        // Where distances do not matter, what the search solved is as good as an ended game.
-        if let Some(solved) = search
-            .solved(cell)
-            .filter(|_| graph.kind == ValueKind::Outcome)
-        {
-            *code = settled(Valuation::from(graph.kind).decode(solved).outcome(), 0);
-            continue;
-        }
-        *code = match moves.expand(cell)? {
-            Status::LeftOut => LEFT_OUT,
-            Status::Ended(outcome) => settled(outcome, 0),
-            Status::Open([]) => settled(
-                if graph.misere {
-                    Outcome::Win
-                } else {
-                    Outcome::Lose
-                },
-                0,
-            ),
-            Status::Open(edges) if edges.iter().any(|edge| edge.target() == Err(Outcome::Lose)) => {
-                settled(Outcome::Win, 1)
-            }
-            Status::Open(edges) => {
-                edges
-                    .iter()
-                    .filter_map(|edge| edge.target().ok())
-                    .for_each(|target| census.count(target));
-                let count = edges
-                    .iter()
-                    .filter(|edge| edge.target() != Err(Outcome::Win))
-                    .count();
-                *open = count
-                    .try_into()
-                    .map_err(|_| RulesError::new("a position has more than 2^32 moves"))?;
-                if count == 0 {
-                    settled(Outcome::Lose, 1)
-                } else {
-                    OPEN
-                }
-            }
-        };
-    }
+    graph.monitor.trace.add(Work::Retrograde, graph.cells);
+    memory::require(BYTES_PER_CELL * graph.cells)?;
+    let mut codes = Buffer::zeroed(graph.cells)?;
+    let mut open = Buffer::zeroed(graph.cells)?;
+    let mut analysis = Retrograde {
+        graph,
+        codes: &mut codes,
+        open: &mut open,
+        batch: Batch::default(),
+    };
 
-    drop(search);
-    let (mut sources, mut batch) = (Sources::new(census)?, Vec::new());
-    for cell in (0..cells).filter(|&cell| open[cell] > 0) {
-        monitor.tick(cell as u64, || (cells + cell) as u64 / 3)?;
-        let Status::Open(edges) = moves.expand(cell as u64)? else {
-            return Err(inconstant());
-        };
-        batch.extend(
-            edges
-                .iter()
-                .filter_map(|edge| Some((cell as u32, edge.target().ok()? as u32))),
-        );
-        if batch.len() >= 16 * BATCH {
-            sources.add(&batch).ok_or_else(inconstant)?;
-            batch.clear();
-        }
-    }
-    sources
-        .add(&batch)
-        .and_then(|()| sources.sort())
-        .ok_or_else(inconstant)?;
+    let census = analysis.count_moves(moves, search)?;
+    let sources = analysis.link_sources(moves, census)?;
+    analysis.work_back(&sources)?;
 
-    work_back(&sources, &mut codes, &mut open, monitor)?;
     for code in codes.iter_mut() {
-        *code = if *code == LEFT_OUT {
-            0
-        } else {
-            Valuation::from(graph.kind).encode(Valuation::Remoteness.decode(*code))
+        *code = match *code {
+            LEFT_OUT => 0,
+            code => graph.valuation.encode(Valuation::Remoteness.decode(code)),
         };
     }
     Ok(codes)
 }
 
-fn work_back(
-    sources: &Sources,
-    codes: &mut [u32],
-    open: &mut [u32],
-    monitor: &Monitor,
-) -> Result<(), Error> {
-    let seeds = |code: u32| {
-        (0..)
-            .zip(&*codes)
-            .filter(move |&(_, &own)| own == code)
-            .map(|(cell, _)| cell)
-            .collect::<Vec<u32>>()
-    };
-    let [mut wins, mut losses] =
-        [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 0)));
-    let [mut next_wins, mut next_losses] =
-        [Outcome::Win, Outcome::Lose].map(|outcome| seeds(settled(outcome, 1)));
-    let (mut distance, mut done, mut ranges, mut found) =
-        (1, 2 * codes.len() as u64, Vec::new(), Vec::new());
-    while [&wins, &losses, &next_wins, &next_losses]
-        .iter()
-        .any(|cells| !cells.is_empty())
-    {
-        for (cells, lost, next) in [
-            (&mut losses, true, &mut next_wins),
-            (&mut wins, false, &mut next_losses),
-        ] {
-            let code = settled(if lost { Outcome::Win } else { Outcome::Lose }, distance);
-            // In order, their lists are read from one end of memory to the other.
-            cells.sort_unstable();
-            for cells in cells.chunks(BATCH) {
-                ranges.clear();
-                ranges.extend(cells.iter().map(|&cell| sources.range(cell as usize)));
-                found.clear();
-                ranges
-                    .iter()
-                    .for_each(|range| found.extend_from_slice(&sources.entries()[range.clone()]));
-                let mut settled = 0;
-                for at in 0..found.len() {
-                    let source = found[at];
-                    let before = open[source as usize];
-                    let after = if lost { 0 } else { before.saturating_sub(1) };
-                    (open[source as usize], found[settled]) = (after, source);
-                    settled += usize::from(before != 0) & usize::from(after == 0);
-                }
-                found[..settled]
-                    .iter()
-                    .for_each(|&cell| codes[cell as usize] = code);
-                memory::reserve(next, settled)?;
-                next.extend_from_slice(&found[..settled]);
-                done += cells.len() as u64;
-                monitor.report(done / 3)?;
-            }
-            cells.clear();
-        }
-        std::mem::swap(&mut wins, &mut next_wins);
-        std::mem::swap(&mut losses, &mut next_losses);
-        distance += 1;
-    }
-    Ok(())
+fn settled(outcome: Outcome, moves: u32) -> u32 {
+    Valuation::Remoteness.encode(Value::from_remoteness(outcome, moves))
 }
 
-/// Only a game defined in Rust can do this.
-fn inconstant() -> Error {
-    RulesError::new("a position's moves changed between two calls")
-        .with_help("make them depend on the position alone")
-        .into()
+struct Retrograde<'a> {
+    graph: &'a Graph<'a>,
+    /// Each cell's remoteness code.
+    codes: &'a mut [u32],
+    /// Each cell's moves that are not yet known to reach a win; 0 once the cell is settled.
+    open: &'a mut [u32],
+    batch: Batch,
+}
+
+/// The cells that were settled at one distance from the end.
+struct Front {
+    wins: Vec<u32>,
+    losses: Vec<u32>,
+}
+
+impl Front {
+    fn is_empty(&self) -> bool {
+        self.wins.is_empty() && self.losses.is_empty()
+    }
+}
+
+/// Working memory for one batch of settled cells.
+#[derive(Default)]
+struct Batch {
+    ranges: Vec<Range<usize>>,
+    cells: Vec<u32>,
+}
+
+impl Retrograde<'_> {
+    /// Settles the cells that need no other, and counts the moves of the rest.
+    fn count_moves(
+        &mut self,
+        moves: &mut dyn Expand,
+        search: Option<Cycle>,
+    ) -> Result<Census, Error> {
+        let graph = self.graph;
+        let mut census = Census::new(graph.cells)?;
+        for (cell, (code, open)) in (0..).zip(self.codes.iter_mut().zip(self.open.iter_mut())) {
+            graph.monitor.tick(cell, || cell / STAGES)?;
+            if let Some(solved) = search.as_ref().and_then(|search| search.solved(cell)) {
+                *code = settled(graph.valuation.decode(solved).outcome(), 0);
+                continue;
+            }
+            *code = match moves.expand(cell)? {
+                Status::LeftOut => LEFT_OUT,
+                Status::Ended(outcome) => settled(outcome, 0),
+                Status::Open([]) => settled(stuck_outcome(graph.misere), 0),
+                Status::Open(edges) if wins_at_once(edges) => settled(Outcome::Win, 1),
+                Status::Open(edges) => {
+                    *open = count_open(edges, &mut census)?;
+                    if *open == 0 {
+                        settled(Outcome::Lose, 1)
+                    } else {
+                        OPEN
+                    }
+                }
+            };
+        }
+        Ok(census)
+    }
+
+    /// Lists the moves of the open cells again, and files each under its target.
+    fn link_sources(&self, moves: &mut dyn Expand, census: Census) -> Result<Sources, Error> {
+        let cells = self.graph.cells;
+        let mut sources = Sources::new(census)?;
+        let mut links = Vec::new();
+        for cell in (0..cells).filter(|&cell| self.open[cell as usize] > 0) {
+            self.graph.monitor.tick(cell, || (cells + cell) / STAGES)?;
+            let Status::Open(edges) = moves.expand(cell)? else {
+                return Err(Miscounted.into());
+            };
+            let targets = edges.iter().filter_map(|edge| edge.target_cell());
+            links.extend(targets.map(|target| Link {
+                source: cell as u32,
+                target: target as u32,
+            }));
+            if links.len() >= LINKS_IN_A_BATCH {
+                sources.add(&links)?;
+                links.clear();
+            }
+        }
+        sources.add(&links)?;
+        sources.sort()?;
+        Ok(sources)
+    }
+
+    fn work_back(&mut self, sources: &Sources) -> Result<(), Error> {
+        let mut front = self.settled_at(0);
+        let mut next = self.settled_at(1);
+        let mut done = (STAGES - 1) * self.graph.cells;
+        let mut distance = 1;
+        while !front.is_empty() || !next.is_empty() {
+            let win = Value::from_remoteness(Outcome::Win, distance);
+            self.spread(sources, &mut front.losses, win, &mut next.wins, &mut done)?;
+            let loss = Value::from_remoteness(Outcome::Lose, distance);
+            self.spread(sources, &mut front.wins, loss, &mut next.losses, &mut done)?;
+            std::mem::swap(&mut front, &mut next);
+            distance += 1;
+        }
+        Ok(())
+    }
+
+    fn settled_at(&self, distance: u32) -> Front {
+        let with = |outcome| {
+            let wanted = settled(outcome, distance);
+            let cells = (0..).zip(self.codes.iter());
+            cells
+                .filter_map(|(cell, &code)| (code == wanted).then_some(cell))
+                .collect()
+        };
+        Front {
+            wins: with(Outcome::Win),
+            losses: with(Outcome::Lose),
+        }
+    }
+
+    /// Empties `cells`. Each cell that this settles gets `value`, and joins `next`.
+    fn spread(
+        &mut self,
+        sources: &Sources,
+        cells: &mut Vec<u32>,
+        value: Value,
+        next: &mut Vec<u32>,
+        done: &mut u64,
+    ) -> Result<(), Error> {
+        let code = Valuation::Remoteness.encode(value);
+        // In order, their lists are read from one end of memory to the other.
+        cells.sort_unstable();
+        for cells in cells.chunks(CELLS_IN_A_BATCH) {
+            self.batch.fetch_sources(sources, cells);
+            let newly_settled = self
+                .batch
+                .close_moves(self.open, value.outcome() == Outcome::Win);
+            for &cell in newly_settled {
+                self.codes[cell as usize] = code;
+            }
+            memory::reserve(next, newly_settled.len())?;
+            next.extend_from_slice(newly_settled);
+            *done += cells.len() as u64;
+            self.graph.monitor.report(*done / STAGES)?;
+        }
+        cells.clear();
+        Ok(())
+    }
+}
+
+impl Batch {
+    /// Gathers the cells that move to any of `targets`.
+    #[inline]
+    fn fetch_sources(&mut self, sources: &Sources, targets: &[u32]) {
+        self.ranges.clear();
+        self.ranges
+            .extend(targets.iter().map(|&cell| sources.range(cell as usize)));
+        self.cells.clear();
+        for range in &self.ranges {
+            self.cells
+                .extend_from_slice(&sources.entries()[range.clone()]);
+        }
+    }
+
+    /// Closes one move of each gathered cell, or all of them if that move `wins`. Gives the cells
+    /// whose last move this closed.
+    #[inline]
+    fn close_moves(&mut self, open: &mut [u32], wins: bool) -> &[u32] {
+        let mut closed = 0;
+        for at in 0..self.cells.len() {
+            let cell = self.cells[at];
+            let before = open[cell as usize];
+            let after = if wins { 0 } else { before.saturating_sub(1) };
+            open[cell as usize] = after;
+            // Always written and only sometimes kept, which needs no branch.
+            self.cells[closed] = cell;
+            closed += usize::from(before != 0) & usize::from(after == 0);
+        }
+        &self.cells[..closed]
+    }
+}
+
+fn wins_at_once(edges: &[Edge]) -> bool {
+    edges
+        .iter()
+        .any(|edge| edge.target() == Target::Ended(Outcome::Lose))
+}
+
+/// The moves that are not known to reach a win. The census learns of those that lead to cells.
+#[inline]
+fn count_open(edges: &[Edge], census: &mut Census) -> Result<u32, RulesError> {
+    let mut open = 0u64;
+    for edge in edges {
+        match edge.target() {
+            Target::Cell(cell) => census.count(cell as usize),
+            Target::Ended(Outcome::Win) => continue,
+            Target::Ended(Outcome::Lose | Outcome::Draw) => {}
+        }
+        open += 1;
+    }
+    u32::try_from(open).map_err(|_| RulesError::new("a position has more than 2^32 moves"))
 }

@@ -1,14 +1,15 @@
 //! Depth-first search with its own stack: each cell is solved after the cells that it moves to.
 
-use pilebase::value::Judge;
-use pilebase::value::Valuation;
-use pilebase::{Value, ValueKind};
+use pilebase::Value;
+use pilebase::value::grundy::{self, Mex};
+use pilebase::value::{Judge, Valuation};
+use pilebase_rules::interpreter::Target;
 
 use super::{Edge, Expand, Graph, Status};
 use crate::Error;
 use crate::memory::{self, Buffer};
 
-/// While the search runs, a solved cell holds its code plus `SOLVED`.
+/// The marks of cells while the search runs. A solved cell holds its code plus `SOLVED`.
 const NEW: u32 = 0;
 const WAITING: u32 = 1;
 const SOLVED: u32 = 2;
@@ -16,140 +17,227 @@ const SOLVED: u32 = 2;
 /// Past this many, a waiting cell's edges are dropped and listed again when it resumes.
 const KEPT_EDGES: usize = 1 << 22;
 
-/// A cell that waits for the target of its edge number `next`.
-struct Frame {
-    cell: usize,
-    next: usize,
-    /// Where its edges start among the kept ones.
-    kept: Option<usize>,
+/// How far a search came.
+pub(super) enum Searched {
+    /// The code of every cell.
+    All(Buffer<u32>),
+    UpTo(Cycle),
 }
 
 /// A search that stopped at a `cell` that lies on a cycle.
 pub(super) struct Cycle {
     pub cell: u64,
-    codes: Buffer<u32>,
+    marks: Buffer<u32>,
 }
 
 impl Cycle {
     /// The code of a cell that was solved before that.
     #[inline]
     pub fn solved(&self, cell: u64) -> Option<u32> {
-        self.codes[cell as usize].checked_sub(SOLVED)
+        self.marks[cell as usize].checked_sub(SOLVED)
     }
 }
 
-/// The code of every cell, unless there is a cycle.
-pub(super) fn solve(
-    graph: &Graph,
-    moves: &mut dyn Expand,
-) -> Result<Result<Buffer<u32>, Cycle>, Error> {
-    let mut buffer = Buffer::<u32>::zeroed(graph.cells)?;
-    let codes = &mut buffer[..];
-    let mut evaluator = Evaluator {
-        kind: graph.kind,
-        judge: Judge::new(graph.kind.into(), graph.misere),
-        seen: Vec::new(),
+pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Searched, Error> {
+    let mut marks = Buffer::<u32>::zeroed(graph.cells)?;
+    let mut search = Search {
+        graph,
+        moves,
+        marks: &mut marks,
+        stack: Vec::new(),
+        kept: Vec::new(),
+        appraiser: Appraiser::new(graph),
+        solved: 0,
     };
-    let (mut stack, mut kept, mut solved) = (Vec::<Frame>::new(), Vec::<Edge>::new(), 0);
-    for step in 0..codes.len() {
+    let cells = graph.cells as usize;
+    for step in 0..cells {
         let root = if graph.backwards {
-            codes.len() - 1 - step
+            cells - 1 - step
         } else {
             step
         };
-        let mut current = (codes[root] == NEW).then_some(Frame {
-            cell: root,
-            next: 0,
-            kept: None,
-        });
-        while let Some(mut frame) = current {
-            codes[frame.cell] = WAITING;
-            let status = match frame.kept {
-                Some(start) => Status::Open(&kept[start..]),
-                None => moves.expand(frame.cell as u64)?,
-            };
-            let code = match status {
-                Status::LeftOut => 0,
-                Status::Ended(outcome) => {
-                    Valuation::from(graph.kind).encode(Valuation::from(graph.kind).ended(outcome))
-                }
-                Status::Open(edges) => {
-                    let unsolved = |(at, edge): (usize, &Edge)| {
-                        Some((at, edge.target().ok().filter(|&to| codes[to] < SOLVED)?))
-                    };
-                    let Some((next, target)) =
-                        edges.iter().enumerate().skip(frame.next).find_map(unsolved)
-                    else {
-                        codes[frame.cell] = evaluator.code(edges, codes) + SOLVED;
-                        kept.truncate(frame.kept.unwrap_or(kept.len()));
-                        solved += 1;
-                        graph.monitor.tick(solved, || solved)?;
-                        current = stack.pop();
-                        continue;
-                    };
-                    if codes[target] == WAITING {
-                        return Ok(Err(Cycle {
-                            cell: target as u64,
-                            codes: buffer,
-                        }));
-                    }
-                    if frame.kept.is_none() && kept.len() + edges.len() <= KEPT_EDGES {
-                        let own = edges.to_vec();
-                        frame.kept = Some(kept.len());
-                        kept.extend(own);
-                    }
-                    memory::reserve(&mut stack, 1)?;
-                    stack.push(Frame { next, ..frame });
-                    current = Some(Frame {
-                        cell: target,
-                        next: 0,
-                        kept: None,
-                    });
-                    continue;
-                }
-            };
-            codes[frame.cell] = code + SOLVED;
-            solved += 1;
-            current = stack.pop();
+        if search.marks[root] == NEW
+            && let Some(cell) = search.descend_from(root)?
+        {
+            return Ok(Searched::UpTo(Cycle {
+                cell: cell as u64,
+                marks,
+            }));
         }
     }
-    codes.iter_mut().for_each(|code| *code -= SOLVED);
-    Ok(Ok(buffer))
+    for mark in marks.iter_mut() {
+        *mark -= SOLVED;
+    }
+    Ok(Searched::All(marks))
 }
 
-struct Evaluator {
-    kind: ValueKind,
-    judge: Judge,
-    seen: Vec<bool>,
+/// A cell on the way from the root, whose edges before `next` lead to solved cells.
+struct Visit {
+    cell: usize,
+    next: usize,
+    /// Where its edges start among the kept ones.
+    kept: Option<usize>,
 }
 
-impl Evaluator {
-    /// The code of a cell whose edges all lead to solved cells.
+impl Visit {
+    fn first_of(cell: usize) -> Visit {
+        Visit {
+            cell,
+            next: 0,
+            kept: None,
+        }
+    }
+}
+
+/// What a visit finds.
+enum Finding {
+    Code(u32),
+    /// The cell must wait for this one.
+    Unsolved(usize),
+}
+
+struct Search<'a> {
+    graph: &'a Graph<'a>,
+    moves: &'a mut dyn Expand,
+    marks: &'a mut [u32],
+    /// The cells that wait, and the edges of as many of them as fit.
+    stack: Vec<Visit>,
+    kept: Vec<Edge>,
+    appraiser: Appraiser,
+    solved: u64,
+}
+
+impl Search<'_> {
+    /// Solves a cell and all that it leads to, or else gives a cell that lies on a cycle.
     #[inline]
-    fn code(&mut self, edges: &[Edge], codes: &[u32]) -> u32 {
-        if self.kind == ValueKind::Grundy {
-            // Of n values the least that is missing is at most n, so larger ones share the last mark.
-            self.seen.clear();
-            self.seen.resize(edges.len() + 2, false);
-            let mut sum = 0;
-            for edge in edges {
-                sum ^= edge.target().map_or(0, |cell| codes[cell] - SOLVED);
-                if edge.0 & Edge::MORE == 0 {
-                    self.seen[(std::mem::take(&mut sum) as usize).min(edges.len() + 1)] = true;
+    fn descend_from(&mut self, root: usize) -> Result<Option<usize>, Error> {
+        let mut visit = Visit::first_of(root);
+        loop {
+            match self.look(&mut visit)? {
+                Finding::Code(code) => {
+                    self.settle(&visit, code)?;
+                    let Some(waiting) = self.stack.pop() else {
+                        return Ok(None);
+                    };
+                    visit = waiting;
+                }
+                Finding::Unsolved(target) if self.marks[target] == WAITING => {
+                    return Ok(Some(target));
+                }
+                Finding::Unsolved(target) => {
+                    memory::reserve(&mut self.stack, 1)?;
+                    self.stack.push(visit);
+                    visit = Visit::first_of(target);
                 }
             }
-            return self.seen.iter().take_while(|&&seen| seen).count() as u32;
         }
-        for edge in edges {
-            let value: Value = match edge.target() {
-                Ok(cell) => Valuation::from(self.kind).decode(codes[cell] - SOLVED),
-                Err(outcome) => Valuation::from(self.kind).ended(outcome),
-            };
-            self.judge.add(value);
+    }
+
+    /// Goes on through a cell's edges, up to the first that leads to an unsolved cell.
+    #[inline]
+    fn look(&mut self, visit: &mut Visit) -> Result<Finding, Error> {
+        self.marks[visit.cell] = WAITING;
+        let edges = match visit.kept {
+            Some(start) => &self.kept[start..],
+            None => match self.moves.expand(visit.cell as u64)? {
+                Status::LeftOut => return Ok(Finding::Code(0)),
+                Status::Ended(outcome) => {
+                    let valuation = self.graph.valuation;
+                    return Ok(Finding::Code(valuation.encode(valuation.ended(outcome))));
+                }
+                Status::Open(edges) => edges,
+            },
+        };
+        let Some((next, target)) = first_unsolved(edges, visit.next, self.marks) else {
+            return Ok(Finding::Code(self.appraiser.code(edges, self.marks)));
+        };
+
+        visit.next = next;
+        if visit.kept.is_none() && self.kept.len() + edges.len() <= KEPT_EDGES {
+            let edges = edges.to_vec();
+            visit.kept = Some(self.kept.len());
+            self.kept.extend(edges);
+        }
+        Ok(Finding::Unsolved(target))
+    }
+
+    #[inline]
+    fn settle(&mut self, visit: &Visit, code: u32) -> Result<(), Error> {
+        self.marks[visit.cell] = code + SOLVED;
+        if let Some(start) = visit.kept {
+            self.kept.truncate(start);
+        }
+        self.solved += 1;
+        self.graph.monitor.tick(self.solved, || self.solved)
+    }
+}
+
+/// The first edge from number `from` on that leads to an unsolved cell, and that cell.
+#[inline]
+fn first_unsolved(edges: &[Edge], from: usize, marks: &[u32]) -> Option<(usize, usize)> {
+    edges.iter().enumerate().skip(from).find_map(|(at, edge)| {
+        let cell = edge.target_cell()?;
+        (marks[cell] < SOLVED).then_some((at, cell))
+    })
+}
+
+/// Gives a cell its code, once its edges all lead to solved cells.
+struct Appraiser {
+    valuation: Valuation,
+    judge: Judge,
+    mex: Mex,
+}
+
+impl Appraiser {
+    fn new(graph: &Graph) -> Appraiser {
+        Appraiser {
+            valuation: graph.valuation,
+            judge: Judge::new(graph.valuation, graph.misere),
+            mex: Mex::default(),
+        }
+    }
+
+    /// Each arm names its valuation, so that its loop is compiled for that one alone.
+    #[inline]
+    fn code(&mut self, edges: &[Edge], marks: &[u32]) -> u32 {
+        self.valuation.encode(match self.valuation {
+            Valuation::Outcome => self.judge_moves(Valuation::Outcome, edges, marks),
+            Valuation::Remoteness => self.judge_moves(Valuation::Remoteness, edges, marks),
+            Valuation::Grundy => self.judge_sums(edges, marks),
+        })
+    }
+
+    /// For moves of one part each.
+    #[inline(always)]
+    fn judge_moves(&mut self, valuation: Valuation, edges: &[Edge], marks: &[u32]) -> Value {
+        for &edge in edges {
+            self.judge.add(value_after(valuation, edge, marks));
             if self.judge.is_settled() {
                 break;
             }
         }
-        Valuation::from(self.kind).encode(self.judge.verdict())
+        self.judge.verdict()
+    }
+
+    #[inline(always)]
+    fn judge_sums(&mut self, edges: &[Edge], marks: &[u32]) -> Value {
+        let mut reached = self.mex.start(edges.len());
+        let mut sum = grundy::NOTHING;
+        for &edge in edges {
+            sum = grundy::add(sum, value_after(Valuation::Grundy, edge, marks));
+            if edge.is_last_part() {
+                reached.mark(sum);
+                sum = grundy::NOTHING;
+            }
+        }
+        reached.least_missing()
+    }
+}
+
+#[inline(always)]
+fn value_after(valuation: Valuation, edge: Edge, marks: &[u32]) -> Value {
+    match edge.target() {
+        Target::Cell(cell) => valuation.decode(marks[cell as usize] - SOLVED),
+        Target::Ended(outcome) => valuation.ended(outcome),
     }
 }

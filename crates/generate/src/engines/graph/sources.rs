@@ -4,6 +4,8 @@
 //! every time. So they go first to buckets of neighbouring targets, with the target's place in its
 //! bucket packed into the bits that a source's number leaves free, and each bucket is then sorted.
 
+use std::ops::Range;
+
 use crate::memory::Buffer;
 use crate::{Error, RulesError};
 
@@ -32,9 +34,27 @@ impl Census {
     }
 }
 
+/// A move from one cell to another.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub source: u32,
+    pub target: u32,
+}
+
+/// The links are not those that the census counted. Only a game defined in Rust can do this.
+pub(super) struct Miscounted;
+
+impl From<Miscounted> for Error {
+    fn from(_: Miscounted) -> Error {
+        RulesError::new("a position's moves changed between two calls")
+            .with_help("make them depend on the position alone")
+            .into()
+    }
+}
+
 pub(super) struct Sources {
     shift: u32,
-    /// Where each bucket starts; while edges are added, where its filled part does.
+    /// Where each bucket starts; while links are added, where its filled part does.
     buckets: Buffer<u64>,
     entries: Buffer<u32>,
     /// Where each target's list ends, from the start of its bucket.
@@ -42,79 +62,96 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    pub fn new(Census { shift, mut counts }: Census) -> Result<Sources, Error> {
+    pub fn new(census: Census) -> Result<Sources, Error> {
+        // Each bucket fills from its end, so its count becomes the total up to there.
+        let mut buckets = census.counts;
         let mut total = 0;
-        for count in counts.iter_mut() {
+        for count in buckets.iter_mut() {
             if *count > u32::MAX.into() {
-                return Err(
-                    RulesError::new("too many moves lead to the same few positions")
-                        .with_help("make the table smaller")
-                        .into(),
-                );
+                let error = RulesError::new("too many moves lead to the same few positions");
+                return Err(error.with_help("make the table smaller").into());
             }
             total += *count;
             *count = total;
         }
         Ok(Sources {
-            shift,
+            shift: census.shift,
             entries: Buffer::zeroed(total)?,
-            ends: Buffer::zeroed((counts.len() as u64) << shift)?,
-            buckets: counts,
+            ends: Buffer::zeroed((buckets.len() as u64) << census.shift)?,
+            buckets,
         })
     }
 
-    /// Adds edges that the census counted, as sources and targets. `None` if it did not.
+    /// The bits of a target that give its place in its bucket.
     #[inline]
-    pub fn add(&mut self, edges: &[(u32, u32)]) -> Option<()> {
-        let (buckets, entries) = (&mut self.buckets[..], &mut self.entries[..]);
-        edges.iter().try_for_each(|&(source, target)| {
-            let start = &mut buckets[(target >> self.shift) as usize];
-            *start = start.checked_sub(1)?;
-            entries[*start as usize] = source << self.shift | target & !(u32::MAX << self.shift);
-            Some(())
-        })
+    fn place_mask(&self) -> u32 {
+        !(u32::MAX << self.shift)
     }
 
-    /// Sorts each bucket by target, once all edges are in. `None` if some were missing.
-    pub fn sort(&mut self) -> Option<()> {
-        let (low, mut unsorted) = (!(u32::MAX << self.shift), Vec::new());
-        (self.buckets[0] == 0).then_some(())?;
-        for (bounds, ends) in self
-            .buckets
-            .windows(2)
-            .zip(self.ends.chunks_mut(1 << self.shift))
-        {
-            let entries = self
-                .entries
-                .get_mut(bounds[0] as usize..bounds[1] as usize)?;
-            entries
-                .iter()
-                .for_each(|entry| ends[(entry & low) as usize] += 1);
-            ends.iter_mut()
-                .fold(0, |start, end| start + std::mem::replace(end, start));
+    /// Adds links that the census counted.
+    #[inline]
+    pub fn add(&mut self, links: &[Link]) -> Result<(), Miscounted> {
+        let place_mask = self.place_mask();
+        let buckets = &mut self.buckets[..];
+        let entries = &mut self.entries[..];
+        for link in links {
+            let start = &mut buckets[(link.target >> self.shift) as usize];
+            *start = start.checked_sub(1).ok_or(Miscounted)?;
+            entries[*start as usize] = link.source << self.shift | link.target & place_mask;
+        }
+        Ok(())
+    }
+
+    /// Sorts each bucket by target, once all links are in.
+    pub fn sort(&mut self) -> Result<(), Miscounted> {
+        if self.buckets[0] != 0 {
+            return Err(Miscounted);
+        }
+        let place_mask = self.place_mask();
+        let place = |entry: u32| (entry & place_mask) as usize;
+        let mut unsorted = Vec::new();
+        let ends_by_bucket = self.ends.chunks_mut(1 << self.shift);
+        for (bounds, ends) in self.buckets.windows(2).zip(ends_by_bucket) {
+            let bucket = bounds[0] as usize..bounds[1] as usize;
+            let entries = self.entries.get_mut(bucket).ok_or(Miscounted)?;
             (*entries).clone_into(&mut unsorted);
-            for entry in &unsorted {
-                let end = &mut ends[(entry & low) as usize];
+
+            // A counting sort. Each end starts where its list does, and moves up as that fills.
+            for &entry in &unsorted {
+                ends[place(entry)] += 1;
+            }
+            counts_to_starts(ends);
+            for &entry in &unsorted {
+                let end = &mut ends[place(entry)];
                 entries[*end as usize] = entry >> self.shift;
                 *end += 1;
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// Where a cell's sources are among the `entries`.
     #[inline]
-    pub fn range(&self, cell: usize) -> std::ops::Range<usize> {
-        let base = self.buckets[cell >> self.shift] as usize;
-        let start = if cell.trailing_zeros() >= self.shift {
+    pub fn range(&self, cell: usize) -> Range<usize> {
+        let bucket = self.buckets[cell >> self.shift] as usize;
+        let is_first_in_bucket = cell.trailing_zeros() >= self.shift;
+        let start = if is_first_in_bucket {
             0
         } else {
             self.ends[cell - 1]
         };
-        base + start as usize..base + self.ends[cell] as usize
+        bucket + start as usize..bucket + self.ends[cell] as usize
     }
 
     pub fn entries(&self) -> &[u32] {
         &self.entries
+    }
+}
+
+/// `[2, 0, 3]` becomes `[0, 2, 2]`.
+fn counts_to_starts(counts: &mut [u32]) {
+    let mut start = 0;
+    for count in counts {
+        start += std::mem::replace(count, start);
     }
 }

@@ -17,22 +17,93 @@ use crate::Error;
 use crate::plan::rows::{Form, Program, Region, Shape, StepSet};
 use crate::simd::Simd;
 
-pub(super) struct Along<'a> {
+/// Something that applies in part of a row.
+struct Guarded<'a, T> {
+    region: &'a Region,
+    /// Where, in the row in hand.
+    cells: Range<usize>,
+    what: T,
+}
+
+impl<'a, T> Guarded<'a, T> {
+    fn new(region: &'a Region, what: T) -> Guarded<'a, T> {
+        Guarded {
+            region,
+            cells: 0..0,
+            what,
+        }
+    }
+
+    #[inline(always)]
+    fn prepare(&mut self, values: &mut [i64], kept: &Range<usize>) {
+        self.cells = cells(self.region, values, kept);
+    }
+
+    /// Whether it applies at the start of `piece`, which is cut short where that changes.
+    #[inline(always)]
+    fn applies(&self, piece: &mut Range<usize>) -> bool {
+        for cut in [self.cells.start, self.cells.end] {
+            if cut > piece.start {
+                piece.end = piece.end.min(cut);
+            }
+        }
+        self.cells.contains(&piece.start)
+    }
+}
+
+struct Jump<'a> {
+    target: &'a Form,
+    /// Its value in the row in hand.
+    column: usize,
+}
+
+/// Cells throughout which the same things apply.
+struct Piece {
+    cells: Range<usize>,
+    /// A bit for each guarded set of steps that does.
+    step_sets: u64,
+    ending: Option<Outcome>,
+    has_jump: bool,
+    jump_wins: bool,
+}
+
+/// A stepper for each combination of step sets that has applied so far.
+struct Steppers<'a> {
     program: &'a Program,
+    everywhere: Vec<&'a StepSet>,
+    guarded: Vec<Guarded<'a, &'a StepSet>>,
+    /// For where no guarded set applies.
+    plain: Stepper,
+    combined: BTreeMap<u64, Stepper>,
+}
+
+impl Steppers<'_> {
+    #[inline(always)]
+    fn with(&mut self, step_sets: u64) -> Result<&mut Stepper, Error> {
+        if step_sets == 0 {
+            return Ok(&mut self.plain);
+        }
+        let entry = match self.combined.entry(step_sets) {
+            Entry::Occupied(entry) => return Ok(entry.into_mut()),
+            Entry::Vacant(entry) => entry,
+        };
+        let chosen = (0..self.guarded.len()).filter(|at| step_sets >> at & 1 == 1);
+        let guarded = chosen.map(|at| self.guarded[at].what);
+        let sets = guarded.chain(self.everywhere.iter().copied());
+        Ok(entry.insert(Stepper::new(sets, self.program)?))
+    }
+}
+
+pub(super) struct Along<'a> {
     simd: Simd,
     misere: bool,
     /// Whether ended games count as losses. They have Grundy value 0.
     pub ends_count: bool,
     scalar: Option<Scalar<'a>>,
-    everywhere: Vec<&'a StepSet>,
-    /// With the cells where each applies in the row in hand.
-    guarded: Vec<(&'a Region, &'a StepSet, Range<usize>)>,
-    jumps: Vec<(&'a Region, &'a Form, Range<usize>, usize)>,
-    ends: Vec<(&'a Region, Outcome, Range<usize>)>,
+    steppers: Steppers<'a>,
+    jumps: Vec<Guarded<'a, Jump<'a>>>,
+    ends: Vec<Guarded<'a, Outcome>>,
     first_kept: usize,
-    /// For the steps that apply everywhere, and for those with each set of guarded ones.
-    plain: Stepper,
-    steppers: BTreeMap<u64, Stepper>,
 }
 
 impl<'a> Along<'a> {
@@ -46,61 +117,62 @@ impl<'a> Along<'a> {
         for shape in &program.shapes {
             match shape {
                 Shape::Steps { region, steps } if region.is_everywhere() => everywhere.push(steps),
-                Shape::Steps { region, steps } => guarded.push((region, steps, 0..0)),
-                Shape::Jump { region, column } => jumps.push((region, column, 0..0, 0)),
+                Shape::Steps { region, steps } => guarded.push(Guarded::new(region, steps)),
+                Shape::Jump {
+                    region,
+                    column: target,
+                } => jumps.push(Guarded::new(region, Jump { target, column: 0 })),
                 Shape::Sweep { .. } | Shape::Slide { .. } => {}
             }
         }
-        let ends = program
-            .ends
-            .iter()
-            .flatten()
-            .map(|(region, outcome)| (region, *outcome, 0..0))
-            .collect();
-        let (plain, steppers) = (
-            Stepper::new(everywhere.iter().copied(), program)?,
-            BTreeMap::new(),
-        );
-        Ok(Along {
+        let steppers = Steppers {
             program,
+            plain: Stepper::new(everywhere.iter().copied(), program)?,
+            combined: BTreeMap::new(),
+            everywhere,
+            guarded,
+        };
+        let ends = program.ends.iter().flatten();
+        let ends = ends
+            .map(|(region, outcome)| Guarded::new(region, *outcome))
+            .collect();
+        Ok(Along {
             simd,
             misere,
             ends_count: true,
             scalar,
-            everywhere,
-            guarded,
+            steppers,
             jumps,
             ends,
             first_kept: 0,
-            plain,
-            steppers,
         })
     }
 
     /// Gets ready to solve the rows again, from the first.
     pub fn restart(&mut self) {
-        for stepper in self.steppers.values_mut().chain([&mut self.plain]) {
-            if let Stepper::Listed(steps) = stepper {
-                steps.restart();
-            }
-        }
+        self.steppers.plain.restart();
+        self.steppers
+            .combined
+            .values_mut()
+            .for_each(Stepper::restart);
     }
 
+    /// Works out where each thing applies in the row at `values`.
     #[inline(always)]
     pub fn prepare(&mut self, values: &mut [i64], kept: &Range<usize>) {
         self.first_kept = kept.start;
-        for (region, _, own) in &mut self.guarded {
-            *own = cells(region, values, kept);
+        for steps in &mut self.steppers.guarded {
+            steps.prepare(values, kept);
         }
-        for (region, form, own, column) in &mut self.jumps {
-            *own = cells(region, values, kept);
-            *column = form.wrapping(values) as usize;
+        for jump in &mut self.jumps {
+            jump.prepare(values, kept);
+            jump.what.column = jump.what.target.wrapping(values) as usize;
         }
-        for (region, _, own) in &mut self.ends {
-            *own = cells(region, values, kept);
+        for end in &mut self.ends {
+            end.prepare(values, kept);
         }
         if let Some(scalar) = &mut self.scalar {
-            self.program.frame.place(values, &mut scalar.position);
+            scalar.enter(values);
         }
     }
 
@@ -114,97 +186,76 @@ impl<'a> Along<'a> {
     ) -> Result<Range<usize>, Error> {
         let mut found: Option<Range<usize>> = None;
         while !left.is_empty() {
-            let (mut piece, mut active, mut ended, mut jumps, mut jump_wins) =
-                (left.clone(), 0u64, None, false, false);
-            let mut applies = |own: &Range<usize>| {
-                piece.end = [own.start, own.end]
-                    .into_iter()
-                    .filter(|&cut| cut > left.start)
-                    .fold(piece.end, usize::min);
-                own.contains(&left.start)
-            };
-            for (at, (.., own)) in self.guarded.iter().enumerate() {
-                active |= u64::from(applies(own)) << at;
-            }
-            for (.., own, column) in &self.jumps {
-                if applies(own) {
-                    (jumps, jump_wins) =
-                        (true, jump_wins || bits::get(ring.from(chunk.row), *column));
-                }
-            }
-            for (_, outcome, own) in &self.ends {
-                ended = ended.or(applies(own).then_some(*outcome));
-            }
-            left.start = piece.end;
-
-            let words = match ended {
+            let piece = self.first_piece(ring, chunk.row, left.clone());
+            left.start = piece.cells.end;
+            let words = match piece.ending {
                 Some(Outcome::Lose) if self.ends_count => {
-                    bits::fill(ring.from(chunk.row), piece.clone());
-                    Some(piece.start / 64..piece.end.div_ceil(64))
+                    bits::fill(ring.row_words(chunk.row), piece.cells.clone());
+                    Some(bits::words_of(&piece.cells))
                 }
                 Some(_) => None,
-                None => {
-                    if jump_wins {
-                        bits::fill(chunk.won, chunk.local(&piece));
-                    }
-                    if jumps && self.misere {
-                        bits::fill(chunk.moved, chunk.local(&piece));
-                    }
-                    self.piece(ring, chunk, piece, active)?
-                }
+                None => self.solve_piece(ring, chunk, piece)?,
             };
             if let Some(words) = words {
                 ring.note(chunk.row, words.clone());
-                found = Some(found.map_or(words.start, |found| found.start)..words.end);
+                let first = found.map_or(words.start, |found| found.start);
+                found = Some(first..words.end);
             }
         }
         Ok(found.unwrap_or(0..0))
     }
 
-    /// Solves cells that are not ended, and to which the guarded steps in `active` apply.
+    /// The longest piece that starts some cells.
     #[inline(always)]
-    fn piece(
+    fn first_piece(&self, ring: &mut Ring, row: u64, cells: Range<usize>) -> Piece {
+        let mut piece = Piece {
+            cells,
+            step_sets: 0,
+            ending: None,
+            has_jump: false,
+            jump_wins: false,
+        };
+        for (at, steps) in self.steppers.guarded.iter().enumerate() {
+            piece.step_sets |= u64::from(steps.applies(&mut piece.cells)) << at;
+        }
+        for jump in &self.jumps {
+            if jump.applies(&mut piece.cells) {
+                piece.has_jump = true;
+                piece.jump_wins |= bits::get(ring.row_words(row), jump.what.column);
+            }
+        }
+        for end in &self.ends {
+            if end.applies(&mut piece.cells) {
+                piece.ending.get_or_insert(end.what);
+            }
+        }
+        piece
+    }
+
+    /// Solves a piece in which the game is not over, and gives its [`losses`](piece::losses).
+    #[inline(always)]
+    fn solve_piece(
         &mut self,
         ring: &mut Ring,
         chunk: &mut Chunk,
-        cells: Range<usize>,
-        active: u64,
+        piece: Piece,
     ) -> Result<Option<Range<usize>>, Error> {
-        let stepper = match active {
-            0 => &mut self.plain,
-            _ => match self.steppers.entry(active) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    let guarded = self
-                        .guarded
-                        .iter()
-                        .enumerate()
-                        .filter(|(at, _)| active >> at & 1 == 1)
-                        .map(|(_, group)| group.1);
-                    entry.insert(Stepper::new(
-                        guarded.chain(self.everywhere.iter().copied()),
-                        self.program,
-                    )?)
-                }
-            },
-        };
+        let cells = piece.cells;
+        let stepper = self.steppers.with(piece.step_sets)?;
+        if piece.jump_wins {
+            bits::fill(chunk.won, chunk.local(&cells));
+        }
         if self.misere {
-            let first_with_a_step = stepper
-                .shortest()
-                .map_or(cells.end, |step| cells.start.max(self.first_kept + step));
-            bits::fill(chunk.moved, chunk.local(&(first_with_a_step..cells.end)));
+            let first_with_a_move = match stepper.shortest() {
+                _ if piece.has_jump => cells.start,
+                Some(step) => cells.start.max(self.first_kept + step),
+                None => cells.end,
+            };
+            bits::fill(chunk.moved, chunk.local(&(first_with_a_move..cells.end)));
         }
         match &mut self.scalar {
             Some(scalar) => {
-                piece::with_scalar(
-                    self.simd,
-                    stepper,
-                    scalar,
-                    self.program.visits_all(),
-                    ring,
-                    chunk,
-                    cells.clone(),
-                )?;
+                piece::with_scalar(self.simd, stepper, scalar, ring, chunk, cells.clone())?;
                 Ok(piece::losses(ring, chunk.row, &cells))
             }
             None => piece::regular(self.simd, stepper, self.misere, ring, chunk, cells),

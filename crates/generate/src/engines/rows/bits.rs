@@ -3,11 +3,12 @@
 //! Work goes in blocks of 512 bits. A kernel may touch the whole of a block that its range
 //! ends in, so slices carry [`MARGIN`] spare words, but it changes no bit outside the range.
 
+use std::num::NonZero;
 use std::ops::Range;
 
 pub(super) use crate::plan::rows::MARGIN;
 
-const BLOCK: usize = 512;
+pub(super) const BLOCK: usize = 512;
 
 const EVEN: u64 = 0x5555_5555_5555_5555;
 
@@ -24,6 +25,60 @@ pub(super) fn set(words: &mut [u64], bit: usize) {
 #[inline(always)]
 pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
     a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// The least range that holds both.
+#[inline(always)]
+pub(super) fn hull(a: Range<usize>, b: Range<usize>) -> Range<usize> {
+    match (a.is_empty(), b.is_empty()) {
+        (_, true) => a,
+        (true, false) => b,
+        (false, false) => a.start.min(b.start)..a.end.max(b.end),
+    }
+}
+
+/// The words that hold some bits.
+#[inline(always)]
+pub(super) fn words_of(bits: &Range<usize>) -> Range<usize> {
+    bits.start / 64..bits.end.div_ceil(64)
+}
+
+/// The numbers of the bits that are set in a word, from the lowest.
+#[inline(always)]
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = NonZero::new(word)?.trailing_zeros();
+        word &= word - 1;
+        Some(lowest as usize)
+    })
+}
+
+/// What the regular moves found, in words that start at cell `base`.
+#[derive(Clone, Copy)]
+pub(super) struct Known<'a> {
+    pub won: &'a [u64],
+    /// The cells that have a regular move; kept in misère play only.
+    pub moved: &'a [u64],
+    pub base: usize,
+}
+
+impl Known<'_> {
+    #[inline(always)]
+    pub fn is_won(&self, x: usize) -> bool {
+        get(self.won, x - self.base)
+    }
+
+    #[inline(always)]
+    pub fn has_moved(&self, x: usize) -> bool {
+        get(self.moved, x - self.base)
+    }
+
+    /// Whether both sets have a bit for each of these cells, at its place in a word of the row.
+    #[inline(always)]
+    pub fn covers(&self, cells: &Range<usize>) -> bool {
+        let end = self.base + 64 * self.won.len().min(self.moved.len());
+        self.base.is_multiple_of(64) && self.base <= cells.start && cells.end <= end
+    }
 }
 
 /// The bits of word number `word` that lie in `range`.
@@ -57,12 +112,23 @@ pub(super) fn fill(words: &mut [u64], range: Range<usize>) {
 /// For each x in `range`, which is not empty, ORs bit `x + delta` of `source` into bit x of `target`.
 #[inline(always)]
 pub(super) fn or_shifted(target: &mut [u64], range: Range<usize>, source: &[u64], delta: isize) {
-    let (first, last) = (range.start / BLOCK * 8, (range.end - 1) / BLOCK * 8);
+    // The first word of the first block, and the words from there to the last block.
+    let first = range.start / BLOCK * 8;
+    let last = (range.end - 1) / BLOCK * 8;
+    let count = last - first;
+
     let from = (64 * first).wrapping_add_signed(delta);
-    let (source, shift) = (&source[from / 64..][..last - first + 9], from % 64);
+    let shift = from % 64;
+    let source = &source[from / 64..][..count + 9];
     let target = &mut target[first..last + 8];
-    let (count, start) = (last - first, range.start - 64 * first);
-    or_block(target, source, shift, start..range.end - 64 * first);
+
+    // Only the blocks at the two ends need masks.
+    or_block(
+        target,
+        source,
+        shift,
+        range.start - 64 * first..range.end - 64 * first,
+    );
     if count > 0 {
         or_block(
             &mut target[count..],
@@ -70,11 +136,8 @@ pub(super) fn or_shifted(target: &mut [u64], range: Range<usize>, source: &[u64]
             shift,
             0..range.end - 64 * last,
         );
-        for ((own, &low), &high) in target[8..count]
-            .iter_mut()
-            .zip(&source[8..count])
-            .zip(&source[9..=count])
-        {
+        let (lows, highs) = (&source[8..count], &source[9..=count]);
+        for ((own, &low), &high) in target[8..count].iter_mut().zip(lows).zip(highs) {
             *own |= funnel(low, high, shift);
         }
     }
@@ -107,8 +170,10 @@ fn or_funnel(mut own: [u64; 8], low: [u64; 8], high: [u64; 8], shift: usize) -> 
 
 #[inline(always)]
 fn or_block(target: &mut [u64], source: &[u64], shift: usize, range: Range<usize>) {
-    let (mut block, source) = ([0; 8], &source[..9]);
-    let (from_start, from_end) = (&FROM_BIT[range.start], &FROM_BIT[range.end.min(BLOCK)]);
+    let source = &source[..9];
+    let from_start = &FROM_BIT[range.start];
+    let from_end = &FROM_BIT[range.end.min(BLOCK)];
+    let mut block = [0; 8];
     for at in 0..8 {
         block[at] = funnel(source[at], source[at + 1], shift) & from_start[at] & !from_end[at];
     }
@@ -137,34 +202,20 @@ fn is_all(block: &[u64; 8], blank: u64) -> bool {
 /// The first word that is not `blank`.
 #[inline(always)]
 pub(super) fn first_unlike(words: &[u64], blank: u64) -> Option<usize> {
-    let skipped = 8 * words
-        .as_chunks()
-        .0
-        .iter()
-        .take_while(|block| is_all(block, blank))
-        .count();
-    words[skipped..]
-        .iter()
-        .position(|&word| word != blank)
-        .map(|at| skipped + at)
+    let blocks = words.as_chunks().0.iter();
+    let skipped = 8 * blocks.take_while(|block| is_all(block, blank)).count();
+    let at = words[skipped..].iter().position(|&word| word != blank)?;
+    Some(skipped + at)
 }
 
 /// The words from the first to the last that is not zero.
 #[inline(always)]
 pub(super) fn trimmed(words: &[u64]) -> Option<Range<usize>> {
     let first = first_unlike(words, 0)?;
-    let end = words.len()
-        - 8 * words
-            .as_rchunks()
-            .1
-            .iter()
-            .rev()
-            .take_while(|block| is_all(block, 0))
-            .count();
-    words[..end]
-        .iter()
-        .rposition(|&word| word != 0)
-        .map(|last| first..last + 1)
+    let blocks = words.as_rchunks().1.iter().rev();
+    let end = words.len() - 8 * blocks.take_while(|block| is_all(block, 0)).count();
+    let last = words[..end].iter().rposition(|&word| word != 0)?;
+    Some(first..last + 1)
 }
 
 /// Every other bit of each run of `free` bits, from the run's first; but from its second in

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use pilebase::position::Grid;
 
+use super::bits;
 use crate::Error;
 use crate::memory::{self, Buffer};
 use crate::plan::rows::Frame;
@@ -15,16 +16,17 @@ use crate::plan::rows::Frame;
 pub(super) struct Layers<'a> {
     frame: &'a Frame,
     grid: &'a Grid,
-    pub codes: Buffer<u32>,
+    codes: Buffer<u32>,
     /// A bit for each cell that has its value, in rows of `stride` words.
     taken: Buffer<u64>,
     stride: usize,
     /// How many cells of each row have their values.
     counts: Buffer<u64>,
-    pub value: u32,
-    pub done: u64,
-    /// Whether this run has left a cell without a value.
-    pub unfinished: bool,
+    /// The value that this pass gives out, and the cells that have one so far.
+    value: u32,
+    done: u64,
+    /// Whether this pass has left a cell without a value.
+    unfinished: bool,
     position: Vec<i64>,
 }
 
@@ -47,6 +49,27 @@ impl<'a> Layers<'a> {
     }
 
     #[inline(always)]
+    pub fn done(&self) -> u64 {
+        self.done
+    }
+
+    /// Moves on to the next value, unless every cell has one.
+    pub fn start_next_value(&mut self) -> bool {
+        self.value += 1;
+        std::mem::take(&mut self.unfinished)
+    }
+
+    pub fn into_codes(self) -> Buffer<u32> {
+        self.codes
+    }
+
+    /// Follows the solving of the cells `kept`, which are none if the row was passed over.
+    #[inline(always)]
+    pub fn finish_row(&mut self, row: u64, kept: &Range<usize>) {
+        self.unfinished |= !kept.is_empty() && !self.is_complete(row, kept);
+    }
+
+    #[inline(always)]
     pub fn is_complete(&self, row: u64, kept: &Range<usize>) -> bool {
         self.counts[row as usize] == kept.len() as u64
     }
@@ -61,22 +84,22 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     pub fn assign(&mut self, row: u64, values: &[i64], first: usize, lost: &[u64]) {
         self.frame.place(values, &mut self.position);
-        for (word, mut left) in (first..)
-            .zip(lost.iter().copied())
-            .filter(|&(_, left)| left != 0)
-        {
-            self.taken[row as usize * self.stride + word] |= left;
-            self.counts[row as usize] += u64::from(left.count_ones());
-            self.done += u64::from(left.count_ones());
-            while left != 0 {
-                let x = 64 * word + left.trailing_zeros() as usize;
-                left &= left - 1;
-                self.position[self.frame.row_axis()] =
-                    self.frame.coordinate(self.frame.along(), x as i64);
-                if let Some(cell) = self.grid.index(&self.position) {
-                    self.codes[cell as usize] = self.value;
-                }
+        for (word, &lost) in (first..).zip(lost).filter(|&(_, &lost)| lost != 0) {
+            self.taken[row as usize * self.stride + word] |= lost;
+            self.counts[row as usize] += u64::from(lost.count_ones());
+            self.done += u64::from(lost.count_ones());
+            for bit in bits::ones(lost) {
+                self.assign_cell(64 * word + bit);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn assign_cell(&mut self, x: usize) {
+        let along = self.frame.along();
+        self.position[along.axis] = self.frame.coordinate(along, x as i64);
+        if let Some(cell) = self.grid.index(&self.position) {
+            self.codes[cell as usize] = self.value;
         }
     }
 }

@@ -9,63 +9,65 @@ use super::scalar::Scalar;
 use super::store::Store;
 use super::{CHUNK, Rows, bits};
 use crate::Error;
-use crate::compiled::Scanner;
 use crate::plan::rows::Program;
 use crate::progress::Monitor;
 
+/// Clearing this many words is a few instructions, where any other number takes a call.
+const SHORT_CHUNK: usize = 32;
+
+/// A bit for each cell of a chunk, on a cache line.
 #[repr(align(64))]
 struct ChunkBits([u64; CHUNK / 64]);
 
-pub(super) struct Solver<'a> {
+impl ChunkBits {
+    fn new() -> Box<ChunkBits> {
+        Box::new(ChunkBits([0; _]))
+    }
+}
+
+pub(super) struct RowSolver<'a> {
     program: &'a Program,
     misere: bool,
     pub store: Store,
     pub across: Across<'a>,
-    pub along: Along<'a>,
+    along: Along<'a>,
     /// The counts of the row in hand, and room for the program's other values.
     pub values: Vec<i64>,
     won: Box<ChunkBits>,
     moved: Box<ChunkBits>,
 }
 
-impl<'a> Solver<'a> {
-    pub fn new(rows: &'a Rows, store: Store, monitor: &'a Monitor) -> Result<Solver<'a>, Error> {
-        let (program, misere) = (rows.program, rows.game.is_misere());
-        let scalar = rows.scalar_game.as_ref().map(|own| {
-            Scalar::new(
-                program,
-                rows.game,
-                own,
-                Scanner::new(own, program, &store.ring, rows.engine).ok(),
-                monitor,
-            )
-        });
-        let (across, along) = (
-            Across::new(program, misere)?,
-            Along::new(program, rows.simd, misere, scalar)?,
-        );
-        let [won, moved] = [(); 2].map(|()| Box::new(ChunkBits([0; _])));
-        Ok(Solver {
+impl<'a> RowSolver<'a> {
+    pub fn new(rows: &'a Rows, monitor: &'a Monitor) -> Result<RowSolver<'a>, Error> {
+        let program = rows.program;
+        let misere = rows.game.is_misere();
+        let scalar = rows.scalar.as_ref();
+        let scalar = scalar.map(|rules| Scalar::new(program, rows.game, rules, monitor));
+        Ok(RowSolver {
             program,
             misere,
-            store,
-            across,
-            along,
+            store: Store::new(program, rows.layout)?,
+            across: Across::new(program, misere)?,
+            along: Along::new(program, rows.simd, misere, scalar)?,
             values: vec![0; program.vars],
-            won,
-            moved,
+            won: ChunkBits::new(),
+            moved: ChunkBits::new(),
         })
+    }
+
+    /// Gets ready to solve the rows again, for a Grundy value that ended games do not have.
+    pub fn restart_above_zero(&mut self) {
+        self.across.ends_count = false;
+        self.along.ends_count = false;
+        self.along.restart();
     }
 
     /// Starts the row at `values`, and gives the cells that `where` keeps.
     #[inline(always)]
     pub fn begin(&mut self, row: u64) -> Range<usize> {
         self.store.ring.clear(row);
-        let kept = across::cells(
-            &self.program.kept,
-            &mut self.values,
-            &(0..self.program.frame.row_length()),
-        );
+        let whole_row = 0..self.program.frame.row_length();
+        let kept = across::cells(&self.program.kept, &mut self.values, &whole_row);
         if !kept.is_empty() {
             self.along.prepare(&mut self.values, &kept);
         }
@@ -90,44 +92,30 @@ impl<'a> Solver<'a> {
         kept: &Range<usize>,
         taken: Option<&[u64]>,
     ) -> Result<Range<usize>, Error> {
-        let (base, cells, words) = (
-            chunk.start,
-            bits::overlap(chunk, kept),
-            chunk.len().div_ceil(64),
-        );
+        let cells = bits::overlap(chunk, kept);
         if cells.is_empty() {
             return Ok(0..0);
         }
+        let words = chunk.len().div_ceil(64);
         let (won, moved) = (&mut self.won.0, &mut self.moved.0);
         match taken {
-            Some(taken) => won[..words].copy_from_slice(&taken[base / 64..][..words]),
-            // A length that is known needs no call.
-            None if words <= 32 => won[..32].fill(0),
+            Some(taken) => won[..words].copy_from_slice(&taken[chunk.start / 64..][..words]),
+            None if words <= SHORT_CHUNK => won[..SHORT_CHUNK].fill(0),
             None => won[..words].fill(0),
         }
-        self.across.apply(&self.store, chunk, won);
+        self.across.mark_wins(&self.store, chunk, won);
         if self.misere {
             moved[..words].fill(0);
-            for own in self
-                .across
-                .moved
-                .iter()
-                .map(|own| bits::overlap(own, chunk))
-                .filter(|own| !own.is_empty())
-            {
-                bits::fill(moved, own.start - base..own.end - base);
-            }
+            self.across.mark_moved(chunk, moved);
         }
-        let lost = self.along.solve(
-            &mut self.store.ring,
-            &mut Chunk {
-                row,
-                base,
-                won,
-                moved,
-            },
-            cells,
-        )?;
+
+        let mut chunk = Chunk {
+            row,
+            base: chunk.start,
+            won,
+            moved,
+        };
+        let lost = self.along.solve(&mut self.store.ring, &mut chunk, cells)?;
         if !lost.is_empty() {
             self.across.record(&self.store.ring, row, lost.clone());
         }

@@ -9,12 +9,87 @@ use std::ops::Range;
 use super::bits::{self, MARGIN};
 use crate::Error;
 use crate::memory::{self, Buffer};
+use crate::plan::Passes;
 use crate::plan::rows::Program;
 
 /// The most words that an archive starts with.
 const FIRST_ROOM: u64 = 8 << 20;
+/// Moves that reach no further back than this are not worth an archive.
+const SHORT_REACH: u64 = 4;
+const WORDS_IN_A_CACHE_LINE: usize = 8;
 
-/// Where a row is: cell x is bit `origin + x` of some words, and only the cells in `span` can be losses.
+/// The sizes of a store, which compiled code has built in.
+#[derive(Clone, Copy)]
+pub(super) struct StoreLayout {
+    pub ring: RingLayout,
+    has_archive: bool,
+    /// Whether every row is kept because they come out in another order.
+    pub is_whole_table: bool,
+}
+
+impl StoreLayout {
+    pub fn new(program: &Program, passes: Passes) -> StoreLayout {
+        let rows = program.frame.rows();
+        let is_whole_table = match passes {
+            Passes::One { .. } => !program.frame.is_declared_order(),
+            Passes::OneForEachValue => false,
+        };
+        let reach = if is_whole_table {
+            rows
+        } else {
+            program.reach()
+        };
+        // Irregular moves read the ring alone.
+        let near = RingLayout::new(program, program.scalar_reach);
+        let far = RingLayout::new(program, reach);
+        let (ring, has_archive) = match passes {
+            // Threads pass each other rows of their rings, and each holds a row of every other.
+            Passes::One {
+                threads: threads @ 2..,
+            } => (RingLayout::new(program, reach.max(threads as u64)), false),
+            _ if reach > SHORT_REACH && far.slots == rows && near.slots < rows => (near, true),
+            _ => (far, false),
+        };
+        StoreLayout {
+            ring,
+            has_archive,
+            is_whole_table,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct RingLayout {
+    /// The words from one row to the next.
+    pub stride: usize,
+    /// Row r is in slot `r & mask`.
+    pub mask: u64,
+    /// The slots that some row uses.
+    pub slots: u64,
+}
+
+impl RingLayout {
+    /// A ring in which so many rows before the one in hand can be read.
+    fn new(program: &Program, reach: u64) -> RingLayout {
+        let rows = program.frame.rows();
+        let words = program.frame.row_length().div_ceil(64);
+        let stride = if words <= 2 * WORDS_IN_A_CACHE_LINE {
+            words.next_power_of_two()
+        } else {
+            // An odd number of cache lines keeps a column from falling into a few sets of the cache.
+            WORDS_IN_A_CACHE_LINE * (words.div_ceil(WORDS_IN_A_CACHE_LINE) | 1)
+        };
+        let period = (reach.min(rows) + 1).next_power_of_two();
+        RingLayout {
+            stride,
+            mask: period - 1,
+            slots: period.min(rows),
+        }
+    }
+}
+
+/// Where a row is: cell x is bit `origin + x` of some words, and only the cells in `span` can be
+/// losses.
 #[derive(Clone, Debug)]
 pub(super) struct Row {
     pub origin: isize,
@@ -26,59 +101,90 @@ impl Row {
     pub fn is_lost(&self, words: &[u64], x: usize) -> bool {
         self.span.contains(&x) && bits::get(words, x.wrapping_add_signed(self.origin))
     }
+
+    /// The cells x for which cell `x + offset` can be a loss.
+    #[inline(always)]
+    pub fn span_before(&self, offset: isize) -> Range<usize> {
+        self.span.start.saturating_sub_signed(offset)..self.span.end.saturating_sub_signed(offset)
+    }
 }
 
-pub(crate) struct Ring {
+pub(super) struct Ring {
     words: Buffer<u64>,
-    /// The words from one row to the next. Row r is in slot `r & mask`.
-    pub stride: usize,
-    pub mask: u64,
+    layout: RingLayout,
     /// The first word of each slot that may be non-zero, and the one after the last.
     spans: Buffer<[usize; 2]>,
 }
 
 impl Ring {
+    fn new(layout: RingLayout) -> Result<Ring, Error> {
+        Ok(Ring {
+            words: Buffer::zeroed(layout.slots * layout.stride as u64 + 2 * MARGIN as u64)?,
+            spans: Buffer::zeroed(layout.slots)?,
+            layout,
+        })
+    }
+
+    #[inline(always)]
+    fn slot(&self, row: u64) -> usize {
+        (row & self.layout.mask) as usize
+    }
+
+    /// Where a row starts among the [`words`](Ring::words).
+    #[inline(always)]
+    pub fn start(&self, row: u64) -> usize {
+        MARGIN + self.slot(row) * self.layout.stride
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     /// The words from a row's first on.
     #[inline(always)]
-    pub fn from(&mut self, row: u64) -> &mut [u64] {
+    pub fn row_words(&mut self, row: u64) -> &mut [u64] {
         let start = self.start(row);
         &mut self.words[start..]
     }
 
-    #[inline(always)]
-    pub(super) fn start(&self, row: u64) -> usize {
-        MARGIN + (row & self.mask) as usize * self.stride
-    }
-
-    #[inline(always)]
-    pub(super) fn words(&self) -> &[u64] {
-        &self.words
-    }
-
     /// Empties the slot of a new row.
     #[inline(always)]
-    pub(super) fn clear(&mut self, row: u64) {
-        match std::mem::take(&mut self.spans[(row & self.mask) as usize]) {
-            [first, end] if first + 1 == end => self.from(row)[first] = 0,
-            [first, end] if first < end => self.from(row)[first..end].fill(0),
-            _ => {}
+    pub fn clear(&mut self, row: u64) {
+        let slot = self.slot(row);
+        let [first, end] = std::mem::take(&mut self.spans[slot]);
+        if first + 1 == end {
+            // The usual case where losses are rare, and it needs no call.
+            self.row_words(row)[first] = 0;
+        } else if first < end {
+            self.row_words(row)[first..end].fill(0);
         }
     }
 
     /// Notes that these words, after any noted before, hold losses.
     #[inline(always)]
-    pub(super) fn note(&mut self, row: u64, words: Range<usize>) {
-        let span = &mut self.spans[(row & self.mask) as usize];
-        *span = [if span[1] == 0 { words.start } else { span[0] }, words.end];
+    pub fn note(&mut self, row: u64, words: Range<usize>) {
+        let slot = self.slot(row);
+        let [first, end] = &mut self.spans[slot];
+        if *end == 0 {
+            *first = words.start;
+        }
+        *end = words.end;
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, row: u64) -> Row {
-        let [first, end] = self.spans[(row & self.mask) as usize];
+    pub fn row(&self, row: u64) -> Row {
+        let [first, end] = self.spans[self.slot(row)];
         Row {
             origin: 64 * self.start(row) as isize,
             span: 64 * first..64 * end,
         }
+    }
+
+    /// Whether any loss of a row has been noted.
+    #[inline(always)]
+    pub fn has_loss(&self, row: u64) -> bool {
+        !self.row(row).span.is_empty()
     }
 }
 
@@ -88,75 +194,80 @@ struct Archive {
     rows: Vec<Row>,
 }
 
+impl Archive {
+    fn new(program: &Program) -> Result<Archive, Error> {
+        let count = program.frame.rows();
+        // Room that is never touched costs nothing, and growing means copying.
+        let whole_table = count * program.frame.row_length().div_ceil(64) as u64;
+        let words = Buffer::zeroed(whole_table.min(FIRST_ROOM) + 2 * MARGIN as u64)?;
+        let mut rows = Vec::new();
+        memory::reserve(&mut rows, usize::try_from(count).unwrap_or(usize::MAX))?;
+        Ok(Archive {
+            words,
+            used: MARGIN,
+            rows,
+        })
+    }
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        self.rows.clear();
+        self.used = MARGIN;
+    }
+
+    /// Adds the next row, whose cells in `span` are `words`.
+    #[inline(always)]
+    fn push(&mut self, words: &[u64], span: Range<usize>) -> Result<(), Error> {
+        let end = self.used + words.len();
+        if end + MARGIN > self.words.len() {
+            self.grow(2 * (end + MARGIN))?;
+        }
+        self.words[self.used..end].copy_from_slice(words);
+        let origin = 64 * self.used as isize - span.start as isize;
+        self.rows.push(Row { origin, span });
+        self.used = end;
+        Ok(())
+    }
+
+    #[cold]
+    fn grow(&mut self, length: usize) -> Result<(), Error> {
+        let mut larger = Buffer::zeroed(length as u64)?;
+        larger[..self.used].copy_from_slice(&self.words[..self.used]);
+        self.words = larger;
+        Ok(())
+    }
+}
+
 pub(super) struct Store {
     pub ring: Ring,
     archive: Option<Archive>,
 }
 
-fn slots(reach: u64, rows: u64) -> u64 {
-    (reach.min(rows) + 1).next_power_of_two()
-}
-
 impl Store {
-    /// A store in which so many rows before the one in hand can be read.
-    pub fn new(program: &Program, reach: u64) -> Result<Store, Error> {
-        let rows = program.frame.rows();
-        if slots(program.scalar_reach, rows) >= rows || slots(reach, rows) < rows || reach <= 4 {
-            return Store::without_archive(program, reach);
-        }
-        // Room that is never touched costs nothing, and growing means copying.
-        let room = (rows * program.frame.row_length().div_ceil(64) as u64).min(FIRST_ROOM);
-        let mut archive = Archive {
-            words: Buffer::zeroed(room + 2 * MARGIN as u64)?,
-            used: MARGIN,
-            rows: Vec::new(),
-        };
-        memory::reserve(&mut archive.rows, rows as usize)?;
+    pub fn new(program: &Program, layout: StoreLayout) -> Result<Store, Error> {
+        let archive = layout.has_archive.then(|| Archive::new(program));
         Ok(Store {
-            archive: Some(archive),
-            ..Store::without_archive(program, program.scalar_reach)?
-        })
-    }
-
-    pub fn without_archive(program: &Program, reach: u64) -> Result<Store, Error> {
-        let (rows, words) = (
-            program.frame.rows(),
-            program.frame.row_length().div_ceil(64),
-        );
-        // An odd number of cache lines keeps a column from falling into a few sets of the cache.
-        let stride = if words <= 16 {
-            words.next_power_of_two()
-        } else {
-            8 * (words.div_ceil(8) | 1)
-        };
-        let slots = slots(reach, rows);
-        let words = Buffer::zeroed(slots.min(rows) * stride as u64 + 2 * MARGIN as u64)?;
-        Ok(Store {
-            ring: Ring {
-                words,
-                stride,
-                mask: slots - 1,
-                spans: Buffer::zeroed(slots.min(rows))?,
-            },
-            archive: None,
+            archive: archive.transpose()?,
+            ring: Ring::new(layout.ring)?,
         })
     }
 
     /// The words that a finished [`Row`] points into.
     #[inline(always)]
     pub fn words(&self) -> &[u64] {
-        self.archive
-            .as_ref()
-            .map_or(&self.ring.words, |archive| &archive.words)
+        match &self.archive {
+            Some(archive) => &archive.words,
+            None => &self.ring.words,
+        }
     }
 
     /// A finished row within reach.
     #[inline(always)]
     pub fn row(&self, row: u64) -> Row {
-        self.archive.as_ref().map_or_else(
-            || self.ring.row(row),
-            |archive| archive.rows[row as usize].clone(),
-        )
+        match &self.archive {
+            Some(archive) => archive.rows[row as usize].clone(),
+            None => self.ring.row(row),
+        }
     }
 
     #[inline(always)]
@@ -165,23 +276,9 @@ impl Store {
             return Ok(());
         };
         if row == 0 {
-            archive.rows.clear();
-            archive.used = MARGIN;
+            archive.clear();
         }
         let span = self.ring.row(row).span;
-        let words = &self.ring.from(row)[span.start / 64..span.end / 64];
-        let end = archive.used + words.len();
-        if end + MARGIN > archive.words.len() {
-            let mut larger = Buffer::zeroed(2 * (end + MARGIN) as u64)?;
-            larger[..archive.used].copy_from_slice(&archive.words[..archive.used]);
-            archive.words = larger;
-        }
-        archive.words[archive.used..end].copy_from_slice(words);
-        archive.rows.push(Row {
-            origin: 64 * archive.used as isize - span.start as isize,
-            span,
-        });
-        archive.used = end;
-        Ok(())
+        archive.push(&self.ring.row_words(row)[bits::words_of(&span)], span)
     }
 }

@@ -8,12 +8,12 @@
 use std::ops::Range;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::solver::Solver;
-use super::store::Store;
+use super::solver::RowSolver;
+use super::store::Ring;
 use super::{CHUNK, Rows, bits, steps};
-use crate::plan::Engine;
 use crate::plan::rows::{Program, Shape};
 use crate::progress::Monitor;
+use crate::trace::Work;
 use crate::write::Sink;
 use crate::{Error, threads};
 
@@ -21,62 +21,25 @@ use crate::{Error, threads};
 const STRIPES: usize = 8;
 /// A stripe stays in the cache while it is passed on.
 const LONGEST_STRIPE: usize = 1 << 19;
-/// Shorter rows take less time than passing them on: if all moves are regular, and if some are not.
-const LEAST_REGULAR: usize = 1 << 19;
-const LEAST_IRREGULAR: usize = 1 << 12;
-/// The bytes that the threads' further copies of the rows may take.
-const MAX_COPIES: u64 = 256 << 20;
 
-/// How many threads can share this program's rows; 1 if that is impossible or would not pay.
-pub(crate) fn workers(program: &Program, threads: usize, engine: Engine) -> usize {
-    let (frame, length) = (&program.frame, program.frame.row_length());
-    let least = match engine {
-        Engine::Wavefront => 1,
-        _ if program.has_scalar() => LEAST_IRREGULAR,
-        _ => LEAST_REGULAR,
-    };
-    // A slide's running OR belongs to all rows at once.
-    let has_slide = program
-        .shapes
-        .iter()
-        .any(|shape| matches!(shape, Shape::Slide { .. }));
-    let leads_far = engine != Engine::Wavefront && program.lead > (length / 8) as u64;
-    if has_slide || leads_far || !frame.is_declared_order() {
-        return 1;
-    }
-    let copy =
-        (2 * program.reach().min(frame.rows()) + 2).min(frame.rows()) * (length as u64).div_ceil(8);
-    threads
-        .min(2 * (length / least))
-        .min(frame.rows() as usize)
-        .min(1 + (MAX_COPIES / copy) as usize)
-        .max(1)
+/// Solved cells of a row. Their losses are `words`, from word `first` of the row on.
+struct Stripe {
+    row: u64,
+    cells: Range<usize>,
+    first: usize,
+    words: Vec<u64>,
 }
 
 enum Message<'a, 'b> {
-    /// A row is solved up to cell `end`. Its new losses are `words`, from word `first` on.
-    Stripe {
-        row: u64,
-        start: usize,
-        end: usize,
-        first: usize,
-        words: Vec<u64>,
-    },
+    Stripe(Stripe),
     /// The earlier rows are all in the sink.
     Turn(&'a mut Sink<'b>),
 }
 
-struct Worker<'a, 'b> {
-    number: usize,
-    count: usize,
-    inbox: Receiver<Message<'a, 'b>>,
-    next: Sender<Message<'a, 'b>>,
-    /// The row in hand, how far the one before it is solved, and the sink once it is this row's turn.
+/// Why a thread stopped, and in which row.
+struct Stoppage {
     row: u64,
-    ready: usize,
-    sink: Option<&'a mut Sink<'b>>,
-    /// The vectors of messages that ended here, for this thread's own.
-    spare: Vec<Vec<u64>>,
+    error: Error,
 }
 
 pub(super) fn run(
@@ -85,143 +48,166 @@ pub(super) fn run(
     monitor: &Monitor,
     sink: &mut Sink,
 ) -> Result<(), Error> {
-    let (mut senders, inboxes): (Vec<_>, Vec<_>) = (0..count).map(|_| mpsc::channel()).unzip();
-    let _ = senders[0].send(Message::Turn(sink));
-    senders.rotate_left(1);
-    let worker = |(number, (inbox, next))| Worker {
-        number,
-        count,
-        inbox,
-        next,
-        row: 0,
-        ready: 0,
-        sink: None,
-        spare: Vec::new(),
-    };
-    let mut workers: Vec<Worker> = inboxes
-        .into_iter()
-        .zip(senders)
-        .enumerate()
-        .map(worker)
-        .collect();
-    std::thread::scope(|scope| {
-        let others: Vec<_> = workers
-            .drain(1..)
-            .map(|worker| threads::spawn(scope, || worker.run(rows, &Monitor::new(None, 0))))
-            .collect();
-        let mut results: Vec<_> = workers
-            .drain(..)
-            .map(|worker| worker.run(rows, monitor))
-            .collect();
+    monitor
+        .trace
+        .add(Work::SharedRows, rows.program.frame.rows());
+    let mut workers = circle(count, sink);
+    // The first stays on this thread, from which alone progress reaches the caller.
+    let first = workers.remove(0);
+    let results = std::thread::scope(|scope| {
+        let start = |worker| threads::spawn(scope, || Worker::run(worker, rows, monitor));
+        let others: Vec<_> = workers.into_iter().map(start).collect();
+        let mut results = vec![first.run(rows, monitor)];
         results.extend(others.into_iter().map(threads::join));
-        // A failure stops the later rows only, so the earliest row's is the cause of the others.
         results
-            .into_iter()
-            .filter_map(Result::err)
-            .min_by_key(|&(row, _)| row)
-            .map_or(Ok(()), |(_, error)| Err(error))
-    })
+    });
+    // A failure stops the later rows only, so the earliest row's is the cause of the others.
+    let stoppages = results.into_iter().filter_map(Result::err);
+    match stoppages.min_by_key(|stoppage| stoppage.row) {
+        Some(first) => Err(first.error),
+        None => Ok(()),
+    }
+}
+
+/// Workers that each send to the next, the first of which has the sink.
+fn circle<'a, 'b>(count: usize, sink: &'a mut Sink<'b>) -> Vec<Worker<'a, 'b>> {
+    let (mut senders, inboxes): (Vec<_>, Vec<_>) = (0..count).map(|_| mpsc::channel()).unzip();
+    senders.rotate_left(1);
+    let mut sink = Some(sink);
+    let mut workers = Vec::new();
+    for (row, (inbox, next)) in (0..).zip(inboxes.into_iter().zip(senders)) {
+        workers.push(Worker {
+            count,
+            inbox,
+            next,
+            row,
+            ready: 0,
+            sink: sink.take(),
+            spare: Vec::new(),
+        });
+    }
+    workers
+}
+
+fn stripe_length(program: &Program, threads: usize) -> usize {
+    let has_steps = program
+        .shapes
+        .iter()
+        .any(|shape| matches!(shape, Shape::Steps { .. }));
+    let block = if has_steps { steps::CELLS } else { bits::BLOCK };
+    let share = program.frame.row_length().div_ceil(STRIPES * threads);
+    share.next_multiple_of(block).min(LONGEST_STRIPE)
+}
+
+struct Worker<'a, 'b> {
+    /// The workers in the circle.
+    count: usize,
+    inbox: Receiver<Message<'a, 'b>>,
+    next: Sender<Message<'a, 'b>>,
+    /// The row in hand, and how far the one before it is solved.
+    row: u64,
+    ready: usize,
+    /// Here once it is this row's turn.
+    sink: Option<&'a mut Sink<'b>>,
+    /// The vectors of stripes that ended here, for this thread's own.
+    spare: Vec<Vec<u64>>,
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
-    fn run(mut self, rows: &Rows, monitor: &Monitor) -> Result<(), (u64, Error)> {
-        self.row = self.number as u64;
-        self.solve(rows, monitor).map_err(|error| (self.row, error))
+    fn run(mut self, rows: &Rows, monitor: &Monitor) -> Result<(), Stoppage> {
+        let result = self.solve(rows, monitor);
+        result.map_err(|error| Stoppage {
+            row: self.row,
+            error,
+        })
     }
 
     fn solve(&mut self, rows: &Rows, monitor: &Monitor) -> Result<(), Error> {
-        let (program, frame, length) = (
-            rows.program,
-            &rows.program.frame,
-            rows.program.frame.row_length(),
-        );
-        let mut solver = Solver::new(
-            rows,
-            Store::without_archive(program, program.reach().max(self.count as u64))?,
-            monitor,
-        )?;
-        let has_steps = program
-            .shapes
-            .iter()
-            .any(|shape| matches!(shape, Shape::Steps { .. }));
-        let stripe = length
-            .div_ceil(STRIPES * self.count)
-            .next_multiple_of(if has_steps { steps::CELLS } else { 512 })
-            .min(LONGEST_STRIPE);
-        let mut skip = self.number;
+        let frame = &rows.program.frame;
+        let mut solver = RowSolver::new(rows, monitor)?;
+        // The row that the solver's values describe.
+        let mut reached = 0;
         while self.row < frame.rows() {
-            (0..std::mem::replace(&mut skip, self.count))
-                .for_each(|_| _ = frame.advance(&mut solver.values));
-            let (row, kept) = (self.row, solver.begin(self.row));
-            self.ready = if row == 0 { length } else { 0 };
-            for start in (0..length).step_by(stripe) {
-                let end = length.min(start + stripe);
-                while self.ready < length.min(end.saturating_add(program.lead as usize)) {
-                    self.receive(&mut solver.store)?;
-                }
-                let lost = rows.simd.run(
-                    #[inline(always)]
-                    || solve_stripe(&mut solver, row, start..end, &kept),
-                )?;
-                let (first, mut words) = (lost.start, self.spare.pop().unwrap_or_default());
-                solver.store.ring.from(row)[lost].clone_into(&mut words);
-                self.pass(Message::Stripe {
-                    row,
-                    start,
-                    end,
-                    first,
-                    words,
-                });
+            for _ in reached..self.row {
+                frame.advance(&mut solver.values);
             }
-            let sink = loop {
-                match self.sink.take() {
-                    Some(sink) => break sink,
-                    None => self.receive(&mut solver.store)?,
-                }
-            };
-            sink(solver.store.ring.from(row), length)?;
-            monitor.report(row * length as u64)?;
+            reached = self.row;
+            self.solve_row(rows, &mut solver)?;
+
+            let sink = self.wait_for_turn(&mut solver.store.ring)?;
+            sink(solver.store.ring.row_words(self.row), frame.row_length())?;
+            monitor.report(self.row * frame.row_length() as u64)?;
             self.pass(Message::Turn(sink));
             self.row += self.count as u64;
         }
         Ok(())
     }
 
-    fn receive(&mut self, store: &mut Store) -> Result<(), Error> {
-        // The thread before hangs up early only if it fails, and then its error is the one to report.
-        match threads::receive(&self.inbox).ok_or(Error::Cancelled)? {
-            Message::Turn(sink) => self.sink = Some(sink),
-            Message::Stripe {
-                row,
-                start,
-                end,
-                first,
-                words,
-            } => {
-                if start == 0 {
-                    store.ring.clear(row);
-                }
-                if !words.is_empty() {
-                    store.ring.from(row)[first..][..words.len()].copy_from_slice(&words);
-                    store.ring.note(row, first..first + words.len());
-                }
-                if row + 1 == self.row {
-                    self.ready = end;
-                }
-                if row + self.count as u64 != self.row + 1 {
-                    self.pass(Message::Stripe {
-                        row,
-                        start,
-                        end,
-                        first,
-                        words,
-                    });
-                } else {
-                    self.spare.push(words);
-                }
+    fn solve_row(&mut self, rows: &Rows, solver: &mut RowSolver) -> Result<(), Error> {
+        let row = self.row;
+        let length = rows.program.frame.row_length();
+        let lead = usize::try_from(rows.program.lead).unwrap_or(usize::MAX);
+        let stripe = stripe_length(rows.program, self.count);
+        let kept = solver.begin(row);
+        self.ready = if row == 0 { length } else { 0 };
+        for start in (0..length).step_by(stripe) {
+            let cells = start..length.min(start + stripe);
+            while self.ready < length.min(cells.end.saturating_add(lead)) {
+                self.receive(&mut solver.store.ring)?;
             }
+            let lost = rows.simd.run(
+                #[inline(always)]
+                || solve_stripe(solver, row, cells.clone(), &kept),
+            )?;
+            let mut words = self.spare.pop().unwrap_or_default();
+            solver.store.ring.row_words(row)[lost.clone()].clone_into(&mut words);
+            self.pass(Message::Stripe(Stripe {
+                row,
+                cells,
+                first: lost.start,
+                words,
+            }));
         }
         Ok(())
+    }
+
+    fn wait_for_turn(&mut self, ring: &mut Ring) -> Result<&'a mut Sink<'b>, Error> {
+        loop {
+            if let Some(sink) = self.sink.take() {
+                return Ok(sink);
+            }
+            self.receive(ring)?;
+        }
+    }
+
+    fn receive(&mut self, ring: &mut Ring) -> Result<(), Error> {
+        // The thread before hangs up early only if it fails, and then its error is the one to
+        // report.
+        match threads::receive(&self.inbox).ok_or(Error::Cancelled)? {
+            Message::Turn(sink) => self.sink = Some(sink),
+            Message::Stripe(stripe) => self.take_stripe(ring, stripe),
+        }
+        Ok(())
+    }
+
+    fn take_stripe(&mut self, ring: &mut Ring, stripe: Stripe) {
+        if stripe.cells.start == 0 {
+            ring.clear(stripe.row);
+        }
+        if !stripe.words.is_empty() {
+            let words = stripe.first..stripe.first + stripe.words.len();
+            ring.row_words(stripe.row)[words.clone()].copy_from_slice(&stripe.words);
+            ring.note(stripe.row, words);
+        }
+        if stripe.row + 1 == self.row {
+            self.ready = stripe.cells.end;
+        }
+        let came_from_the_next = stripe.row + self.count as u64 == self.row + 1;
+        if came_from_the_next {
+            self.spare.push(stripe.words);
+        } else {
+            self.pass(Message::Stripe(stripe));
+        }
     }
 
     /// The next thread may have finished or failed, and then needs nothing more.
@@ -233,7 +219,7 @@ impl<'a, 'b> Worker<'a, 'b> {
 /// Gives the words of the row in which it found losses.
 #[inline(always)]
 fn solve_stripe(
-    solver: &mut Solver,
+    solver: &mut RowSolver,
     row: u64,
     stripe: Range<usize>,
     kept: &Range<usize>,
@@ -241,14 +227,8 @@ fn solve_stripe(
     solver.look_back(&bits::overlap(&stripe, kept));
     let mut all = 0..0;
     for base in stripe.clone().step_by(CHUNK) {
-        let lost = solver.chunk(row, &(base..stripe.end.min(base + CHUNK)), kept, None)?;
-        if !lost.is_empty() {
-            all = if all.is_empty() {
-                lost
-            } else {
-                all.start..lost.end
-            };
-        }
+        let chunk = base..stripe.end.min(base + CHUNK);
+        all = bits::hull(all, solver.chunk(row, &chunk, kept, None)?);
     }
     Ok(all)
 }

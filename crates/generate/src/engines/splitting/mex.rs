@@ -44,16 +44,37 @@ impl Pairs {
     }
 }
 
+/// The values so far, and the same from the far end, so that both parts of a split are read
+/// forwards.
+#[derive(Clone, Copy)]
+struct Mirrored<'a, T> {
+    forward: &'a [T],
+    backward: &'a [T],
+}
+
+impl<'a, T> Mirrored<'a, T> {
+    /// The values of the smaller and of the larger parts of the first `count` pairs.
+    #[inline(always)]
+    fn sides(&self, pairs: Pairs, count: usize) -> (&'a [T], &'a [T]) {
+        let larger = self.backward.len() - 1 - (pairs.sum - pairs.first);
+        (
+            &self.forward[pairs.first..][..count],
+            &self.backward[larger..][..count],
+        )
+    }
+}
+
 /// Solves heaps in order, with their values in lanes of type `T`.
-pub(super) struct Solver<'a, T> {
+pub(super) struct HeapSolver<'a, T> {
     heaps: &'a Heaps,
     ended: Schedule<()>,
     singles: Singles,
-    /// The values so far, and the same from the far end, so that both parts of a split are read forwards.
+    /// See [`Mirrored`].
     forward: Buffer<T>,
     backward: Buffer<T>,
     /// 1 for each value that the current heap is known to reach. Its length is a power of two above every value so far.
     seen: Vec<u8>,
+    /// The splits of the current heap that are not marked.
     pairs: Vec<Pairs>,
     sparse: Option<Sparse<T>>,
     /// How many splits of each move are marked.
@@ -62,10 +83,10 @@ pub(super) struct Solver<'a, T> {
     work: usize,
 }
 
-impl<'a, T: Lane> Solver<'a, T> {
+impl<'a, T: Lane> HeapSolver<'a, T> {
     /// A solver for `length` heaps, of which the first have the values `known`.
-    pub fn new(heaps: &'a Heaps, known: &[u32], length: usize) -> Result<Solver<'a, T>, Error> {
-        let mut solver = Solver {
+    pub fn new(heaps: &'a Heaps, known: &[u32], length: usize) -> Result<HeapSolver<'a, T>, Error> {
+        let mut solver = HeapSolver {
             heaps,
             ended: Schedule::new(heaps.ended.iter().map(|range| (range.clone(), ()))),
             singles: Singles::new::<T>(heaps),
@@ -81,10 +102,9 @@ impl<'a, T: Lane> Solver<'a, T> {
             sample: 0,
             work: 0,
         };
-        known
-            .iter()
-            .enumerate()
-            .for_each(|(index, &value)| solver.push(index, value as usize));
+        for (index, &value) in known.iter().enumerate() {
+            solver.push(index, value as usize);
+        }
         Ok(solver)
     }
 
@@ -136,84 +156,108 @@ impl<'a, T: Lane> Solver<'a, T> {
 
     #[inline(always)]
     fn mex(&mut self, index: usize) -> usize {
-        let (low, heap) = (self.heaps.low, self.heaps.low + index);
-        let (forward, backward, seen) = (&self.forward[..], &self.backward[..], &mut self.seen[..]);
-        let sides = |pairs: Pairs, count: usize| {
-            (
-                &forward[pairs.first..][..count],
-                &backward[backward.len() - 1 - (pairs.sum - pairs.first)..][..count],
-            )
+        self.work += self.singles.mark(&mut self.seen, &self.forward, index);
+        self.mark_splits(self.heaps.low + index);
+        let (mex, searches) = self.least_unreached();
+
+        let step = self.sample / 64 + 1;
+        if searches > SEARCHES {
+            self.sample += step;
+        } else {
+            self.sample = self.sample.saturating_sub(step);
+        }
+        mex
+    }
+
+    /// Marks the splits with a rare part and a sample of the others, and lists those that are left.
+    #[inline(always)]
+    fn mark_splits(&mut self, heap: usize) {
+        let values = Mirrored {
+            forward: &self.forward,
+            backward: &self.backward,
         };
-
-        self.work += self.singles.mark(seen, forward, index);
-
+        let seen = &mut self.seen[..];
         self.pairs.clear();
         for split in &self.heaps.splits {
-            let Some(mut pairs @ Pairs { first, end, sum }) = Pairs::of(split, heap, low) else {
+            let Some(pairs) = Pairs::of(split, heap, self.heaps.low) else {
                 continue;
             };
+            let Pairs { first, end, sum } = pairs;
             if let Some(sparse) = &self.sparse {
                 // A rare heap may be the smaller part or the larger.
                 for indices in [first..=end - 1, sum - (end - 1)..=sum - first] {
-                    lane::mark(seen, sparse.rare(indices), |(part, value)| {
-                        value ^ forward[sum - part]
-                    });
+                    let with_other_part =
+                        |(part, value): (usize, T)| value ^ values.forward[sum - part];
+                    lane::mark(seen, sparse.rare(indices), with_other_part);
                 }
             }
             // The sample ends on a cache line, so that the searches read one side aligned.
             let sampled = (first + self.sample + 1).next_multiple_of(64).min(end);
-            let (left, right) = sides(pairs, sampled - first);
+            let (left, right) = values.sides(pairs, sampled - first);
             lane::mark_pairs(seen, left, right);
             if sampled < end {
-                pairs.first = sampled;
-                self.pairs.push(pairs);
+                self.pairs.push(Pairs {
+                    first: sampled,
+                    ..pairs
+                });
             }
             self.work += (end - first) / 16;
         }
+    }
 
+    /// The least value that is neither marked nor found, and how many searches that took.
+    #[inline(always)]
+    fn least_unreached(&self) -> (usize, usize) {
+        const ALL_MARKED: u64 = u64::from_le_bytes([1; 8]);
+        let values = Mirrored {
+            forward: &self.forward,
+            backward: &self.backward,
+        };
         let mut searches = 0;
-        let mut mex = seen.len();
-        'values: for (word, marks) in seen.as_chunks::<8>().0.iter().enumerate() {
-            let mut missing = u64::from_le_bytes(*marks) ^ 0x0101_0101_0101_0101;
+        for (word, marks) in self.seen.as_chunks::<8>().0.iter().enumerate() {
+            let mut missing = u64::from_le_bytes(*marks) ^ ALL_MARKED;
             while missing != 0 {
                 let value = 8 * word + missing.trailing_zeros() as usize / 8;
                 missing &= missing - 1;
                 searches += 1;
-                // The moves take turns, since a value may be frequent for one and absent for another.
-                let (mut skip, mut turn) = (0, TURN);
-                'search: loop {
-                    let mut more = false;
-                    for &pairs in &self.pairs {
-                        let first = pairs.first + skip;
-                        if first >= pairs.end
-                            || self
-                                .sparse
-                                .as_ref()
-                                .is_some_and(|it| it.is_odd(pairs.sum, value))
-                        {
-                            continue;
-                        }
-                        let (left, right) =
-                            sides(Pairs { first, ..pairs }, turn.min(pairs.end - first));
-                        if lane::contains(left, right, T::narrow(value)) {
-                            break 'search;
-                        }
-                        more = true;
-                    }
-                    if !more {
-                        mex = value;
-                        break 'values;
-                    }
-                    (skip, turn) = (skip + turn, 2 * turn);
+                if !self.is_reached(values, value) {
+                    return (value, searches);
                 }
             }
         }
-        let step = self.sample / 64 + 1;
-        self.sample = if searches > SEARCHES {
-            self.sample + step
-        } else {
-            self.sample.saturating_sub(step)
+        (self.seen.len(), searches)
+    }
+
+    /// Whether any split that is not marked has this value. The moves take ever longer turns,
+    /// since a value may be frequent for one and absent for another.
+    #[inline(always)]
+    fn is_reached(&self, values: Mirrored<T>, value: usize) -> bool {
+        let needs_a_rare_part = |pairs: Pairs| {
+            self.sparse
+                .as_ref()
+                .is_some_and(|sparse| sparse.is_odd(pairs.sum, value))
         };
-        mex
+        let mut searched = 0;
+        let mut turn = TURN;
+        loop {
+            let mut any_left = false;
+            for &pairs in &self.pairs {
+                let first = pairs.first + searched;
+                if first >= pairs.end || needs_a_rare_part(pairs) {
+                    continue;
+                }
+                let count = turn.min(pairs.end - first);
+                let (left, right) = values.sides(Pairs { first, ..pairs }, count);
+                if lane::contains(left, right, T::narrow(value)) {
+                    return true;
+                }
+                any_left = true;
+            }
+            if !any_left {
+                return false;
+            }
+            searched += turn;
+            turn *= 2;
+        }
     }
 }

@@ -10,10 +10,11 @@ mod schedule;
 mod singles;
 mod sparse;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 use self::lane::Lane;
-use self::mex::Solver;
+use self::mex::HeapSolver;
+use super::{Cells, Strategy};
 use crate::memory::Buffer;
 use crate::plan::heaps::Heaps;
 use crate::progress::Monitor;
@@ -26,8 +27,28 @@ const FIRST_STAGE: usize = 64;
 /// The heaps copied between two reports.
 const COPY: usize = 1 << 20;
 
+pub(super) struct Splitting<'a> {
+    pub heaps: &'a Heaps,
+    pub simd: Simd,
+}
+
+impl Strategy for Splitting<'_> {
+    fn explain(&self) -> Vec<String> {
+        let singles = self.heaps.singles.len();
+        let splits = self.heaps.splits.len();
+        vec![
+            format!("engine: splitting, with {}", self.simd.name()),
+            format!("moves: {singles} that shrink the heap, {splits} that split it"),
+        ]
+    }
+
+    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Cells<'a>, Error> {
+        solve(self.heaps, self.simd, monitor).map(Cells::Codes)
+    }
+}
+
 /// The Grundy value of heap `low + i`, at index `i`.
-pub(crate) fn solve(heaps: &Heaps, simd: Simd, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
+fn solve(heaps: &Heaps, simd: Simd, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
     let mut values = Buffer::zeroed(((heaps.high - heaps.low) as u64).saturating_add(1))?;
     // Narrow lanes compare more splits at once. Each width goes on until a value outgrows it.
     let mut done = extend::<u8>(heaps, &mut values, 0, simd, monitor)?;
@@ -47,7 +68,7 @@ fn extend<T: Lane>(
     if done == values.len() {
         return Ok(done);
     }
-    let mut solver = Solver::<T>::new(heaps, &values[..done], values.len())?;
+    let mut solver = HeapSolver::<T>::new(heaps, &values[..done], values.len())?;
     while done < values.len() {
         if done > 0 {
             if let Some(period) = period::prove_from(heaps, done, |index| values[index]) {

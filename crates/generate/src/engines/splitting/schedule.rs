@@ -3,10 +3,18 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+/// An item, and the first and last heap that it applies to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Booking<T> {
+    first: usize,
+    last: usize,
+    item: T,
+}
+
 /// Items that each apply to a range of heaps. A step costs nothing for those that do not apply.
 pub(super) struct Schedule<T> {
-    /// The first heap, the last heap and the item, with the next to start at the end.
-    waiting: Vec<(usize, usize, T)>,
+    /// With the next to start at the end.
+    waiting: Vec<Booking<T>>,
     /// The last heap of each active item, and the least of these.
     ends: Vec<usize>,
     first_end: usize,
@@ -15,10 +23,13 @@ pub(super) struct Schedule<T> {
 
 impl<T: Copy + Ord> Schedule<T> {
     pub fn new(items: impl Iterator<Item = (RangeInclusive<usize>, T)>) -> Schedule<T> {
-        let mut waiting: Vec<_> = items
-            .map(|(range, item)| (*range.start(), *range.end(), item))
-            .collect();
-        waiting.sort_unstable_by_key(|&entry| Reverse(entry));
+        let book = |(heaps, item): (RangeInclusive<usize>, T)| Booking {
+            first: *heaps.start(),
+            last: *heaps.end(),
+            item,
+        };
+        let mut waiting: Vec<_> = items.map(book).collect();
+        waiting.sort_unstable_by_key(|&booking| Reverse(booking));
         waiting.dedup();
         Schedule {
             waiting,
@@ -31,10 +42,10 @@ impl<T: Copy + Ord> Schedule<T> {
     /// The items whose range holds `heap`, which is no less than at the last call.
     #[inline(always)]
     pub fn at(&mut self, heap: usize) -> &[T] {
-        while let Some((_, end, item)) = self.waiting.pop_if(|entry| entry.0 <= heap) {
-            self.first_end = self.first_end.min(end);
-            self.ends.push(end);
-            self.active.push(item);
+        while let Some(booking) = self.waiting.pop_if(|booking| booking.first <= heap) {
+            self.first_end = self.first_end.min(booking.last);
+            self.ends.push(booking.last);
+            self.active.push(booking.item);
         }
         if heap > self.first_end {
             self.expire(heap);

@@ -5,7 +5,7 @@
 
 use super::lane::{self, Lane};
 use super::schedule::Schedule;
-use crate::plan::heaps::Heaps;
+use crate::plan::heaps::{Heaps, Single};
 
 const BLOCK: usize = 32;
 
@@ -24,28 +24,26 @@ pub(super) struct Singles {
 impl Singles {
     /// For values in lanes of type `T`.
     pub fn new<T: Lane>(heaps: &Heaps) -> Singles {
-        let (mut by_heap, mut by_block) = (Vec::new(), Vec::new());
-        for single in &heaps.singles {
-            let (first, last) = (*single.from.start(), heaps.high.min(*single.from.end()));
-            if first > last {
+        let mut by_heap = Vec::new();
+        let mut by_block = Vec::new();
+        for &Single { ref from, take } in &heaps.singles {
+            if from.is_empty() || *from.start() > heaps.high {
                 continue;
             }
-            let (first, last) = (first - heaps.low, last - heaps.low);
-            let whole = first.div_ceil(BLOCK)..(last + 1) / BLOCK;
-            if T::MAX < MARKS && single.take >= BLOCK && !whole.is_empty() {
-                by_block.push((whole.start..=whole.end - 1, single.take));
-                by_heap.extend(
-                    [first..=whole.start * BLOCK - 1, whole.end * BLOCK..=last]
-                        .map(|rest| (rest, single.take)),
-                );
+            let first = from.start() - heaps.low;
+            let last = heaps.high.min(*from.end()) - heaps.low;
+            let whole_blocks = first.div_ceil(BLOCK)..(last + 1) / BLOCK;
+            if T::MAX < MARKS && take >= BLOCK && !whole_blocks.is_empty() {
+                by_heap.push((first..=whole_blocks.start * BLOCK - 1, take));
+                by_block.push((whole_blocks.start..=whole_blocks.end - 1, take));
+                by_heap.push((whole_blocks.end * BLOCK..=last, take));
             } else {
-                by_heap.push((first..=last, single.take));
+                by_heap.push((first..=last, take));
             }
         }
-        let [by_heap, by_block] = [by_heap, by_block].map(|takes| Schedule::new(takes.into_iter()));
         Singles {
-            by_heap,
-            by_block,
+            by_heap: Schedule::new(by_heap.into_iter()),
+            by_block: Schedule::new(by_block.into_iter()),
             block: None,
             marks: Box::new([[0; MARKS]; BLOCK]),
         }
@@ -54,26 +52,36 @@ impl Singles {
     /// Marks in `seen` just the values that heap `index` reaches, and returns the number of its moves.
     #[inline(always)]
     pub fn mark<T: Lane>(&mut self, seen: &mut [u8], values: &[T], index: usize) -> usize {
-        let (block, near) = (index / BLOCK, self.by_heap.at(index));
+        let block = index / BLOCK;
+        let near = self.by_heap.at(index);
         let far = self.by_block.at(block);
         if far.is_empty() {
             seen.fill(0);
         } else {
-            if self.block.replace(block) != Some(block) {
-                self.marks.as_flattened_mut().fill(0);
-                for take in far {
-                    for (marks, value) in self
-                        .marks
-                        .iter_mut()
-                        .zip(&values[block * BLOCK - take..][..BLOCK])
-                    {
-                        marks[value.widen() % MARKS] = 1;
-                    }
-                }
+            if self.block != Some(block) {
+                mark_block(&mut self.marks, values, block, far);
+                self.block = Some(block);
             }
             seen.copy_from_slice(&self.marks[index % BLOCK][..seen.len()]);
         }
         lane::mark(seen, near, |take| values[index - take]);
         near.len() + far.len()
+    }
+}
+
+/// Marks, for each heap of a block, the values that these takes reach.
+#[inline(always)]
+fn mark_block<T: Lane>(
+    marks: &mut [[u8; MARKS]; BLOCK],
+    values: &[T],
+    block: usize,
+    takes: &[usize],
+) {
+    marks.as_flattened_mut().fill(0);
+    for take in takes {
+        let reached = &values[block * BLOCK - take..][..BLOCK];
+        for (marks, value) in marks.iter_mut().zip(reached) {
+            marks[value.widen() % MARKS] = 1;
+        }
     }
 }

@@ -34,9 +34,12 @@ impl<T: Lane> Sparse<T> {
     /// The mask that leaves the fewest of `values` rare, if they are few enough. All are below `bound`, a power of two.
     pub fn choose(heaps: &Heaps, values: &[u32], bound: usize) -> Option<Sparse<T>> {
         // Index i splits into indices that sum to i - take - low. A common value must be odd at that sum.
-        let shift = |take: usize| (take ^ heaps.low) & 1 == 1;
-        let first = shift(heaps.splits.first()?.take);
-        let uniform = heaps.splits.iter().all(|split| shift(split.take) == first);
+        let changes_parity = |take: usize| (take ^ heaps.low) & 1 == 1;
+        let first = changes_parity(heaps.splits.first()?.take);
+        let uniform = heaps
+            .splits
+            .iter()
+            .all(|split| changes_parity(split.take) == first);
         let rare_is_odd = |mask: usize| mask & 1 == 1 && first;
 
         let mut excess = vec![0_i64; 2 * bound];
@@ -52,21 +55,21 @@ impl<T: Lane> Sparse<T> {
                 even
             }
         };
-        let mask = (2..2 * bound)
-            .filter(|mask| uniform || mask & 1 == 0)
-            .min_by_key(|&mask| count(mask))?;
-        (count(mask) <= values.len() / RARITY).then(|| {
-            let mut sparse = Sparse {
-                mask,
-                rare_is_odd: rare_is_odd(mask),
-                rare: Vec::new(),
-            };
-            values
-                .iter()
-                .enumerate()
-                .for_each(|(index, &value)| sparse.push(index, T::narrow(value as usize)));
-            sparse
-        })
+        // The index's bit can take part only if all splits treat it alike.
+        let masks = (2..2 * bound).filter(|mask| uniform || mask & 1 == 0);
+        let mask = masks.min_by_key(|&mask| count(mask))?;
+        if count(mask) > values.len() / RARITY {
+            return None;
+        }
+        let mut sparse = Sparse {
+            mask,
+            rare_is_odd: rare_is_odd(mask),
+            rare: Vec::new(),
+        };
+        for (index, &value) in values.iter().enumerate() {
+            sparse.push(index, T::narrow(value as usize));
+        }
+        Some(sparse)
     }
 
     /// Takes note of the next heap.

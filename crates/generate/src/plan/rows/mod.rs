@@ -6,10 +6,13 @@ mod order;
 mod program;
 pub(crate) mod shapes;
 mod slides;
+mod threads;
 
 pub(crate) use frame::{Frame, Step};
 pub(crate) use lines::{Lines, MARGIN};
 pub(crate) use program::{Form, Loop, Operation, Program, Region, Shape, Source, StepSet};
+
+pub(crate) use threads::threads;
 
 use pilebase::Outcome;
 use pilebase::position::Grid;

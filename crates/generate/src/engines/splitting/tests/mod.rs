@@ -1,11 +1,13 @@
 //! The engine against the definition of a Grundy value, and games for the tests of periods.
 
+mod periods;
+
 use std::ops::ControlFlow;
 
 use super::*;
 use crate::plan::heaps::{Single, Split};
 
-pub(crate) fn subtraction(takes: impl IntoIterator<Item = usize>, high: usize) -> Heaps {
+fn subtraction(takes: impl IntoIterator<Item = usize>, high: usize) -> Heaps {
     let singles = takes
         .into_iter()
         .map(|take| Single {
@@ -20,7 +22,7 @@ pub(crate) fn subtraction(takes: impl IntoIterator<Item = usize>, high: usize) -
     }
 }
 
-pub(crate) fn octal(code: &str, high: usize) -> Heaps {
+fn octal(code: &str, high: usize) -> Heaps {
     let mut heaps = Heaps {
         high,
         ..Heaps::default()
@@ -48,7 +50,7 @@ pub(crate) fn octal(code: &str, high: usize) -> Heaps {
     heaps
 }
 
-pub(crate) fn grundys_game(high: usize) -> Heaps {
+fn grundys_game(high: usize) -> Heaps {
     Heaps {
         high,
         splits: vec![Split {
@@ -62,7 +64,7 @@ pub(crate) fn grundys_game(high: usize) -> Heaps {
 }
 
 /// A game on `length` heaps that may use every field.
-pub(crate) fn random_heaps(random: &mut fastrand::Rng, length: usize) -> Heaps {
+fn random_heaps(random: &mut fastrand::Rng, length: usize) -> Heaps {
     let sometimes = |random: &mut fastrand::Rng, most: usize| {
         if random.u8(..4) == 0 {
             random.usize(..=most)
@@ -106,7 +108,7 @@ pub(crate) fn random_heaps(random: &mut fastrand::Rng, length: usize) -> Heaps {
     heaps
 }
 
-pub(crate) fn brute_force(heaps: &Heaps) -> Vec<u32> {
+fn brute_force(heaps: &Heaps) -> Vec<u32> {
     let mut values: Vec<u32> = Vec::new();
     for heap in heaps.low..=heaps.high {
         let value = |heap: usize| values[heap - heaps.low] as usize;
@@ -132,7 +134,7 @@ pub(crate) fn brute_force(heaps: &Heaps) -> Vec<u32> {
     values
 }
 
-pub(crate) fn solved(heaps: &Heaps) -> Buffer<u32> {
+fn solved(heaps: &Heaps) -> Buffer<u32> {
     solve(heaps, Simd::best(), &Monitor::new(None, 0)).unwrap()
 }
 

@@ -1,0 +1,75 @@
+//! Which paths a run took. Every path gives the same table, so nothing else would show it.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A path through the engines, and what is counted of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Work {
+    /// Cells of rows that compiled code settled.
+    CompiledScan,
+    /// Cells of rows that were left to the interpreter.
+    InterpretedScan,
+    /// Positions whose moves compiled code listed.
+    CompiledMoves,
+    /// Positions whose moves the interpreter listed.
+    InterpretedMoves,
+    /// Cells that went through retrograde analysis.
+    Retrograde,
+    /// Rows that were solved while other threads solved their neighbours.
+    SharedRows,
+}
+
+impl Work {
+    /// Every path.
+    pub const ALL: [Work; 6] = [
+        Work::CompiledScan,
+        Work::InterpretedScan,
+        Work::CompiledMoves,
+        Work::InterpretedMoves,
+        Work::Retrograde,
+        Work::SharedRows,
+    ];
+}
+
+/// How much of each kind of work a run did.
+#[derive(Debug, Default)]
+pub struct Trace([AtomicU64; Work::ALL.len()]);
+
+impl Trace {
+    /// How much of this work was done.
+    pub fn amount(&self, work: Work) -> u64 {
+        self.0[work as usize].load(Relaxed)
+    }
+
+    pub(crate) fn add(&self, work: Work, amount: u64) {
+        self.0[work as usize].fetch_add(amount, Relaxed);
+    }
+
+    pub(crate) fn counter(&self, work: Work) -> Counter<'_> {
+        Counter {
+            trace: self,
+            work,
+            amount: 0,
+        }
+    }
+}
+
+/// One thread's count, for a hot loop. It joins the trace when it is dropped.
+pub(crate) struct Counter<'a> {
+    trace: &'a Trace,
+    work: Work,
+    amount: u64,
+}
+
+impl Counter<'_> {
+    #[inline(always)]
+    pub fn add(&mut self, amount: usize) {
+        self.amount += amount as u64;
+    }
+}
+
+impl Drop for Counter<'_> {
+    fn drop(&mut self) {
+        self.trace.add(self.work, self.amount);
+    }
+}
