@@ -22,6 +22,8 @@ pub mod interpreter;
 pub mod ir;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod limits;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod linear;
 mod lower;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod octal;

@@ -2,29 +2,26 @@
 //! right. Whatever it cannot prove goes to a slower engine, never to a guess.
 //!
 //! A [`Plan`] is data. This module knows no engine, and nothing comes back from one.
+//! docs/planner.md explains its words.
 
-mod atoms;
-pub(crate) mod cases;
 pub(crate) mod heaps;
-mod linear;
-mod loops;
+mod listing;
 mod obstacle;
-mod path;
-mod prover;
 mod regions;
 pub(crate) mod rows;
-mod symbolic;
+pub(crate) mod study;
 
 use pilebase::Outcome;
 use pilebase::position::{Grid, Numbering};
 use pilebase::value::Valuation;
+use pilebase_logic::Premise;
 use pilebase_rules::Game;
 
 use crate::options::{Engine, Options};
-use cases::{Premise, analyse};
 use heaps::Heaps;
 use obstacle::Obstacle;
 use rows::RowPlan;
+use study::Study;
 
 /// Which engine solves a game, with all that it needs to know.
 pub(crate) enum Plan<'g> {
@@ -80,8 +77,8 @@ pub(crate) fn plan<'g>(game: &'g Game, options: &Options) -> Plan<'g> {
 }
 
 fn plan_sums<'g>(game: &Game, grid: &Grid) -> Plan<'g> {
-    let analysis = analyse(game, grid, Premise::WhereNeeded);
-    match heaps::recognise(&analysis, grid, grid.axes()[0].high()) {
+    let study = Study::new(game, grid, Premise::WhereNeeded);
+    match heaps::recognise(&study, grid, grid.axes()[0].high()) {
         Some(heaps) => Plan::Splitting(heaps),
         None => Obstacle::Sums.into(),
     }
@@ -109,8 +106,8 @@ fn plan_rows<'g>(game: &'g Game, grid: &'g Grid, options: &Options) -> Plan<'g> 
 /// An axis order, and the moves in it. End lines add guards, so they are used only if needed.
 fn order_moves<'g>(game: &'g Game, grid: &Grid) -> Result<RowPlan, Obstacle<'g>> {
     let choose = |premise| {
-        let analysis = analyse(game, grid, premise);
-        rows::choose(&analysis, grid)
+        let study = Study::new(game, grid, premise);
+        rows::choose(&study, grid)
     };
     let mut chosen = choose(Premise::WhereNeeded);
     if chosen.is_err() && !game.program().ends.is_empty() {
@@ -160,7 +157,7 @@ pub(crate) fn endless_heaps(game: &Game) -> Option<Heaps> {
     if !can_repeat(game) || game.program().moves_depend_on_bounds {
         return None;
     }
-    heaps::recognise(&analyse(game, grid, Premise::Unbounded), grid, i64::MAX)
+    heaps::recognise(&Study::new(game, grid, Premise::Unbounded), grid, i64::MAX)
 }
 
 fn can_repeat(game: &Game) -> bool {

@@ -1,8 +1,9 @@
 //! Rules that are valid but seldom meant, found by trying the first positions of the table.
 
+use pilebase::position::{Coordinates, Limit, Positions, Side};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Move, Walker};
-use pilebase_rules::ir::{Expr, Rule};
+use pilebase_rules::ir::{Expr, Rule, Span};
 
 use crate::RulesError;
 
@@ -11,83 +12,105 @@ const POSITIONS: u64 = 2048;
 const STEPS: u64 = 20_000;
 
 pub(super) fn slips(game: &Game) -> Vec<RulesError> {
-    let program = game.program();
-    let power = |&span| {
-        game.error(
-            Some(span),
-            "`^` is XOR, not a power",
-            "write `**` for a power",
-        )
-    };
-    let mut found: Vec<RulesError> = program.xor_powers.iter().map(power).collect();
-
-    let (mut walker, mut second, mut position) = (Walker::new(game), Walker::new(game), Vec::new());
-    walker.limit_work(STEPS);
-    second.limit_work(STEPS);
-    walker.keep_targets_below();
-    let mut slipped = vec![None; program.moves.len()];
-    for cell in 0..game
-        .numbering()
-        .grid()
-        .map_or(0, |grid| grid.cells().min(POSITIONS))
-    {
-        if game.numbering().position(cell, &mut position) && second.ending(&position) == Ok(None) {
-            // An error here is the engine's to report.
-            let _ = walker.moves(&position, |play| {
-                let own = &mut slipped[play.line];
-                *own = own.take().or_else(|| {
-                    stays(game, &position, play)
-                        .or_else(|| overshoots(&mut second, &position, play))
-                });
-                true
-            });
-        }
+    let xor_powers = game.program().xor_powers.iter();
+    let mut found: Vec<RulesError> = xor_powers.map(|&span| xor_power(game, span)).collect();
+    match game.positions() {
+        Positions::Coordinates(coordinates) => found.extend(move_slips(game, coordinates)),
+        Positions::Bags(_) => {}
     }
-    found.extend(slipped.into_iter().flatten());
     found
+}
+
+fn xor_power(game: &Game, span: Span) -> RulesError {
+    let help = "write `**` for a power";
+    game.error(Some(span), "`^` is XOR, not a power", help)
+}
+
+/// The first slip of each `move` line that has one.
+fn move_slips(game: &Game, coordinates: &Coordinates) -> Vec<RulesError> {
+    let mut walker = Walker::new(game);
+    walker.limit_work(STEPS);
+    walker.keep_targets_below();
+    // This one looks at targets while the first is in the middle of a move.
+    let mut second = Walker::new(game);
+    second.limit_work(STEPS);
+
+    let numbering = game.numbering();
+    let mut position = Vec::new();
+    let mut slips = vec![None; game.program().moves.len()];
+    for cell in 0..numbering.cells().min(POSITIONS) {
+        if !numbering.position(cell, &mut position) || second.ending(&position) != Ok(None) {
+            continue;
+        }
+        // An error here is the engine's to report.
+        let _ = walker.moves(&position, |play| {
+            if slips[play.line].is_none() && !play.rule.is_sum() {
+                slips[play.line] = stays(game, &position, play)
+                    .or_else(|| overshoots(&mut second, coordinates, &position, play));
+            }
+            true
+        });
+    }
+    slips.into_iter().flatten().collect()
 }
 
 /// A move to its own position, unless it is written as a pass.
 fn stays(game: &Game, position: &[i64], play: &Move) -> Option<RulesError> {
-    let is_pass = |rule: &Rule| {
-        rule.parts[0].position == Expr::List((0..position.len()).map(Expr::Variable).collect())
-    };
-    (play.target == position && !play.rule.is_sum() && !is_pass(play.rule)).then(|| {
-        let message = format!(
-            "`{}` leads from {} to itself, so that position cannot be lost",
-            play.label(),
-            game.describe(position)
-        );
-        game.error(
-            Some(play.rule.span),
-            message,
-            "guard it with `if`; a pass that is meant lists the axes unchanged",
-        )
-    })
+    if play.target != position || is_pass(play.rule, position.len()) {
+        return None;
+    }
+    let message = format!(
+        "`{}` leads from {} to itself, so that position cannot be lost",
+        play.label(),
+        game.describe(position)
+    );
+    let help = "guard it with `if`; a pass that is meant lists the axes unchanged";
+    Some(game.error(Some(play.rule.span), message, help))
+}
+
+fn is_pass(rule: &Rule, axes: usize) -> bool {
+    let unchanged = Expr::List((0..axes).map(Expr::Variable).collect());
+    rule.parts[0].position == unchanged
 }
 
 /// A target below an axis, which an end line would decide if it were a move.
-fn overshoots(walker: &mut Walker, position: &[i64], play: &Move) -> Option<RulesError> {
-    let game = walker.game();
-    let is_below = |axis: usize| play.target[axis] < game.axes()[axis].low();
-    if play.rule.is_sum() || !(0..position.len()).any(is_below) {
+fn overshoots(
+    walker: &mut Walker,
+    coordinates: &Coordinates,
+    position: &[i64],
+    play: &Move,
+) -> Option<RulesError> {
+    match coordinates.side(play.target) {
+        Side::Below => {}
+        Side::Inside | Side::Beyond => return None,
+    }
+    let Ok(Some(outcome)) = walker.ending(play.target) else {
+        return None;
+    };
+    // The line must hold because of the coordinates that are below, not of the others.
+    if walker.ending(&held_back(coordinates, position, play.target)) != Ok(None) {
         return None;
     }
-    let outcome = walker.ending(play.target).ok()??;
-    // The line must hold because of the coordinates that are below, not of the others.
-    let held_back: Vec<i64> = (0..position.len())
-        .map(|axis| {
-            if is_below(axis) {
-                position[axis]
-            } else {
-                play.target[axis]
-            }
-        })
-        .collect();
-    (walker.ending(&held_back) == Ok(None)).then(|| {
-        let (from, to) = (game.describe(position), game.describe(play.target));
-        let message = format!("`{}` from {from} is not a move, although a `{outcome} if` line holds at {to}", play.label());
-        let help = "a target below an axis is never a move; to allow it, write `max(0, ...)` in the target, or else guard it with `if`";
-        game.error(Some(play.rule.span), message, help)
-    })
+    let game = walker.game();
+    let message = format!(
+        "`{}` from {} is not a move, although a `{outcome} if` line holds at {}",
+        play.label(),
+        game.describe(position),
+        game.describe(play.target)
+    );
+    let help = "a target below an axis is never a move; to allow it, write `max(0, ...)` in the \
+                target, or else guard it with `if`";
+    Some(game.error(Some(play.rule.span), message, help))
+}
+
+/// The target, with each coordinate that is below its axis left as in the position.
+fn held_back(coordinates: &Coordinates, position: &[i64], target: &[i64]) -> Vec<i64> {
+    let mut held = target.to_vec();
+    for limit in coordinates.limits() {
+        match limit {
+            Limit::Low { axis, low } if target[axis] < low => held[axis] = position[axis],
+            Limit::Low { .. } | Limit::High { .. } | Limit::Where(_) => {}
+        }
+    }
+    held
 }

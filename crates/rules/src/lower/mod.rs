@@ -1,10 +1,10 @@
-//! From the syntax tree to checked rules: names, types, constants and the table's shape.
+//! From the syntax tree to checked rules: names, types, constants and the positions.
 
 mod expression;
 mod functions;
 mod parameters;
+mod positions;
 mod scope;
-mod shape;
 mod statements;
 mod target;
 

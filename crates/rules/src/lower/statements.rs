@@ -8,7 +8,7 @@ use pilebase::position::Numbering;
 use pilebase::{Axis, ValueKind};
 
 use super::scope::{Context, Global, Scope, Type};
-use super::{parameters, shape};
+use super::{parameters, positions};
 use crate::error::Span;
 use crate::ir::{Clause, End, Opening, Part, Program, Rule};
 use crate::syntax::ast::{self, Statement};
@@ -120,7 +120,7 @@ pub(crate) fn lower(text: &str, settings: &Settings) -> Result<Lowered, Error> {
     program.moves_depend_on_bounds = !in_bounds.is_disjoint(&in_moves);
     let numbering = match bags {
         Some(bags) => Numbering::Ranks(bags),
-        None => Numbering::Grid(shape::grid(axes, constraints, last_state, last_where)?),
+        None => Numbering::Grid(positions::grid(axes, constraints, last_state, last_where)?),
     };
     Ok(Lowered {
         program,

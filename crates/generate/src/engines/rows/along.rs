@@ -7,6 +7,7 @@ use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use pilebase::Outcome;
+use pilebase_rules::linear::Linear;
 
 use super::across::cells;
 use super::bits;
@@ -14,7 +15,7 @@ use super::piece::{self, Chunk, Stepper};
 use super::scalar::Scalar;
 use super::store::Ring;
 use crate::Error;
-use crate::plan::rows::{Form, Program, Region, Shape, StepSet};
+use crate::plan::rows::{Program, Region, Shape, StepSet};
 use crate::simd::Simd;
 
 /// Something that applies in part of a row.
@@ -52,7 +53,7 @@ impl<'a, T> Guarded<'a, T> {
 }
 
 struct Jump<'a> {
-    target: &'a Form,
+    target: &'a Linear,
     /// Its value in the row in hand.
     column: usize,
 }

@@ -4,7 +4,7 @@
 //! the order runs along a row, and the others number the rows.
 
 use pilebase::Axis;
-use pilebase::position::Grid;
+use pilebase::position::Coordinates;
 
 /// One axis of an order, and its direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,7 @@ pub(crate) struct Step {
     pub descending: bool,
 }
 
+/// An order of the axes. Any distance along one of its rows fits in an `isize`.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
     /// Outermost first.
@@ -21,13 +22,17 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    pub fn new(grid: &Grid, order: Vec<Step>) -> Frame {
-        Frame {
+    /// `None` if a row is too long for this machine to number its cells.
+    pub fn new(coordinates: &Coordinates, order: Vec<Step>) -> Option<Frame> {
+        let frame = Frame {
             order,
-            axes: grid.axes().to_vec(),
-        }
+            axes: coordinates.axes().to_vec(),
+        };
+        let fits = isize::try_from(frame.size(frame.row_axis())).is_ok();
+        fits.then_some(frame)
     }
 
+    /// How many coordinates an axis has.
     #[inline]
     pub fn size(&self, axis: usize) -> u64 {
         self.axes[axis].size()
@@ -49,11 +54,13 @@ impl Frame {
         self.origin(step) + if step.descending { -count } else { count }
     }
 
+    /// The axes that number the rows.
     #[inline]
     pub fn outer(&self) -> &[Step] {
         &self.order[..self.order.len() - 1]
     }
 
+    /// The axis that runs along a row.
     #[inline]
     pub fn along(&self) -> Step {
         self.order[self.order.len() - 1]
@@ -68,31 +75,25 @@ impl Frame {
     }
 
     pub fn rows(&self) -> u64 {
-        self.outer()
-            .iter()
-            .map(|step| self.size(step.axis))
-            .product()
+        let sizes = self.outer().iter().map(|step| self.size(step.axis));
+        sizes.product()
     }
 
+    /// Whether rows come out in the order of the table's cells.
     pub fn is_declared_order(&self) -> bool {
-        self.order.iter().enumerate().all(|(axis, &step)| {
-            step == Step {
-                axis,
-                descending: false,
-            }
-        })
+        let mut steps = self.order.iter().enumerate();
+        steps.all(|(place, step)| step.axis == place && !step.descending)
     }
 
     /// The row and the column of a position in the table.
     #[inline]
     pub fn locate(&self, position: &[i64]) -> (u64, usize) {
         let count = |step: Step| position[step.axis].abs_diff(self.origin(step));
-        (
-            self.outer()
-                .iter()
-                .fold(0, |row, &step| row * self.size(step.axis) + count(step)),
-            count(self.along()) as usize,
-        )
+        let mut row = 0;
+        for &step in self.outer() {
+            row = row * self.size(step.axis) + count(step);
+        }
+        (row, count(self.along()) as usize)
     }
 
     /// Writes the outer coordinates of the row whose counts, by axis, start `values`.
@@ -103,7 +104,8 @@ impl Frame {
         }
     }
 
-    /// Moves `values` on to the next row, and gives the place in the order of the axis that went up.
+    /// Moves `values` on to the next row, and gives the place in the order of the axis that went
+    /// up.
     #[inline]
     pub fn advance(&self, values: &mut [i64]) -> usize {
         for (place, step) in self.outer().iter().enumerate().rev() {

@@ -1,58 +1,98 @@
 //! An order of the axes in which every move leads to a position that is already solved.
+//!
+//! An axis can come next if no move that leaves the earlier ones alone goes forwards along it.
+//! Taking one never spoils another, so the first that fits will do, and the declared order wins if
+//! it can.
 
-use crate::plan::cases::Analysis;
-use crate::plan::linear::Linear;
-use crate::plan::path::Path;
-use crate::plan::rows::Step;
+use pilebase_logic::{Analysis, Budget, Path};
+use pilebase_rules::linear::Linear;
 
-/// The order whose last axis is `row`, outermost first; or else the move line that stands in the way.
-///
-/// An axis can come next if no move that leaves the earlier ones alone goes forwards along it.
-/// Taking one never spoils another, so the first that fits will do, and the declared order wins if it can.
-pub(crate) fn find(analysis: &Analysis, axes: usize, row: usize) -> Result<Vec<Step>, usize> {
-    let mut tied: Vec<(usize, Path, &[Linear])> = Vec::new();
-    for (line, reading) in analysis.moves.iter().enumerate() {
-        for case in reading.cases.as_ref().ok_or(line)? {
-            tied.extend(
-                case.parts()
-                    .iter()
-                    .map(|part| (line, case.path.clone(), &part[..])),
-            );
-        }
-    }
-    let mut order: Vec<Step> = Vec::new();
+use super::Step;
+use crate::plan::study::Study;
+
+/// One target of a move, on the path where it leaves the axes that are already ordered alone.
+struct Tie<'a> {
+    line: usize,
+    path: Path,
+    target: &'a [Linear],
+}
+
+/// The order whose last axis is `row_axis`, outermost first; or else the move line that stands in
+/// the way.
+pub(super) fn find(study: &Study, axes: usize, row_axis: usize) -> Result<Vec<Step>, usize> {
+    let budget = &study.budget;
+    let mut ties = all_targets(&study.analysis)?;
+    let mut outer: Vec<usize> = (0..axes).filter(|&axis| axis != row_axis).collect();
+    let mut order = Vec::new();
     while order.len() < axes {
-        let last = order.len() + 1 == axes;
-        let free = (0..axes)
-            .filter(|&axis| (axis == row) == last && order.iter().all(|step| step.axis != axis));
-        let mut steps =
-            free.flat_map(|axis| [false, true].map(|descending| Step { axis, descending }));
-        let mut culprit = None;
-        let step = steps.find(|&step| {
-            let against = tied.iter().find(|(_, path, target)| {
-                !path.implies(&(retreat(step, target) - i128::from(last)))
-            });
-            culprit = culprit.or(against.map(|&(line, ..)| line));
-            against.is_none()
-        });
-        let step = step.ok_or(culprit.unwrap_or(0))?;
-        tied = tied
-            .into_iter()
-            .filter_map(|(line, path, target)| {
-                Some((line, path.assume(-&retreat(step, target))?, target))
-            })
-            .collect();
+        let step = if outer.is_empty() {
+            // No later axis can break a tie, so here every move must make progress.
+            first_that_fits(&[row_axis], 1, &ties, budget)?
+        } else {
+            first_that_fits(&outer, 0, &ties, budget)?
+        };
+        ties = still_tied(ties, step, budget);
+        outer.retain(|&axis| axis != step.axis);
         order.push(step);
     }
     Ok(order)
 }
 
-/// How far back along an axis a target lies.
-fn retreat(step: Step, target: &[Linear]) -> Linear {
-    let own = Linear::var(step.axis);
-    if step.descending {
-        &target[step.axis] - &own
-    } else {
-        &own - &target[step.axis]
+/// Every target of every move, or else a line that could not be read.
+fn all_targets(analysis: &Analysis) -> Result<Vec<Tie<'_>>, usize> {
+    let mut ties = Vec::new();
+    for (line, reading) in analysis.moves.iter().enumerate() {
+        let Ok(cases) = &reading.cases else {
+            return Err(line);
+        };
+        for case in cases {
+            for target in case.parts() {
+                let path = case.path.clone();
+                ties.push(Tie { line, path, target });
+            }
+        }
+    }
+    Ok(ties)
+}
+
+/// The first of these axes, and its direction, along which every target lies at least `least`
+/// back; or else the line that rules out the first.
+fn first_that_fits(
+    axes: &[usize],
+    least: i128,
+    ties: &[Tie],
+    budget: &Budget,
+) -> Result<Step, usize> {
+    let mut culprit = None;
+    for &axis in axes {
+        for descending in [false, true] {
+            let step = Step { axis, descending };
+            let goes_back = |tie: &Tie| tie.path.implies(&(tie.retreat(step) - least), budget);
+            let Some(against) = ties.iter().find(|tie| !goes_back(tie)) else {
+                return Ok(step);
+            };
+            culprit.get_or_insert(against.line);
+        }
+    }
+    Err(culprit.unwrap_or(0))
+}
+
+/// The targets that may also leave this axis alone.
+fn still_tied<'a>(ties: Vec<Tie<'a>>, step: Step, budget: &Budget) -> Vec<Tie<'a>> {
+    let mut left = Vec::new();
+    for tie in ties {
+        let stays = -&tie.retreat(step);
+        if let Some(path) = tie.path.assume(stays, budget) {
+            left.push(Tie { path, ..tie });
+        }
+    }
+    left
+}
+
+impl Tie<'_> {
+    /// How far back along an axis the target lies.
+    fn retreat(&self, step: Step) -> Linear {
+        let fall = &Linear::var(step.axis) - &self.target[step.axis];
+        if step.descending { -&fall } else { fall }
     }
 }

@@ -1,121 +1,45 @@
 //! What the planner hands to the row engine.
 //!
-//! Forms read a vector of values: the frame's count on each axis, then loop variables and atoms.
+//! Its expressions are tame, and read a vector of values: the frame's count on each axis, then
+//! loop variables and atoms.
 
 use std::sync::Arc;
 
 use pilebase::Outcome;
-use pilebase_rules::ir::{Op, Unary};
+use pilebase_rules::linear::{Linear, Var};
 
-use super::frame::Frame;
-use super::lines::Lines;
-
-/// A linear expression.
-#[derive(Clone, Debug)]
-pub(crate) struct Form {
-    pub terms: Vec<(usize, i64)>,
-    pub constant: i128,
-}
-
-impl Form {
-    /// Exact: the planner keeps coefficients small enough for any values.
-    #[inline(always)]
-    fn exact(&self, values: &[i64]) -> i128 {
-        self.terms.iter().fold(self.constant, |sum, &(var, c)| {
-            sum + i128::from(c) * i128::from(values[var])
-        })
-    }
-
-    /// For a result that is known to fit.
-    #[inline(always)]
-    pub fn wrapping(&self, values: &[i64]) -> i64 {
-        self.terms
-            .iter()
-            .fold(self.constant as i64, |sum, &(var, c)| {
-                sum.wrapping_add(c.wrapping_mul(values[var]))
-            })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Operation {
-    Unary(Unary, Form),
-    Binary(Op, Form, Form),
-}
-
-impl Operation {
-    fn value(&self, values: &[i64]) -> Option<i64> {
-        let argument = |form: &Form| i64::try_from(form.exact(values)).ok();
-        match self {
-            Operation::Unary(op, a) => op.apply(argument(a)?).ok(),
-            Operation::Binary(op, a, b) => op.apply(argument(a)?, argument(b)?).ok(),
-        }
-    }
-}
-
-/// An interval of one variable x, which depends on the others.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Region {
-    /// Values to work out first. The rules cannot fail where the bounds hold, so if one of
-    /// these does, the interval is empty.
-    pub atoms: Vec<(usize, Operation)>,
-    /// Each says that `c * x + form >= 0`.
-    pub bounds: Vec<(i64, Form)>,
-}
-
-impl Region {
-    #[inline(always)]
-    pub fn is_everywhere(&self) -> bool {
-        self.atoms.is_empty() && self.bounds.is_empty()
-    }
-
-    /// The least and greatest x within `span`.
-    #[inline]
-    pub fn interval(&self, values: &mut [i64], span: (i64, i64)) -> Option<(i64, i64)> {
-        for (var, operation) in &self.atoms {
-            values[*var] = operation.value(values)?;
-        }
-        let (mut low, mut high) = (i128::from(span.0), i128::from(span.1));
-        for (c, form) in &self.bounds {
-            let rest = form.exact(values);
-            match *c {
-                0 if rest < 0 => return None,
-                0 => {}
-                1 => low = low.max(-rest),
-                -1 => high = high.min(rest),
-                2.. => low = low.max(-rest.div_euclid((*c).into())),
-                _ => high = high.min(rest.div_euclid((-c).into())),
-            }
-        }
-        (low <= high).then_some((low as i64, high as i64))
-    }
-}
+use super::{Frame, Lines, Region};
 
 /// What a move finds at its target.
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
     /// Cell x looks at cell `x + offset` of an earlier row.
-    Shift { row: Form, offset: Form },
+    Shift { row: Linear, offset: Linear },
     /// Every cell looks at one cell of an earlier row.
-    Cell { row: Form, column: Form },
+    Cell { row: Linear, column: Linear },
     /// The move leaves the table, where the other player has this result.
     Ended(Outcome),
 }
 
+/// The loop of a sweep.
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
-    pub var: usize,
-    /// The values that can matter in any row, and those of them that can in this one.
+    pub var: Var,
+    /// The least and greatest value that can matter in any row.
     pub span: (i64, i64),
+    /// Those of them that can matter in the row at hand.
     pub bounds: Region,
     /// The only values that it takes, ascending, unless it takes every integer.
     pub members: Option<Arc<[i64]>>,
+    /// Whether to go through them from the greatest down.
     pub descending: bool,
-    /// Whether the move's interval never starts earlier, or never ends later, as the loop goes on.
+    /// Whether the move's interval never starts earlier as the loop goes on.
     pub start_rises: bool,
+    /// Whether it never ends later.
     pub end_falls: bool,
 }
 
+/// How far back along its row a move can go.
 #[derive(Clone, Debug)]
 pub(crate) enum StepSet {
     All,
@@ -141,19 +65,10 @@ pub(crate) enum Shape {
     /// Back along the row by each of these steps.
     Steps { region: Region, steps: StepSet },
     /// To one earlier cell of the row.
-    Jump { region: Region, column: Form },
+    Jump { region: Region, column: Linear },
 }
 
-impl Shape {
-    pub fn region(&self) -> &Region {
-        let (Shape::Sweep { region, .. }
-        | Shape::Slide { region, .. }
-        | Shape::Steps { region, .. }
-        | Shape::Jump { region, .. }) = self;
-        region
-    }
-}
-
+/// All that the row engine needs to know of a game. What is *scalar* is run cell by cell.
 #[derive(Debug)]
 pub(crate) struct Program {
     pub frame: Frame,
@@ -164,10 +79,11 @@ pub(crate) struct Program {
     pub shapes: Vec<Shape>,
     /// Where the game is over, in regions that do not overlap; `None` if each cell must be asked.
     pub ends: Option<Vec<(Region, Outcome)>>,
-    /// The `move` lines that are run cell by cell: those that might fail, and those that cannot.
+    /// The scalar `move` lines that might fail.
     pub doubtful: Vec<usize>,
+    /// Those that cannot.
     pub irregular: Vec<usize>,
-    /// How many rows back those can lead.
+    /// How many rows back either can lead.
     pub scalar_reach: u64,
     /// How many cells ahead along the row any move can lead.
     pub lead: u64,
@@ -176,20 +92,19 @@ pub(crate) struct Program {
 impl Program {
     /// How many rows back a move other than a slide can lead.
     pub fn reach(&self) -> u64 {
-        let sweeps = self.shapes.iter().map(|shape| {
-            if let Shape::Sweep { reach, .. } = shape {
-                *reach
-            } else {
-                0
-            }
+        let reaches = self.shapes.iter().map(|shape| match shape {
+            Shape::Sweep { reach, .. } => *reach,
+            Shape::Slide { .. } | Shape::Steps { .. } | Shape::Jump { .. } => 0,
         });
-        sweeps.fold(self.scalar_reach, u64::max)
+        reaches.fold(self.scalar_reach, u64::max)
     }
 
+    /// The scalar `move` lines, the doubtful ones first.
     pub fn scalar_lines(&self) -> Vec<usize> {
         [&self.doubtful[..], &self.irregular].concat()
     }
 
+    /// Whether any move or end line is scalar.
     pub fn has_scalar(&self) -> bool {
         self.visits_all() || !self.irregular.is_empty()
     }

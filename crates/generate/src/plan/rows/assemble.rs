@@ -1,0 +1,136 @@
+//! Putting together the program for one order of the axes.
+
+use pilebase::Outcome;
+use pilebase::position::{Coordinates, Limit};
+use pilebase_logic::{Case, Goal, Reading, room};
+use pilebase_rules::linear::Linear;
+
+use super::reframe::{old_coordinate, reframe};
+use super::shapes::ShapeFinder;
+use super::{Frame, Irregularity, Program, Region, RowPlan, Shape, Step, Treatment};
+use crate::plan::study::Study;
+
+/// The most groups of steps in a game; a row's active ones are a bit mask.
+const MAX_STEP_GROUPS: usize = 64;
+
+/// The plan that solves in this order; `None` if its numbers are too large.
+pub(super) fn assemble(
+    study: &Study,
+    coordinates: &Coordinates,
+    order: Vec<Step>,
+) -> Option<RowPlan> {
+    let frame = Frame::new(coordinates, order)?;
+    let finder = ShapeFinder {
+        frame: &frame,
+        budget: &study.budget,
+    };
+    let analysis = &study.analysis;
+    let readings = analysis.moves.iter().chain([&analysis.ends]);
+    let cases = readings.flat_map(|reading| reading.cases.iter().flatten());
+    let program = Program {
+        frame: frame.clone(),
+        vars: cases
+            .map(most_variables)
+            .fold(frame.order.len(), usize::max),
+        kept: kept(&frame, coordinates)?,
+        shapes: Vec::new(),
+        ends: ends(finder, &analysis.ends),
+        doubtful: Vec::new(),
+        irregular: Vec::new(),
+        scalar_reach: 0,
+        lead: 0,
+    };
+    let mut plan = RowPlan {
+        program,
+        treatments: Vec::new(),
+    };
+    for reading in &analysis.moves {
+        let cases = reframe(reading.cases.as_ref().ok()?, &frame).ok()?;
+        plan.add_move(finder, reading, &cases);
+    }
+    Some(plan)
+}
+
+/// Rewriting a guard adds at most one variable.
+fn most_variables(case: &Case) -> usize {
+    case.path.variables().len() + case.path.guards().len()
+}
+
+/// The cells of a row that `where` keeps.
+fn kept(frame: &Frame, coordinates: &Coordinates) -> Option<Region> {
+    let mut position = vec![Linear::default(); frame.order.len()];
+    for &step in &frame.order {
+        position[step.axis] = old_coordinate(frame, step);
+    }
+    let mut terms = Vec::new();
+    for limit in coordinates.limits() {
+        match limit {
+            // The frame has no cells past these.
+            Limit::Low { .. } | Limit::High { .. } => {}
+            Limit::Where(_) => terms.push(room(limit, &position).ok()?),
+        }
+    }
+    Region::without_atoms(&terms, frame.row_axis())
+}
+
+/// Where in a row the game is over, if the end lines cannot fail and pick intervals.
+fn ends(finder: ShapeFinder, reading: &Reading) -> Option<Vec<(Region, Outcome)>> {
+    let mut ends = Vec::new();
+    for case in reframe(reading.safe()?, finder.frame).ok()? {
+        match case.goal {
+            Goal::Ended { outcome, .. } => ends.push((finder.ending(case)?, outcome)),
+            Goal::Parts(_) => return None,
+        }
+    }
+    Some(ends)
+}
+
+impl RowPlan {
+    /// Adds the next `move` line, whose reframed cases are `cases`.
+    fn add_move(&mut self, finder: ShapeFinder, reading: &Reading, cases: &[Case]) {
+        let line = self.treatments.len();
+        let program = &mut self.program;
+        for case in cases {
+            program.lead = program.lead.max(finder.lead(case));
+        }
+        let treatment = match reading.doubt {
+            Some(doubt) => Treatment::Doubtful(doubt),
+            None => add_shapes(&mut program.shapes, finder, cases),
+        };
+        let scalar_lines = match treatment {
+            Treatment::Regular(_) => None,
+            Treatment::Irregular(_) => Some(&mut program.irregular),
+            Treatment::Doubtful(_) => Some(&mut program.doubtful),
+        };
+        if let Some(lines) = scalar_lines {
+            lines.push(line);
+            for case in cases {
+                program.scalar_reach = program.scalar_reach.max(finder.reach(case));
+            }
+        }
+        self.treatments.push(treatment);
+    }
+}
+
+/// Adds the shapes of a move that cannot fail, unless it is irregular.
+fn add_shapes(shapes: &mut Vec<Shape>, finder: ShapeFinder, cases: &[Case]) -> Treatment {
+    let own = match finder.shapes(cases) {
+        Ok(own) => own,
+        Err(why) => return Treatment::Irregular(why),
+    };
+    // The steps without a guard make one more group.
+    let guarded = shapes
+        .iter()
+        .chain(&own)
+        .filter(|own| is_guarded_steps(own));
+    if guarded.count() >= MAX_STEP_GROUPS {
+        return Treatment::Irregular(Irregularity::TooManyStepGuards);
+    }
+    let first = shapes.len();
+    shapes.extend(own);
+    Treatment::Regular(first..shapes.len())
+}
+
+fn is_guarded_steps(shape: &Shape) -> bool {
+    matches!(shape, Shape::Steps { region, .. } if !region.is_everywhere())
+}
