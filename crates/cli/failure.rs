@@ -7,6 +7,9 @@ use std::sync::OnceLock;
 
 use pilebase_rules::text::printable;
 
+use crate::support::wording;
+
+/// How a command ends without an answer. A message is final: it is printed as it is.
 pub enum Failure {
     /// Exit status 1.
     Failed(String),
@@ -16,6 +19,17 @@ pub enum Failure {
     ClosedPipe,
 }
 
+impl Failure {
+    pub fn failed(message: impl Display) -> Failure {
+        Failure::Failed(message.to_string())
+    }
+
+    pub fn usage(message: impl Display) -> Failure {
+        Failure::Usage(message.to_string())
+    }
+}
+
+/// Prints the message of a failure, and gives the exit status.
 pub fn report(result: Result<(), Failure>) -> ExitCode {
     let (message, status) = match result {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
@@ -44,68 +58,47 @@ impl From<io::Error> for Failure {
         if error.kind() == io::ErrorKind::BrokenPipe {
             Failure::ClosedPipe
         } else {
-            Failure::Failed(error.to_string())
+            Failure::failed(error)
         }
     }
 }
 
-/// The query crate's message, with the command for a table that it tells the user to make.
-pub fn table_message(error: &pilebase::Error) -> String {
-    const LARGER: &str = "GAME --set NAME=VALUE";
-    let arguments = match error {
-        pilebase::Error::Outside { value, high, .. } if value > high => LARGER,
-        pilebase::Error::LeftOut => LARGER,
-        pilebase::Error::OtherRules { game, .. } => game,
-        _ => return error.to_string(),
-    };
-    format!("{error} with `pilebase generate {arguments} -o FILE`")
-}
-
 impl From<pilebase::Error> for Failure {
     fn from(error: pilebase::Error) -> Failure {
-        use pilebase::Error::{
-            Checksum, Damaged, Empty, NewerFormat, NotATable, OtherRules, WrongLength,
-        };
-        let of_file = matches!(
-            error,
-            Empty
-                | NotATable
-                | NewerFormat { .. }
-                | WrongLength { .. }
-                | Damaged { .. }
-                | Checksum { .. }
-                | OtherRules { .. }
-        );
-        let message = table_message(&error);
+        let message = wording::table_error(&error);
         match FILE.get() {
-            Some(file) if of_file => Failure::Failed(format!("{file}: {message}")),
+            Some(file) if is_about_file(&error) => Failure::Failed(format!("{file}: {message}")),
             _ => Failure::Failed(message),
         }
     }
 }
 
+/// Whether an error is about a table's bytes, and does not say whose they are.
+fn is_about_file(error: &pilebase::Error) -> bool {
+    matches!(
+        error,
+        pilebase::Error::Empty
+            | pilebase::Error::NotATable
+            | pilebase::Error::NewerFormat { .. }
+            | pilebase::Error::WrongLength { .. }
+            | pilebase::Error::Damaged { .. }
+            | pilebase::Error::Checksum { .. }
+            | pilebase::Error::OtherRules { .. }
+    )
+}
+
 impl From<pilebase_rules::Error> for Failure {
     fn from(error: pilebase_rules::Error) -> Failure {
         if error.is_in_settings() {
-            Failure::Usage(error.to_string())
+            Failure::usage(error)
         } else {
-            Failure::Failed(error.to_string())
+            Failure::failed(error)
         }
     }
 }
 
 impl From<pilebase_generate::Error> for Failure {
     fn from(error: pilebase_generate::Error) -> Failure {
-        Failure::Failed(error.to_string())
-    }
-}
-
-impl From<pilebase_analyze::Error> for Failure {
-    fn from(error: pilebase_analyze::Error) -> Failure {
-        match error {
-            pilebase_analyze::Error::Io(error) => error.into(),
-            pilebase_analyze::Error::Table(error) => error.into(),
-            other => Failure::Failed(other.to_string()),
-        }
+        Failure::failed(error)
     }
 }

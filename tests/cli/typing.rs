@@ -1,7 +1,7 @@
 //! Whatever is typed gives a position or an error, and a position that is printed reads back.
 
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::{Adviser, Form, Match, Position};
+use pilebase_analyze::answer::{Adviser, Match, PartNotation, Position};
 use pilebase_generate::{Game, Generator, Settings};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -79,7 +79,7 @@ fn no_text_panics() {
                 Position::default(),
             );
             if adviser.read(text.as_bytes(), &mut position).is_ok() && position.parts().len() > 0 {
-                let coordinates = position.part(0).form == Form::Coordinates;
+                let coordinates = position.part(0).notation == PartNotation::Coordinates;
                 Adviser::new(&solution)
                     .coordinates(coordinates)
                     .read(position.to_string().as_bytes(), &mut again)

@@ -1,47 +1,32 @@
-//! Why an analysis failed.
+//! The failures that every analysis shares. An area that has further ones wraps these.
+//!
+//! A message gives the cause. Where the remedy is an option or a command, the error holds it as
+//! data, and each front end words it in its own terms.
 
-use std::{fmt, io};
+use std::io;
+
+use crate::answer::Unanswerable;
 
 /// Why an analysis failed.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The table is damaged, or a position is outside it.
-    Table(pilebase::Error),
+    /// The table is damaged.
+    #[error(transparent)]
+    Table(#[from] pilebase::Error),
     /// The rules or a user's expression fail.
-    Rules(pilebase_rules::Error),
+    #[error(transparent)]
+    Rules(#[from] pilebase_rules::Error),
     /// Output could not be written.
-    Io(io::Error),
-    /// The request makes no sense for this table. The text gives the cause and the remedy.
-    Refused(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The table is sound, and does not hold the answer. The box keeps a lookup's result small.
+    #[error(transparent)]
+    Unanswerable(Box<Unanswerable>),
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Table(error) => error.fmt(f),
-            Error::Rules(error) => error.fmt(f),
-            Error::Io(error) => error.fmt(f),
-            Error::Refused(text) => f.write_str(text),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl From<pilebase::Error> for Error {
-    fn from(error: pilebase::Error) -> Error {
-        Error::Table(error)
-    }
-}
-
-impl From<pilebase_rules::Error> for Error {
-    fn from(error: pilebase_rules::Error) -> Error {
-        Error::Rules(error)
-    }
-}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Error {
-        Error::Io(error)
+impl From<Unanswerable> for Error {
+    #[cold]
+    fn from(why: Unanswerable) -> Error {
+        Error::Unanswerable(Box::new(why))
     }
 }

@@ -6,19 +6,20 @@
 
 #![forbid(unsafe_code)]
 
-#[doc(hidden)]
+#[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod answer;
 mod error;
-#[doc(hidden)]
+#[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod export;
-#[doc(hidden)]
+#[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod pattern;
-#[doc(hidden)]
+#[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod picture;
 mod scan;
 mod solution;
-#[doc(hidden)]
+mod tail;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod verify;
 
-#[doc(hidden)]
-pub use {error::Error, solution::Solution};
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub use {error::Error, solution::Solution, tail::PeriodicTail};

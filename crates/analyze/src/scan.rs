@@ -2,13 +2,18 @@
 
 use std::ops::Range;
 
+use pilebase::position::Numbering;
 use pilebase::value::Valuation;
-use pilebase::{Outcome, Value, ValueKind};
+use pilebase::{Outcome, Value};
 
 use crate::{Error, Solution};
 
 /// The most cells in a span.
 const SPAN: u64 = 1 << 16;
+/// The marks in a word.
+const WORD: u64 = u64::BITS as u64;
+/// The most cells that are marked at a time. One load holds so many, if a cell is one bit.
+const HALF_WORD: u64 = WORD / 2;
 
 impl Solution {
     /// Visits the table's positions in order, as spans of cells within one row, while `visit`
@@ -19,17 +24,10 @@ impl Solution {
         mut visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         self.table().advise_sequential();
-        let (numbering, mut position) = (self.numbering(), Vec::new());
-        for start in (0..numbering.rows()).map(|row| row * numbering.row_length()) {
-            numbering.position(start, &mut position);
-            let kept = numbering.grid().map_or(Some(0..numbering.cells()), |grid| {
-                let last = grid.axes().len() - 1;
-                let (low, high) = grid.coordinates().span(&position, last)?;
-                Some(
-                    start + low.abs_diff(position[last])..start + high.abs_diff(position[last]) + 1,
-                )
-            });
-            let Some(kept) = kept else { continue };
+        let numbering = self.numbering();
+        let mut position = Vec::new();
+        for row in 0..numbering.rows() {
+            let kept = kept_cells(numbering, row, &mut position);
             for first in kept.clone().step_by(SPAN as usize) {
                 numbering.position(first, &mut position);
                 if !visit(&position, first..kept.end.min(first + SPAN))? {
@@ -42,12 +40,9 @@ impl Solution {
 
     /// Replaces `codes` by the codes in some cells of one row.
     pub fn codes(&self, cells: Range<u64>, codes: &mut Vec<u32>) -> Result<(), Error> {
-        let width = u64::from(self.table().head().header.geometry.width);
         codes.clear();
-        self.pieces(cells, |bytes, first, count| {
-            codes.extend(
-                (0..count).map(|at| bits(bytes, u64::from(first) + at * width, width) as u32),
-            );
+        self.pieces(cells, |piece| {
+            codes.extend((0..piece.cells).map(|cell| piece.code(cell)));
         })
     }
 
@@ -59,94 +54,94 @@ impl Solution {
         wanted: Outcome,
         marks: &mut Vec<u64>,
     ) -> Result<(), Error> {
-        let (kind, width) = (
-            self.table().value_kind(),
-            u64::from(self.table().head().header.geometry.width),
-        );
+        let marker = Marker::new(self.valuation(), wanted);
         marks.clear();
-        marks.resize((cells.end - cells.start).div_ceil(64) as usize, 0);
-        let mut done = 0;
-        self.pieces(cells, |bytes, first, count| {
-            // Up to 32 cells at a time, which one load holds when a cell is one bit.
-            let mut at = 0;
-            while at < count {
-                let (length, bit) = (
-                    (count - at).min(32 - done % 32),
-                    u64::from(first) + at * width,
-                );
-                let found = match wanted {
-                    Outcome::Lose if kind == ValueKind::Outcome && width == 1 => {
-                        bits(bytes, bit, length)
-                    }
-                    Outcome::Win if kind == ValueKind::Outcome && width == 1 => {
-                        bits(bytes, bit, length) ^ !(u64::MAX << length)
-                    }
-                    _ => (0..length).fold(0, |found, cell| {
-                        found
-                            | u64::from(
-                                Valuation::from(kind)
-                                    .decode(bits(bytes, bit + cell * width, width) as u32)
-                                    .outcome()
-                                    == wanted,
-                            ) << cell
-                    }),
-                };
-                marks[(done / 64) as usize] |= found << (done % 64);
-                (at, done) = (at + length, done + length);
+        marks.resize((cells.end - cells.start).div_ceil(WORD) as usize, 0);
+        let mut marked = 0;
+        self.pieces(cells, |piece| {
+            let mut first = 0;
+            while first < piece.cells {
+                // Stopping at each half of a word keeps a group of marks within one word.
+                let count = (piece.cells - first).min(HALF_WORD - marked % HALF_WORD);
+                let group = marker.mark(piece, first, count);
+                marks[(marked / WORD) as usize] |= group << (marked % WORD);
+                first += count;
+                marked += count;
             }
         })
     }
 
-    fn pieces(&self, cells: Range<u64>, visit: impl FnMut(&[u8], u32, u64)) -> Result<(), Error> {
-        Ok(self.table().cells().pieces(
-            self.stored(cells.start),
-            cells.end - cells.start,
-            &self.checked().guard(),
-            visit,
-        )?)
+    fn pieces(&self, cells: Range<u64>, mut visit: impl FnMut(PackedCells)) -> Result<(), Error> {
+        let width = u64::from(self.cell_width());
+        let first = self.stored(cells.start);
+        let count = cells.end - cells.start;
+        let guard = self.checked().guard();
+        let stored = self.table().cells();
+        stored.pieces(first, count, &guard, |bytes, first_bit, cells| {
+            visit(PackedCells {
+                bytes,
+                first_bit: first_bit.into(),
+                width,
+                cells,
+            });
+        })?;
+        Ok(())
     }
 
-    /// Visits the positions with this outcome, or with `None` all of them, in order, while `visit` returns `true`.
+    /// Visits the positions with this outcome, or with `None` all of them, in order, while
+    /// `visit` returns `true`.
     pub fn each(
         &self,
         wanted: Option<Outcome>,
+        visit: impl FnMut(&[i64], Value) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        match wanted {
+            Some(wanted) => self.each_with_outcome(wanted, visit),
+            None => self.each_position(visit),
+        }
+    }
+
+    fn each_position(
+        &self,
         mut visit: impl FnMut(&[i64], Value) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let (numbering, kind) = (self.numbering(), self.table().value_kind());
-        let (mut position, mut codes, mut marks) = (Vec::new(), Vec::new(), Vec::new());
+        let valuation = self.valuation();
+        let mut cursor = SpanCursor::new(self.numbering());
+        let mut codes = Vec::new();
         self.spans(|first, cells| {
-            first.clone_into(&mut position);
-            let mut visit_at = |offset: u64, value: Value| {
-                match position
-                    .last_mut()
-                    .zip(first.last())
-                    .filter(|_| numbering.grid().is_some())
-                {
-                    Some((last, start)) => *last = start + offset as i64,
-                    None => drop(numbering.position(cells.start + offset, &mut position)),
+            cursor.start(first, cells.start);
+            self.codes(cells.clone(), &mut codes)?;
+            for (cell, &code) in cells.zip(&codes) {
+                if !visit(cursor.move_to(cell), valuation.decode(code))? {
+                    return Ok(false);
                 }
-                visit(&position, value)
-            };
-            let Some(wanted) = wanted else {
-                self.codes(cells.clone(), &mut codes)?;
-                for (offset, &stored) in (0..).zip(&codes) {
-                    if !visit_at(offset, Valuation::from(kind).decode(stored))? {
-                        return Ok(false);
-                    }
-                }
-                return Ok(true);
-            };
+            }
+            Ok(true)
+        })
+    }
+
+    fn each_with_outcome(
+        &self,
+        wanted: Outcome,
+        mut visit: impl FnMut(&[i64], Value) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let has_number = self.valuation().has_number();
+        let mut cursor = SpanCursor::new(self.numbering());
+        let mut marks = Vec::new();
+        self.spans(|first, cells| {
+            cursor.start(first, cells.start);
             self.marks(cells.clone(), wanted, &mut marks)?;
             for (index, mut word) in (0..).zip(marks.iter().copied()) {
                 while word != 0 {
-                    let offset = 64 * index + u64::from(word.trailing_zeros());
+                    let cell = cells.start + WORD * index + u64::from(word.trailing_zeros());
+                    // This clears the lowest mark: 0b1100 & 0b1011 is 0b1000.
                     word &= word - 1;
-                    let value = if kind == ValueKind::Outcome {
-                        Value::from_outcome(wanted)
+                    let value = if has_number {
+                        self.value_at(cell)?
                     } else {
-                        self.value_at(cells.start + offset)?
+                        Value::from_outcome(wanted)
                     };
-                    if !visit_at(offset, value)? {
+                    if !visit(cursor.move_to(cell), value)? {
                         return Ok(false);
                     }
                 }
@@ -157,33 +152,161 @@ impl Solution {
 
     /// How many positions have this outcome, or with `None` how many there are.
     pub fn count(&self, wanted: Option<Outcome>) -> Result<u64, Error> {
-        if wanted.is_none()
-            && self
-                .numbering()
-                .grid()
-                .is_none_or(|grid| grid.constraints().is_empty())
-        {
+        match wanted {
+            Some(wanted) => self.count_with_outcome(wanted),
+            None => self.count_positions(),
+        }
+    }
+
+    fn count_positions(&self) -> Result<u64, Error> {
+        if !self.numbering().has_gaps() {
             return Ok(self.numbering().cells());
         }
-        let (mut count, mut marks) = (0, Vec::new());
+        let mut count = 0;
         self.spans(|_, cells| {
-            count += match wanted {
-                Some(wanted) => self
-                    .marks(cells, wanted, &mut marks)
-                    .map(|()| marks.iter().map(|word| u64::from(word.count_ones())).sum())?,
-                None => cells.end - cells.start,
-            };
+            count += cells.end - cells.start;
+            Ok(true)
+        })?;
+        Ok(count)
+    }
+
+    fn count_with_outcome(&self, wanted: Outcome) -> Result<u64, Error> {
+        let mut count = 0;
+        let mut marks = Vec::new();
+        self.spans(|_, cells| {
+            self.marks(cells, wanted, &mut marks)?;
+            let in_words = marks.iter().map(|word| u64::from(word.count_ones()));
+            count += in_words.sum::<u64>();
             Ok(true)
         })?;
         Ok(count)
     }
 }
 
-/// Up to 32 bits from bit `at` on.
+/// The cells of a row that hold positions. `scratch` is working memory.
+fn kept_cells(numbering: &Numbering, row: u64, scratch: &mut Vec<i64>) -> Range<u64> {
+    let start = row * numbering.row_length();
+    match numbering {
+        Numbering::Grid(grid) => {
+            numbering.position(start, scratch);
+            let last_axis = grid.axes().len() - 1;
+            let cell_of = |coordinate: i64| start + coordinate.abs_diff(scratch[last_axis]);
+            match grid.coordinates().span(scratch, last_axis) {
+                Some((low, high)) => cell_of(low)..cell_of(high) + 1,
+                None => start..start,
+            }
+        }
+        Numbering::Ranks(_) => start..start + numbering.row_length(),
+    }
+}
+
+/// Gives the positions of one span's cells, without numbering each afresh where that can be spared.
+struct SpanCursor<'a> {
+    numbering: &'a Numbering,
+    cell: u64,
+    position: Vec<i64>,
+}
+
+impl<'a> SpanCursor<'a> {
+    fn new(numbering: &'a Numbering) -> SpanCursor<'a> {
+        SpanCursor {
+            numbering,
+            cell: 0,
+            position: Vec::new(),
+        }
+    }
+
+    /// Starts on a span, whose first `position` is in `cell`.
+    fn start(&mut self, position: &[i64], cell: u64) {
+        position.clone_into(&mut self.position);
+        self.cell = cell;
+    }
+
+    /// The position in a cell further on in the span.
+    #[inline]
+    fn move_to(&mut self, cell: u64) -> &[i64] {
+        match self.numbering {
+            // Along a row only the last coordinate changes.
+            Numbering::Grid(_) => {
+                let last_axis = self.position.len() - 1;
+                self.position[last_axis] += (cell - self.cell) as i64;
+            }
+            Numbering::Ranks(ranks) => ranks.position(cell, &mut self.position),
+        }
+        self.cell = cell;
+        &self.position
+    }
+}
+
+/// Cells that lie side by side in the file. An eight-byte load can read any of them.
+#[derive(Clone, Copy)]
+struct PackedCells<'a> {
+    bytes: &'a [u8],
+    first_bit: u64,
+    width: u64,
+    cells: u64,
+}
+
+impl PackedCells<'_> {
+    #[inline]
+    fn code(self, cell: u64) -> u32 {
+        self.bits_from(cell, self.width) as u32
+    }
+
+    /// Up to 32 bits, from the start of a cell on.
+    #[inline]
+    fn bits_from(self, cell: u64, count: u64) -> u64 {
+        let bit = self.first_bit + cell * self.width;
+        let loaded = self.bytes[(bit / 8) as usize..].first_chunk();
+        let word = loaded.map_or(0, |bytes| u64::from_le_bytes(*bytes));
+        (word >> (bit % 8)) & ones(count)
+    }
+}
+
+/// Finds the cells that have one outcome.
+struct Marker {
+    valuation: Valuation,
+    wanted: Outcome,
+    /// All ones if the code 0 has that outcome, and else 0.
+    marks_of_zeros: u64,
+    /// The same for the code 1.
+    marks_of_ones: u64,
+}
+
+impl Marker {
+    fn new(valuation: Valuation, wanted: Outcome) -> Marker {
+        let marks_of = |code| {
+            let is_wanted = valuation.decode(code).outcome() == wanted;
+            if is_wanted { u64::MAX } else { 0 }
+        };
+        Marker {
+            valuation,
+            wanted,
+            marks_of_zeros: marks_of(0),
+            marks_of_ones: marks_of(1),
+        }
+    }
+
+    /// A bit for each of up to 32 cells from `first` on, set where the outcome is the wanted one.
+    #[inline]
+    fn mark(&self, piece: PackedCells, first: u64, count: u64) -> u64 {
+        // Cells of one bit are marked all at once.
+        if piece.width == 1 {
+            let codes = piece.bits_from(first, count);
+            let marks = (codes & self.marks_of_ones) | (!codes & self.marks_of_zeros);
+            return marks & ones(count);
+        }
+        let mut marks = 0;
+        for offset in 0..count {
+            let value = self.valuation.decode(piece.code(first + offset));
+            marks |= u64::from(value.outcome() == self.wanted) << offset;
+        }
+        marks
+    }
+}
+
+/// A word whose lowest `count` bits are set, for a count below 64.
 #[inline]
-fn bits(bytes: &[u8], at: u64, count: u64) -> u64 {
-    let word = bytes[(at / 8) as usize..]
-        .first_chunk()
-        .map_or(0, |word| u64::from_le_bytes(*word));
-    word >> (at % 8) & !(u64::MAX << count)
+fn ones(count: u64) -> u64 {
+    !(u64::MAX << count)
 }

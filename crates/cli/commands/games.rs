@@ -2,12 +2,14 @@
 
 use std::io::Write;
 
+use pilebase::Axis;
+use pilebase_rules::Game;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::support::catalogue;
-use crate::support::output::{datum_json, printing};
-use crate::support::source::GameOptions;
+use crate::support::options::GameOptions;
+use crate::support::output::{Out, parameters_json, print_line, printing};
+use crate::support::{catalogue, source};
 
 const EXAMPLES: &str = "Examples:
   pilebase games
@@ -24,31 +26,38 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let width = catalogue::games()
-        .map(|(name, _)| name.len())
-        .max()
-        .unwrap_or(0);
-    printing(|out| {
-        let mut all = Vec::new();
-        for (name, _) in catalogue::games() {
-            let game = GameOptions::default().game(name)?;
-            let description = game.description();
-            if !args.json {
-                let sentence = description.split_inclusive(". ").next().unwrap_or("");
-                writeln!(out, "{name:width$}  {}", sentence.trim_end())?;
-            }
-            all.push(json!({
-                "name": name,
-                "description": description,
-                "axes": game.axes().iter().map(|axis| axis.name()).collect::<Vec<_>>(),
-                "parameters": game.parameters().map(|(name, value)| (name, datum_json(value))).collect::<serde_json::Value>(),
-                "value": game.value_kind().to_string(),
-                "built_in_table": catalogue::table(name).is_some(),
-            }));
-        }
-        if args.json {
-            writeln!(out, "{:#}", json!(all))?;
-        }
-        Ok(())
-    })
+    if !args.json {
+        return printing(print_lines);
+    }
+    let games = catalogue::names().map(to_json);
+    let list = games.collect::<Result<serde_json::Value, Failure>>()?;
+    print_line(format_args!("{list:#}"))
+}
+
+fn game(name: &str) -> Result<Game, Failure> {
+    source::game(name, &GameOptions::default())
+}
+
+/// Each name, and the first sentence about its game.
+fn print_lines(out: &mut Out) -> Result<(), Failure> {
+    let width = catalogue::names().map(str::len).max().unwrap_or(0);
+    for name in catalogue::names() {
+        let description = game(name)?.description();
+        let sentence = description.split_inclusive(". ").next().unwrap_or("");
+        writeln!(out, "{name:width$}  {}", sentence.trim_end())?;
+    }
+    Ok(())
+}
+
+fn to_json(name: &str) -> Result<serde_json::Value, Failure> {
+    let game = game(name)?;
+    let axes: Vec<_> = game.axes().iter().map(Axis::name).collect();
+    Ok(json!({
+        "name": name,
+        "description": game.description(),
+        "axes": axes,
+        "parameters": parameters_json(game.parameters()),
+        "value": game.valuation().name(),
+        "built_in_table": catalogue::has_table(name),
+    }))
 }

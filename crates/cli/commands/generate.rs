@@ -1,17 +1,17 @@
 //! `pilebase generate`: solve a game and write its table.
 
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use pilebase_generate::inspect::{Engine, explain};
-use pilebase_generate::{Game, Generator, Layout};
+use pilebase_generate::{Game, Generator, Layout, Report};
 use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
-use crate::support::output::printing;
-use crate::support::source::GameOptions;
-use crate::support::{catalogue, signals, solving};
+use crate::support::options::GameOptions;
+use crate::support::output::print_line;
+use crate::support::{catalogue, signals, solving, source};
 
 const EXAMPLES: &str = "Examples:
   pilebase generate my.game -o my.ptb
@@ -66,39 +66,27 @@ enum EngineChoice {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    if args.output.as_deref().is_some_and(|path| path == "-") {
-        return Err(Failure::Usage(
-            "a table is written to a file, not to standard output; name one".into(),
+    let output = args.output.as_deref();
+    if output.is_some_and(|path| path == "-") {
+        return Err(Failure::usage(
+            "a table is written to a file, not to standard output; name one",
         ));
     }
     signals::clean_up_on_exit()?;
-    if let Some(name) = &args.game {
-        return args.generate(&args.options.game(name)?, args.output.as_deref());
+    match &args.game {
+        Some(name) => args.generate(name, output),
+        None => args.generate_built_in_tables(output.unwrap_or(Path::new("."))),
     }
-    let folder = args.output.as_deref().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)
-        .map_err(|error| Failure::Failed(format!("cannot create {folder:?}: {error}")))?;
-    let mut closed = Ok(());
-    for (name, _) in catalogue::games().filter(|(name, _)| catalogue::table(name).is_some()) {
-        match args.generate(
-            &args.options.game(name)?,
-            Some(&folder.join(format!("{name}.ptb"))),
-        ) {
-            Err(Failure::ClosedPipe) => closed = Err(Failure::ClosedPipe),
-            other => other?,
-        }
-    }
-    closed
 }
 
 impl Args {
     fn generator(&self) -> Generator<'static> {
-        let generator = solving::generator()
-            .threads(self.threads.map_or(0, usize::from))
-            .engine(match self.engine {
-                EngineChoice::Auto => Engine::Auto,
-                EngineChoice::Reference => Engine::Reference,
-            });
+        let engine = match self.engine {
+            EngineChoice::Auto => Engine::Auto,
+            EngineChoice::Reference => Engine::Reference,
+        };
+        let threads = self.threads.map_or(0, usize::from);
+        let generator = solving::generator().threads(threads).engine(engine);
         match self.layout {
             LayoutChoice::Auto => generator,
             LayoutChoice::Dense => generator.layout(Layout::Dense),
@@ -106,40 +94,65 @@ impl Args {
         }
     }
 
-    fn generate(&self, game: &Game, path: Option<&Path>) -> Result<(), Failure> {
-        solving::warn(game);
-        let plan = self.explain.then(|| explain(&self.generator(), game));
-        let mut told = Ok(());
-        if let Some(plan) = plan.as_ref().filter(|_| !self.json) {
-            told = printing(|out| Ok(writeln!(out, "{}", plan.trim_end())?));
-        }
-        // The table is wanted even if nobody reads the plan.
-        let Some(path) = path else { return told };
-        let report = self.generator().write(game, path)?;
-        let (file, cells) = (path.to_string_lossy(), game.numbering().cells());
-        if self.json {
-            let mut object = json!({
-                "file": file,
-                "cells": cells,
-                "layout": report.layout().to_string(),
-                "bytes": report.bytes(),
-                "notes": report.notes(),
-            });
-            if let Some(plan) = plan {
-                object["plan"] = plan.into();
+    fn generate_built_in_tables(&self, folder: &Path) -> Result<(), Failure> {
+        fs::create_dir_all(folder)
+            .map_err(|error| Failure::Failed(format!("cannot create {folder:?}: {error}")))?;
+        for name in catalogue::names().filter(|name| catalogue::has_table(name)) {
+            let path = folder.join(format!("{name}.ptb"));
+            match self.generate(name, Some(&path)) {
+                // The other tables are wanted even if nobody reads the reports.
+                Ok(()) | Err(Failure::ClosedPipe) => {}
+                Err(failure) => return Err(failure),
             }
-            return printing(|out| Ok(writeln!(out, "{object}")?));
         }
-        report.notes().iter().for_each(|note| remark("note", note));
-        remark(
-            "wrote",
-            format!(
-                "{}, {cells} cells in {} bytes ({})",
-                printable(&file),
-                report.bytes(),
-                report.layout()
-            ),
-        );
-        told
+        Ok(())
     }
+
+    fn generate(&self, name: &str, path: Option<&Path>) -> Result<(), Failure> {
+        let game = source::game(name, &self.options)?;
+        solving::warn(&game);
+        let plan = self.explain.then(|| explain(&self.generator(), &game));
+        // The table is wanted even if nobody reads the plan, so a failure to print it can wait.
+        let plan_printed = match &plan {
+            Some(plan) if !self.json => print_line(plan.trim_end()),
+            _ => Ok(()),
+        };
+        let Some(path) = path else {
+            return plan_printed;
+        };
+        let report = self.generator().write(&game, path)?;
+        if self.json {
+            return print_line(to_json(&game, path, &report, plan));
+        }
+        announce(&game, path, &report);
+        plan_printed
+    }
+}
+
+fn announce(game: &Game, path: &Path, report: &Report) {
+    for note in report.notes() {
+        remark("note", note);
+    }
+    let summary = format!(
+        "{}, {} cells in {} bytes ({})",
+        printable(&path.to_string_lossy()),
+        game.numbering().cells(),
+        report.bytes(),
+        report.layout()
+    );
+    remark("wrote", summary);
+}
+
+fn to_json(game: &Game, path: &Path, report: &Report, plan: Option<String>) -> serde_json::Value {
+    let mut object = json!({
+        "file": path.to_string_lossy(),
+        "cells": game.numbering().cells(),
+        "layout": report.layout().to_string(),
+        "bytes": report.bytes(),
+        "notes": report.notes(),
+    });
+    if let Some(plan) = plan {
+        object["plan"] = plan.into();
+    }
+    object
 }

@@ -1,20 +1,27 @@
 //! `pilebase info`: what a table holds.
 
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{self, Write};
 
-use pilebase::position::Numbering;
+use pilebase::position::{BagBounds, Positions};
+use pilebase::{Axis, Period, Table};
 use pilebase_analyze::Solution;
 use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::support::output::{Out, datum_json, printing};
+use crate::support::output::{Out, parameters_json, print_line, printing};
 use crate::support::source::TableArgs;
 
 const EXAMPLES: &str = "Examples:
   pilebase info merge
   pilebase info octal:0.77                  with its proved period
   pilebase info my.ptb --rules > my.game    get the rules back from a table";
+
+/// Counting the positions that `where` keeps takes a step for each row and for each stretch of
+/// cells, so it is done only up to these sizes.
+const MAX_COUNTED_ROWS: u64 = 1 << 24;
+const MAX_COUNTED_CELLS: u64 = 1 << 40;
 
 /// Describe a table: its game, axes, values and size
 #[derive(clap::Args)]
@@ -32,145 +39,152 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
-    printing(|out| match (args.rules, args.json) {
-        (true, _) => rules(&solution, out),
-        (_, true) => Ok(writeln!(out, "{:#}", to_json(&solution)?)?),
-        _ => describe(&solution, out),
-    })
+    if args.rules {
+        return printing(|out| print_rules(solution.table(), out));
+    }
+    if args.json {
+        return print_line(format_args!("{:#}", to_json(&solution)?));
+    }
+    printing(|out| describe(&solution, out))
 }
 
-fn rules(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
-    let why = "this table's game was defined in Rust, so it carries no rules";
-    for line in solution
-        .table()
-        .rules()?
-        .ok_or(Failure::Failed(why.into()))?
-        .lines()
-    {
-        writeln!(
-            out,
-            "{}",
-            line.split('\t')
-                .map(printable)
-                .collect::<Vec<_>>()
-                .join("\t")
-        )?;
+fn print_rules(table: &Table, out: &mut Out) -> Result<(), Failure> {
+    let Some(rules) = table.rules()? else {
+        return Err(Failure::failed(
+            "this table's game was defined in Rust, so it carries no rules",
+        ));
+    };
+    for line in rules.lines() {
+        // Tabs are the only controls that are printed as they are.
+        let pieces: Vec<_> = line.split('\t').map(printable).collect();
+        writeln!(out, "{}", pieces.join("\t"))?;
     }
     Ok(())
 }
 
-/// Counting the positions that `where` keeps takes a step for each row.
-fn positions(solution: &Solution) -> Result<Option<u64>, Failure> {
+/// How many positions there are, unless counting them would take long.
+fn count_positions(solution: &Solution) -> Result<Option<u64>, Failure> {
     let numbering = solution.numbering();
-    let is_quick = numbering.rows() <= 1 << 24 && numbering.cells() <= 1 << 40;
-    let is_whole = numbering
-        .grid()
-        .is_none_or(|grid| grid.constraints().is_empty());
-    Ok((is_whole || is_quick)
-        .then(|| solution.count(None))
-        .transpose()?)
+    let is_large = numbering.rows() > MAX_COUNTED_ROWS || numbering.cells() > MAX_COUNTED_CELLS;
+    if numbering.has_gaps() && is_large {
+        return Ok(None);
+    }
+    Ok(Some(solution.count(None)?))
 }
 
 fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
     let table = solution.table();
-    let mut line = |name: &str, text: String| match text.is_empty() {
-        true => Ok(()),
-        false => writeln!(out, "{:12}{}", format!("{name}:"), printable(&text)),
+    let description = match solution.game() {
+        Some(game) => game.description(),
+        None => "defined in Rust; the table carries no rules".into(),
     };
-    line(
-        "game",
-        solution.game().map_or(
-            "defined in Rust; the table carries no rules".into(),
-            |game| game.description(),
-        ),
-    )?;
-    line(
-        "parameters",
-        table
-            .parameters()?
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect::<Vec<_>>()
-            .join(" "),
-    )?;
-    let axes = table
-        .axes()
-        .iter()
-        .map(|axis| format!("{} in {}..={}", axis.name(), axis.low(), axis.high()));
-    line("axes", axes.collect::<Vec<_>>().join(", "))?;
-    if let Numbering::Ranks(bags) = solution.numbering() {
-        let bounds = bags.bounds();
-        line(
-            "piles",
-            format!(
-                "total {}, count {}, size {}",
-                bounds.total, bounds.count, bounds.size
-            ),
-        )?;
+    field(out, "game", description)?;
+    field(out, "parameters", parameters_text(table)?)?;
+    match solution.positions() {
+        Positions::Coordinates(coordinates) => field(out, "axes", axes_text(coordinates.axes()))?,
+        Positions::Bags(bounds) => field(out, "piles", bounds_text(bounds))?,
     }
-    let cells = solution.numbering().cells();
-    line(
-        "positions",
-        match positions(solution)? {
-            Some(count) if count == cells => count.to_string(),
-            Some(count) => format!("{count} (`where` keeps them of {cells} cells)"),
-            None => format!("those that `where` keeps of {cells} cells"),
-        },
-    )?;
-    line(
-        "play",
-        if table.is_misere() {
-            "misere"
-        } else {
-            "normal"
-        }
-        .into(),
-    )?;
-    let bits = table.head().header.geometry.width;
-    line(
-        "value",
-        format!(
-            "{}, in {bits} bit{}",
-            table.value_kind(),
-            if bits == 1 { "" } else { "s" }
-        ),
-    )?;
+    field(out, "positions", positions_text(solution)?)?;
+    let play = if table.is_misere() {
+        "misere"
+    } else {
+        "normal"
+    };
+    field(out, "play", play)?;
+    field(out, "value", value_text(solution))?;
     if let Some(period) = solution.period() {
-        let (length, preperiod, theorem) = (period.length(), period.preperiod(), period.theorem());
-        line(
-            "period",
-            format!("{length}, preperiod {preperiod}, proved by {theorem}"),
-        )?;
+        field(out, "period", period_text(period))?;
     }
-    line("layout", table.layout().to_string())?;
-    Ok(line("size", format!("{} bytes", table.as_bytes().len()))?)
+    field(out, "layout", table.layout())?;
+    field(out, "size", format!("{} bytes", table.as_bytes().len()))?;
+    Ok(())
+}
+
+/// Prints one line of a description, unless it has nothing to say.
+fn field(out: &mut Out, name: &str, text: impl Display) -> io::Result<()> {
+    let text = text.to_string();
+    if text.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "{:12}{}", format!("{name}:"), printable(&text))
+}
+
+fn parameters_text(table: &Table) -> Result<String, Failure> {
+    let assignment = |(name, value)| format!("{name}={value}");
+    let assignments: Vec<_> = table.parameters()?.map(assignment).collect();
+    Ok(assignments.join(" "))
+}
+
+fn axes_text(axes: &[Axis]) -> String {
+    let range = |axis: &Axis| format!("{} in {}..={}", axis.name(), axis.low(), axis.high());
+    axes.iter().map(range).collect::<Vec<_>>().join(", ")
+}
+
+fn bounds_text(BagBounds { total, count, size }: BagBounds) -> String {
+    format!("total {total}, count {count}, size {size}")
+}
+
+fn positions_text(solution: &Solution) -> Result<String, Failure> {
+    let cells = solution.numbering().cells();
+    Ok(match count_positions(solution)? {
+        Some(count) if count == cells => count.to_string(),
+        Some(count) => format!("{count} (`where` keeps them of {cells} cells)"),
+        None => format!("those that `where` keeps of {cells} cells"),
+    })
+}
+
+fn value_text(solution: &Solution) -> String {
+    let valuation = solution.valuation();
+    match solution.cell_width() {
+        1 => format!("{valuation}, in 1 bit"),
+        bits => format!("{valuation}, in {bits} bits"),
+    }
+}
+
+fn period_text(period: Period) -> String {
+    format!(
+        "{}, preperiod {}, proved by {}",
+        period.length(),
+        period.preperiod(),
+        period.theorem()
+    )
 }
 
 fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
     let table = solution.table();
-    let axes = table
-        .axes()
-        .iter()
-        .map(|axis| json!({ "name": axis.name(), "low": axis.low(), "high": axis.high() }));
-    let piles = match solution.numbering() {
-        Numbering::Ranks(bags) => Some(bags.bounds()),
-        Numbering::Grid(_) => None,
+    let axes: Vec<_> = table.axes().iter().map(axis_json).collect();
+    let piles = match solution.positions() {
+        Positions::Coordinates(_) => None,
+        Positions::Bags(bounds) => Some(bounds_json(bounds)),
     };
     Ok(json!({
         "description": solution.game().map(|game| game.description()),
-        "parameters": table.parameters()?.map(|(name, value)| (name, datum_json(value))).collect::<serde_json::Value>(),
-        "axes": axes.collect::<Vec<_>>(),
-        "piles": piles.map(|bounds| json!({ "total": bounds.total, "count": bounds.count, "size": bounds.size })),
-        "positions": positions(solution)?,
+        "parameters": parameters_json(table.parameters()?),
+        "axes": axes,
+        "piles": piles,
+        "positions": count_positions(solution)?,
         "cells": solution.numbering().cells(),
         "misere": table.is_misere(),
-        "value": table.value_kind().to_string(),
-        "bits": table.head().header.geometry.width,
-        "period": solution.period().map(|period| json!({
-            "length": period.length(),
-            "preperiod": period.preperiod(),
-            "theorem": period.theorem().to_string(),
-        })),
+        "value": solution.valuation().name(),
+        "bits": solution.cell_width(),
+        "period": solution.period().map(period_json),
         "layout": table.layout().to_string(),
         "bytes": table.as_bytes().len(),
     }))
+}
+
+fn axis_json(axis: &Axis) -> serde_json::Value {
+    json!({ "name": axis.name(), "low": axis.low(), "high": axis.high() })
+}
+
+fn bounds_json(BagBounds { total, count, size }: BagBounds) -> serde_json::Value {
+    json!({ "total": total, "count": count, "size": size })
+}
+
+fn period_json(period: Period) -> serde_json::Value {
+    json!({
+        "length": period.length(),
+        "preperiod": period.preperiod(),
+        "theorem": period.theorem().to_string(),
+    })
 }

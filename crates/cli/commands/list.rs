@@ -1,5 +1,6 @@
 //! `pilebase list`: a table's positions, their number, or a sum over them.
 
+use std::fmt::Display;
 use std::io::Write;
 
 use pilebase::Outcome;
@@ -7,7 +8,7 @@ use pilebase_analyze::Solution;
 use pilebase_analyze::answer::Selection;
 
 use crate::failure::Failure;
-use crate::support::output::{self, Out, printing};
+use crate::support::output::{self, Out, print_line, printing};
 use crate::support::question;
 use crate::support::source::TableArgs;
 
@@ -49,32 +50,40 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
-    let outcome = (!args.all).then_some(if args.winning {
-        Outcome::Win
-    } else {
-        Outcome::Lose
-    });
-    let mut selection =
-        question::selection(&solution, outcome, args.openings, args.condition.as_deref())?;
-    let (name, total) = match &args.sum {
-        Some(term) => (
-            "sum",
-            selection.sum(
-                &solution,
-                &mut question::expression(&solution, "--sum", term, args.openings)?,
-            )?,
-        ),
-        None if args.count => ("count", selection.count(&solution)?.into()),
-        None if args.json => return printing(|out| print_json(&solution, &mut selection, out)),
-        None => return printing(|out| print_lines(&solution, &mut selection, out)),
-    };
-    printing(|out| {
-        Ok(if args.json {
-            writeln!(out, "{{\"{name}\":{total}}}")
+    let condition = args.condition.as_deref();
+    let mut selection = question::selection(&solution, args.outcome(), args.openings, condition)?;
+    let term = question::expression(&solution, "--sum", args.sum.as_deref(), args.openings)?;
+    if let Some(mut term) = term {
+        return args.print_total("sum", selection.sum(&solution, &mut term)?);
+    }
+    if args.count {
+        return args.print_total("count", selection.count(&solution)?);
+    }
+    if args.json {
+        return printing(|out| print_json(&solution, &mut selection, out));
+    }
+    printing(|out| print_lines(&solution, &mut selection, out))
+}
+
+impl Args {
+    /// The outcome of the positions to list; `None` for any.
+    fn outcome(&self) -> Option<Outcome> {
+        if self.all {
+            None
+        } else if self.winning {
+            Some(Outcome::Win)
         } else {
-            writeln!(out, "{total}")
-        }?)
-    })
+            Some(Outcome::Lose)
+        }
+    }
+
+    fn print_total(&self, name: &str, total: impl Display) -> Result<(), Failure> {
+        // A sum may take 128 bits, which is more than serde_json's numbers hold.
+        if self.json {
+            return print_line(format_args!("{{\"{name}\":{total}}}"));
+        }
+        print_line(total)
+    }
 }
 
 fn print_lines(
@@ -83,15 +92,8 @@ fn print_lines(
     out: &mut Out,
 ) -> Result<(), Failure> {
     let with_values = selection.outcome.is_none();
-    Ok(selection.each(solution, |item| {
-        output::numbers(
-            out,
-            if item.opening.is_some() {
-                item.opening.as_slice()
-            } else {
-                item.position
-            },
-        )?;
+    selection.each(solution, |item| {
+        output::numbers(out, item.numbers())?;
         if with_values {
             out.write_all(b" ")?;
             output::value_line(out, item.value)?;
@@ -99,7 +101,8 @@ fn print_lines(
             out.write_all(b"\n")?;
         }
         Ok(true)
-    })?)
+    })?;
+    Ok(())
 }
 
 fn print_json(
@@ -111,7 +114,8 @@ fn print_json(
     let mut comma = "";
     selection.each(solution, |item| {
         let object = output::item_json(item.opening, item.position, item.value);
-        write!(out, "{}\n{object}", std::mem::replace(&mut comma, ","))?;
+        write!(out, "{comma}\n{object}")?;
+        comma = ",";
         Ok(true)
     })?;
     Ok(writeln!(out, "\n]")?)

@@ -1,16 +1,17 @@
 //! `pilebase play`: the dialogue of a game against the table.
 
 use std::io::{self, IsTerminal, Write};
-use std::ops::ControlFlow;
 
-use pilebase::{Outcome, ValueKind};
-use pilebase_analyze::answer::{Adviser, Form, Match, Position};
-use pilebase_analyze::{Error, Solution};
+use pilebase::Outcome;
+use pilebase::value::Valuation;
+use pilebase_analyze::Solution;
+use pilebase_analyze::answer::{Adviser, Match, MoveError, NoBestMove, PartNotation, SumPart};
 
 use crate::failure::Failure;
-use crate::support::input::Lines;
+use crate::support::input::InputLines;
 use crate::support::output::{Out, printing};
 use crate::support::source::TableArgs;
+use crate::support::wording::Wording;
 use crate::support::{question, solving};
 
 const EXAMPLES: &str = "Examples:
@@ -28,7 +29,10 @@ const HELP: &str =
   quit        stop";
 
 /// The most moves that `moves` lists.
-const LISTED: usize = 40;
+const MAX_LISTED: usize = 40;
+
+/// What `undo` takes back: the table's reply, and the player's move before it.
+const ROUND: usize = 2;
 
 /// Play a game against the table
 #[derive(clap::Args)]
@@ -49,186 +53,223 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
-    let name = args.table.game_name(&solution);
-    let mut adviser = Adviser::new(&solution)
-        .coordinates(args.coordinates)
-        .named(name);
-    let start = question::position(&mut adviser, &args.position)?.unwrap_or_default();
-    adviser.value(&start)?;
-    let grundy = solving::for_moves(&solution)?;
-    let solution = grundy.as_ref().unwrap_or(&solution);
-    let mut adviser = Adviser::new(solution).named(name);
-    let game = Match::new(&mut adviser, start)?;
-    let mut dialogue = Dialogue {
-        game,
-        second: args.second,
-        lines: Lines::open(None)?,
-        solution,
-    };
-    printing(|out| {
-        writeln!(out, "Type a move, or: moves, hint, undo, help, quit.")?;
-        // Among cycles, only remoteness tells a winning move that gets on from one that goes round.
+    let wording = args.table.wording(&solution);
+    let mut reader = Adviser::new(&solution).coordinates(args.coordinates);
+    let start = question::position(&mut reader, wording, &args.position)?.unwrap_or_default();
+    // A start outside the table is refused before anything is solved again.
+    reader
+        .value(&start)
+        .map_err(|error| wording.failure(error))?;
 
-        if dialogue
-            .play(
-                &mut adviser,
-                out,
-                solution.table().value_kind() == ValueKind::Outcome,
-            )?
-            .is_break()
-        {
-            return Ok(());
-        }
-        out.flush()?;
-        // If that is too much to solve, the match still gets out, by trying each winning move in turn.
-        let remoteness = solution
-            .game()
-            .and_then(|game| solving::again(game, ValueKind::Remoteness).ok());
-        dialogue
-            .play(
-                &mut Adviser::new(remoteness.as_ref().unwrap_or(solution)).named(name),
-                out,
-                false,
-            )
-            .map(drop)
+    let grundy_values = solving::for_moves(&solution)?;
+    let solution = grundy_values.as_ref().unwrap_or(&solution);
+    let game = Match::new(&mut Adviser::new(solution), start)?;
+    let lines = InputLines::open(None)?;
+    printing(|out| {
+        let mut dialogue = Dialogue {
+            game,
+            table_starts: args.second,
+            solution,
+            wording,
+            lines,
+            out,
+        };
+        dialogue.run()
     })
 }
 
-struct Dialogue<'s> {
+struct Dialogue<'a> {
     game: Match,
-    second: bool,
-    lines: Lines,
-    solution: &'s Solution,
+    table_starts: bool,
+    solution: &'a Solution,
+    wording: Wording<'a>,
+    lines: InputLines,
+    out: &'a mut Out,
+}
+
+/// Whether the dialogue goes on after a turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum AfterTurn {
+    GoOn,
+    Stop,
 }
 
 impl Dialogue<'_> {
-    /// Plays to the end; or, if asked to, gives `Continue` when a won or lost position comes round again.
-    fn play(
-        &mut self,
-        adviser: &mut Adviser,
-        out: &mut Out,
-        until_cycle: bool,
-    ) -> Result<ControlFlow<()>, Failure> {
-        loop {
-            let yours = self.game.moves_made() % 2 == usize::from(self.second);
-            if let Some(outcome) = self.game.result(adviser)? {
-                let verdict = match (outcome, yours) {
-                    (Outcome::Draw, _) => "It is a draw.",
-                    (Outcome::Win, true) | (Outcome::Lose, false) => "You win.",
-                    _ => "The table wins.",
-                };
-                writeln!(out, "The game is over. {verdict}")?;
-                return Ok(ControlFlow::Break(()));
+    fn run(&mut self) -> Result<(), Failure> {
+        writeln!(self.out, "Type a move, or: moves, hint, undo, help, quit.")?;
+        let solution = self.solution;
+        let mut adviser = Adviser::new(solution);
+        while !self.needs_remoteness(&mut adviser)? {
+            if self.turn(&mut adviser)? == AfterTurn::Stop {
+                return Ok(());
             }
-            if until_cycle
-                && self.game.repeats() > 0
-                && self.game.value(adviser)?.outcome() != Outcome::Draw
-            {
-                return Ok(ControlFlow::Continue(()));
+        }
+
+        self.out.flush()?;
+        // If remoteness is too much to solve, the match still gets out of the cycle, by trying
+        // each winning move in turn.
+        let game = solution.game();
+        let remoteness = game.and_then(|game| solving::again(game, Valuation::Remoteness).ok());
+        let mut adviser = Adviser::new(remoteness.as_ref().unwrap_or(solution));
+        while self.turn(&mut adviser)? == AfterTurn::GoOn {}
+        Ok(())
+    }
+
+    /// Whether a won or lost position has come round again, and the table cannot tell a winning
+    /// move that gets on from one that goes round.
+    fn needs_remoteness(&self, adviser: &mut Adviser) -> Result<bool, Failure> {
+        match self.solution.valuation() {
+            Valuation::Outcome => {
+                let repeated = self.repeated_outcome(adviser)?;
+                Ok(repeated.is_some_and(|outcome| outcome != Outcome::Draw))
             }
-            if yours {
-                if self.your_turn(adviser, out)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-            } else if let Some(choice) = self.game.best_move(adviser)? {
-                writeln!(out, "Table: {choice}")?;
-                self.game.make(adviser, &choice)?;
+            // A game that has Grundy values has no cycles.
+            Valuation::Grundy | Valuation::Remoteness => Ok(false),
+        }
+    }
+
+    /// The outcome for the player to move, if they have been here before.
+    fn repeated_outcome(&self, adviser: &mut Adviser) -> Result<Option<Outcome>, Failure> {
+        if self.game.repeats() == 0 {
+            return Ok(None);
+        }
+        Ok(Some(self.game.value(adviser)?.outcome()))
+    }
+
+    fn turn(&mut self, adviser: &mut Adviser) -> Result<AfterTurn, Failure> {
+        let is_starters_turn = self.game.moves_made().is_multiple_of(2);
+        let is_yours = is_starters_turn != self.table_starts;
+        if let Some(outcome) = self.game.result(adviser)? {
+            let verdict = match (outcome, is_yours) {
+                (Outcome::Draw, _) => "It is a draw.",
+                (Outcome::Win, true) | (Outcome::Lose, false) => "You win.",
+                (Outcome::Win, false) | (Outcome::Lose, true) => "The table wins.",
+            };
+            writeln!(self.out, "The game is over. {verdict}")?;
+            return Ok(AfterTurn::Stop);
+        }
+        if is_yours {
+            return self.your_turn(adviser);
+        }
+        self.tables_turn(adviser)?;
+        Ok(AfterTurn::GoOn)
+    }
+
+    fn tables_turn(&mut self, adviser: &mut Adviser) -> Result<(), Failure> {
+        match self.game.best_move(adviser) {
+            Ok(Some(choice)) => {
+                writeln!(self.out, "Table: {choice}")?;
+                Ok(self.game.make(adviser, &choice)?)
             }
+            Ok(None) => Ok(()),
+            Err(NoBestMove::Other(error)) => Err(self.wording.failure(error)),
+            Err(why) => Err(Failure::Failed(self.wording.no_best_move(&why))),
         }
     }
 
     /// Asks until the position changes, or the player leaves.
-    fn your_turn(
-        &mut self,
-        adviser: &mut Adviser,
-        out: &mut Out,
-    ) -> Result<ControlFlow<()>, Failure> {
-        writeln!(out, "\nPosition: {}", self.describe(self.game.position()))?;
-        if self.game.repeats() > 0 && self.game.value(adviser)?.outcome() == Outcome::Draw {
+    fn your_turn(&mut self, adviser: &mut Adviser) -> Result<AfterTurn, Failure> {
+        writeln!(self.out, "\nPosition: {}", self.describe_position())?;
+        if self.repeated_outcome(adviser)? == Some(Outcome::Draw) {
             writeln!(
-                out,
-                "You have been here before. Neither side can force a win, so this is a draw unless you err."
+                self.out,
+                "You have been here before. \
+                 Neither side can force a win, so this is a draw unless you err."
             )?;
         }
-        loop {
-            write!(out, "Your move> ")?;
-            let line = self
-                .lines
-                .next(out)?
-                .map(|line| String::from_utf8_lossy(line).trim().to_owned());
-            // A terminal has already shown the end of the line.
-            if line.is_none() || !io::stdin().is_terminal() {
-                writeln!(out)?;
-            }
-            let Some(line) = line else {
-                return Ok(ControlFlow::Break(()));
-            };
-            let mistake = match self.game.find(adviser, &line) {
-                Ok(choice) => {
-                    writeln!(out, "You: {choice}")?;
-                    self.game.make(adviser, &choice)?;
-                    return Ok(ControlFlow::Continue(()));
-                }
-                Err(Error::Refused(why)) => why,
-                Err(error) => return Err(error.into()),
-            };
-            match line.to_lowercase().as_str() {
-                "" => {}
-                "quit" | "q" | "exit" => return Ok(ControlFlow::Break(())),
-                "help" | "?" => writeln!(out, "{HELP}")?,
-                "moves" => self.list_moves(adviser, out)?,
-                "hint" => self.hint(adviser, out)?,
-                "undo" if self.game.moves_made() < 2 => {
-                    writeln!(out, "You have made no move to take back.")?
-                }
-                "undo" => {
-                    self.game.take_back(2);
-                    return Ok(ControlFlow::Continue(()));
-                }
-                _ => writeln!(out, "Try again: {mistake}\n`moves` lists the legal ones.")?,
+        while let Some(line) = self.prompt()? {
+            if let Some(after) = self.obey(adviser, &line)? {
+                return Ok(after);
             }
         }
+        Ok(AfterTurn::Stop)
     }
 
-    fn list_moves(&self, adviser: &mut Adviser, out: &mut Out) -> Result<(), Failure> {
-        let moves = self.game.legal_moves(adviser, LISTED + 1)?;
-        moves
-            .iter()
-            .take(LISTED)
-            .try_for_each(|choice| writeln!(out, "  {choice}"))?;
-        if moves.len() > LISTED {
-            writeln!(out, "  and more")?;
+    /// The player's next line; `None` at the end of the input.
+    fn prompt(&mut self) -> Result<Option<String>, Failure> {
+        write!(self.out, "Your move> ")?;
+        let line = self.lines.next(self.out)?;
+        let line = line.map(|line| String::from_utf8_lossy(line).trim().to_owned());
+        // A terminal has already shown the end of the line.
+        if line.is_none() || !io::stdin().is_terminal() {
+            writeln!(self.out)?;
+        }
+        Ok(line)
+    }
+
+    /// Does what a line says; `None` if the turn is not over. A move comes before a command of the
+    /// same name.
+    fn obey(&mut self, adviser: &mut Adviser, line: &str) -> Result<Option<AfterTurn>, Failure> {
+        let mistake = match self.game.find(adviser, line) {
+            Ok(choice) => {
+                writeln!(self.out, "You: {choice}")?;
+                self.game.make(adviser, &choice)?;
+                return Ok(Some(AfterTurn::GoOn));
+            }
+            Err(MoveError::Mistake(mistake)) => mistake,
+            Err(MoveError::Other(error)) => return Err(self.wording.failure(error)),
+        };
+        match line.to_lowercase().as_str() {
+            "" => {}
+            "quit" | "q" | "exit" => return Ok(Some(AfterTurn::Stop)),
+            "help" | "?" => writeln!(self.out, "{HELP}")?,
+            "moves" => self.list_moves(adviser)?,
+            "hint" => self.hint(adviser)?,
+            "undo" if self.game.moves_made() < ROUND => {
+                writeln!(self.out, "You have made no move to take back.")?;
+            }
+            "undo" => {
+                self.game.take_back(ROUND);
+                return Ok(Some(AfterTurn::GoOn));
+            }
+            _ => {
+                writeln!(self.out, "Try again: {}", self.wording.mistake(&mistake))?;
+                writeln!(self.out, "`moves` lists the legal ones.")?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn list_moves(&mut self, adviser: &mut Adviser) -> Result<(), Failure> {
+        let moves = self.game.legal_moves(adviser, MAX_LISTED + 1)?;
+        for choice in moves.iter().take(MAX_LISTED) {
+            writeln!(self.out, "  {choice}")?;
+        }
+        if moves.len() > MAX_LISTED {
+            writeln!(self.out, "  and more")?;
         }
         Ok(())
     }
 
-    fn hint(&self, adviser: &mut Adviser, out: &mut Out) -> Result<(), Failure> {
+    fn hint(&mut self, adviser: &mut Adviser) -> Result<(), Failure> {
         let value = self.game.value(adviser)?;
-        let length = value
-            .remoteness()
-            .map_or(String::new(), |moves| format!(" in {moves} move(s)"));
+        let length = match value.remoteness() {
+            Some(moves) => format!(" in {moves} move(s)"),
+            None => String::new(),
+        };
         let outlook = match value.outcome() {
             Outcome::Win => format!("You can win{length}"),
             Outcome::Lose => format!("You lose{length} against perfect play"),
             Outcome::Draw => "You can hold the draw".into(),
         };
         match self.game.best_move(adviser) {
-            Ok(choice) => choice
-                .iter()
-                .try_for_each(|choice| writeln!(out, "{outlook}. Try: {choice}"))?,
-            Err(Error::Refused(why)) => writeln!(out, "{outlook}, but {why}")?,
-            Err(error) => return Err(error.into()),
+            Ok(Some(choice)) => writeln!(self.out, "{outlook}. Try: {choice}")?,
+            Ok(None) => {}
+            Err(NoBestMove::Other(error)) => return Err(self.wording.failure(error)),
+            Err(why) => {
+                let why = self.wording.no_best_move(&why);
+                writeln!(self.out, "{outlook}, but {why}")?;
+            }
         }
         Ok(())
     }
 
-    fn describe(&self, position: &Position) -> String {
-        let parts = position
-            .parts()
-            .map(|part| match (part.form, self.solution.game()) {
-                (Form::Coordinates, Some(game)) => game.describe(part.numbers),
-                _ => format!("piles {part}"),
-            });
-        parts.collect::<Vec<_>>().join(" + ")
+    fn describe_position(&self) -> String {
+        let describe = |part: SumPart| match part.notation {
+            PartNotation::Coordinates => self.solution.describe(part.numbers),
+            PartNotation::Piles => format!("piles {part}"),
+        };
+        let parts: Vec<_> = self.game.position().parts().map(describe).collect();
+        parts.join(" + ")
     }
 }

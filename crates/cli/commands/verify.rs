@@ -1,16 +1,16 @@
 //! `pilebase verify`: check a table's bytes, its values, or a claim about them.
 
-use std::io::Write;
+use std::fmt::Display;
 
-use pilebase::Outcome;
+use pilebase::{Outcome, Period};
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::{Form, Part};
 use pilebase_analyze::verify::{self, Counterexample, Crew, Verdict};
-use pilebase_generate::inspect::{Evidence, check_reduction};
+use pilebase_generate::inspect::check_reduction;
+use pilebase_rules::Game;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::support::output::{item_json, printing};
+use crate::support::output::{item_json, print_line};
 use crate::support::question;
 use crate::support::solving::{self, Bar};
 use crate::support::source::TableArgs;
@@ -20,6 +20,9 @@ const EXAMPLES: &str = "Examples:
   pilebase verify my.ptb --deep
   pilebase verify merge --claim 'ones % 2 == 0 and rest % 2 == 0' --where 'rest > 2'
   pilebase verify fibonacci --openings --claim 'n > 1 and n == max(fibonacci(n))'";
+
+/// The most bags that a `reduce` line is checked on: a hundred times what generating allows.
+const REDUCED_BAGS: usize = 100_000;
 
 /// Check a table's checksums, its values, or your formula for its losing positions
 #[derive(clap::Args)]
@@ -52,187 +55,199 @@ pub struct Args {
     json: bool,
 }
 
-/// The checks that have passed, as lines or as one JSON object.
-struct Findings {
-    json: Option<serde_json::Value>,
-    /// The checks go on if nobody reads the lines, because the exit status is the answer.
-    printed: Result<(), Failure>,
-}
-
-impl Findings {
-    fn add(&mut self, name: &str, text: &str, details: serde_json::Value) {
-        match &mut self.json {
-            Some(object) => object[name] = details,
-            None => self.print(&format!("{name}: {text}")),
-        }
-    }
-
-    fn print(&mut self, text: &str) {
-        if self.printed.is_ok() {
-            self.printed = printing(|out| Ok(writeln!(out, "{text}")?));
-        }
-    }
-}
-
 pub fn run(args: Args) -> Result<(), Failure> {
-    let mut findings = Findings {
-        json: args.json.then(|| json!({ "ok": true })),
-        printed: Ok(()),
-    };
-    let checked = args.check(&mut findings);
-    match (findings.json.take(), &checked) {
-        (Some(object), Ok(())) => findings.print(&format!("{object:#}")),
-        (Some(mut object), Err(Failure::Failed(cause))) => {
-            (object["ok"], object["error"]) = (json!(false), json!(cause));
-            findings.print(&format!("{object:#}"));
+    let mut checklist = Checklist::new(args.json);
+    let checked = args.check(&mut checklist);
+    let printed = checklist.finish(&checked);
+    checked.and(printed)
+}
+
+/// What the checks have found.
+enum Checklist {
+    /// A line for each, printed at once. The checks go on if nobody reads the lines, because the
+    /// exit status is the answer.
+    Lines { printed: Result<(), Failure> },
+    /// One object with a field for each, printed at the end.
+    Json(serde_json::Value),
+}
+
+impl Checklist {
+    fn new(json: bool) -> Checklist {
+        if json {
+            Checklist::Json(json!({ "ok": true }))
+        } else {
+            Checklist::Lines { printed: Ok(()) }
         }
-        _ => {}
     }
-    checked.and(findings.printed)
+
+    fn add(&mut self, name: &str, text: impl Display, details: serde_json::Value) {
+        match self {
+            Checklist::Lines { printed: Err(_) } => {}
+            Checklist::Lines { printed } => *printed = print_line(format_args!("{name}: {text}")),
+            Checklist::Json(object) => object[name] = details,
+        }
+    }
+
+    /// Prints what is left to print, given how the checks ended.
+    fn finish(self, checked: &Result<(), Failure>) -> Result<(), Failure> {
+        let mut object = match self {
+            Checklist::Lines { printed } => return printed,
+            Checklist::Json(object) => object,
+        };
+        match checked {
+            Ok(()) => {}
+            Err(Failure::Failed(cause)) => {
+                object["ok"] = json!(false);
+                object["error"] = json!(cause);
+            }
+            Err(Failure::Usage(_) | Failure::ClosedPipe) => return Ok(()),
+        }
+        print_line(format_args!("{object:#}"))
+    }
 }
 
 impl Args {
-    fn check(&self, findings: &mut Findings) -> Result<(), Failure> {
+    fn check(&self, checklist: &mut Checklist) -> Result<(), Failure> {
         let solution = self.table.open()?;
-        let mut selection =
-            question::selection(&solution, None, self.openings, self.condition.as_deref())?;
-        let claim = self
-            .claim
-            .as_ref()
-            .map(|text| question::expression(&solution, "--claim", text, self.openings));
-        let claim = claim.transpose()?;
-        let (threads, bytes) = (
-            self.threads.map_or(0, usize::from),
-            solution.table().as_bytes().len(),
-        );
-        verify::checksums(
-            &solution,
-            &Crew {
-                threads,
-                progress: &|_, _| {},
-            },
-        )?;
-        findings.add(
-            "checksums",
-            &format!("ok, {bytes} bytes"),
-            json!({ "bytes": bytes }),
-        );
+        // A slip in an expression should not come to light only after the long checks.
+        let condition = self.condition.as_deref();
+        let mut selection = question::selection(&solution, None, self.openings, condition)?;
+        let claim = self.claim.as_deref();
+        let claim = question::expression(&solution, "--claim", claim, self.openings)?;
+
+        let mut checks = TableChecks {
+            solution: &solution,
+            threads: self.threads.map_or(0, usize::from),
+            checklist,
+        };
+        checks.checksums()?;
         if self.deep {
-            deep(&solution, threads, findings)?;
+            checks.deep()?;
         }
-        match claim {
-            Some(mut claim) => self.report(
-                &solution,
-                verify::claim(&solution, &mut selection, &mut claim)?,
-                findings,
-            ),
-            None => Ok(()),
+        if let Some(mut claim) = claim {
+            let verdict = verify::claim(&solution, &mut selection, &mut claim)?;
+            let subject = if self.openings { "opening" } else { "position" };
+            checks.report_claim(&verdict, subject)?;
         }
-    }
-
-    fn report(
-        &self,
-        solution: &Solution,
-        verdict: Verdict,
-        findings: &mut Findings,
-    ) -> Result<(), Failure> {
-        let Verdict {
-            checked,
-            counterexamples,
-        } = verdict;
-        let what = if self.openings { "opening" } else { "position" };
-        if counterexamples.is_empty() {
-            if checked == 0 {
-                return Err(Failure::Failed(format!(
-                    "no {what} was selected, so the claim says nothing\n  help: widen --where, or the table"
-                )));
-            }
-            let details = json!({ "holds": true, "positions": checked });
-            findings.add("claim", &format!("holds on all {checked} {what}s"), details);
-            return Ok(());
-        }
-        let lines: String = counterexamples
-            .iter()
-            .map(|example| format!("\n  {}", describe(solution, example)))
-            .collect();
-        let items = counterexamples
-            .iter()
-            .map(|example| item_json(example.opening, &example.position, example.value));
-        let details = json!({ "holds": false, "counterexamples": items.collect::<Vec<_>>() });
-        findings.add("claim", &format!("fails, first at{lines}"), details);
-        Err(Failure::Failed(format!(
-            "the claim does not describe the losing {what}s"
-        )))
+        Ok(())
     }
 }
 
-fn deep(solution: &Solution, threads: usize, findings: &mut Findings) -> Result<(), Failure> {
-    let bar = Bar::new();
-    let checked = verify::against_moves(
-        solution,
-        &Crew {
-            threads,
+/// The checks of one table. Each adds what it has found to the checklist.
+struct TableChecks<'a> {
+    solution: &'a Solution,
+    threads: usize,
+    checklist: &'a mut Checklist,
+}
+
+impl TableChecks<'_> {
+    fn checksums(&mut self) -> Result<(), Failure> {
+        let crew = Crew {
+            threads: self.threads,
+            progress: &|_, _| {},
+        };
+        verify::checksums(self.solution, &crew)?;
+        let bytes = self.solution.table().as_bytes().len();
+        let text = format!("ok, {bytes} bytes");
+        self.checklist
+            .add("checksums", text, json!({ "bytes": bytes }));
+        Ok(())
+    }
+
+    fn deep(&mut self) -> Result<(), Failure> {
+        let game = self.solution.game().ok_or(verify::Error::NoRules)?;
+        self.moves()?;
+        // The values bear the period out, but only solving again proves it.
+        let period = verify::period(self.solution)?;
+        self.solve_again(game)?;
+        if let Some(period) = period {
+            self.report_period(period);
+        }
+        self.reduction(game)
+    }
+
+    fn moves(&mut self) -> Result<(), Failure> {
+        let bar = Bar::new();
+        let crew = Crew {
+            threads: self.threads,
             progress: &|done, total| bar.update(done, total),
-        },
-    )?;
-    drop(bar);
-    let text = match checked {
-        0 => "not checked, because outcomes do not give the value of a sum".into(),
-        _ => format!("ok, {checked} positions agree with their moves"),
-    };
-    findings.add("moves", &text, json!({ "positions": checked }));
-    let period = verify::period(solution)?;
-    if let Some(game) = solution.game() {
-        let fresh = solving::generator().threads(threads).solve(game)?;
-        verify::same_values(solution, &Solution::new(fresh)?)?;
-        findings.add(
-            "values",
-            "ok, solving the rules again gives the same",
-            json!({ "cells": solution.numbering().cells() }),
-        );
+        };
+        let checked = verify::against_moves(self.solution, &crew)?;
+        drop(bar);
+        let text = match checked {
+            0 => "not checked, because outcomes do not give the value of a sum".into(),
+            _ => format!("ok, {checked} positions agree with their moves"),
+        };
+        self.checklist
+            .add("moves", text, json!({ "positions": checked }));
+        Ok(())
     }
-    if let Some(period) = period {
-        let (length, preperiod) = (period.length(), period.preperiod());
+
+    fn solve_again(&mut self, game: &Game) -> Result<(), Failure> {
+        let fresh = solving::generator().threads(self.threads).solve(game)?;
+        verify::same_values(self.solution, &Solution::new(fresh)?)?;
+        let text = "ok, solving the rules again gives the same";
+        let details = json!({ "cells": self.solution.numbering().cells() });
+        self.checklist.add("values", text, details);
+        Ok(())
+    }
+
+    fn report_period(&mut self, period: Period) {
+        let length = period.length();
+        let preperiod = period.preperiod();
         let text = format!("ok, {length} with preperiod {preperiod}, proved again");
-        findings.add(
-            "period",
-            &text,
-            json!({ "length": length, "preperiod": preperiod }),
-        );
+        let details = json!({ "length": length, "preperiod": preperiod });
+        self.checklist.add("period", text, details);
     }
-    if let Some(evidence) = reduction(solution)? {
-        findings.add(
-            "reduce",
-            &evidence.to_string(),
-            json!({ "bags": evidence.bags, "stones": evidence.stones }),
-        );
-    }
-    Ok(())
-}
 
-fn describe(solution: &Solution, example: &Counterexample) -> String {
-    let place = match (example.opening, solution.game()) {
-        (Some(n), _) => format!("opening {n}"),
-        (None, Some(game)) => game.describe(&example.position),
-        (None, None) => Part {
-            form: Form::Coordinates,
-            numbers: &example.position,
+    /// Checks the `reduce` line, if there is one.
+    fn reduction(&mut self, game: &Game) -> Result<(), Failure> {
+        let look_up = |cell| self.solution.value_at(cell);
+        if let Some(evidence) = check_reduction(game, REDUCED_BAGS, look_up)? {
+            let details = json!({ "bags": evidence.bags, "stones": evidence.stones });
+            self.checklist.add("reduce", evidence, details);
         }
-        .to_string(),
-    };
-    format!(
-        "{place}: {}, but the claim is {}",
-        example.value,
-        example.value.outcome() != Outcome::Lose
-    )
-}
+        Ok(())
+    }
 
-/// Checks the `reduce` line, if there is one, on more bags than generating does.
-fn reduction(solution: &Solution) -> Result<Option<Evidence>, pilebase_analyze::Error> {
-    /// A hundred times what generating allows.
-    const BAGS: usize = 100_000;
-    match solution.game() {
-        Some(game) => check_reduction(game, BAGS, |cell| solution.value_at(cell)),
-        None => Ok(None),
+    /// `subject` is the word for one of the things that the claim is about.
+    fn report_claim(&mut self, verdict: &Verdict, subject: &str) -> Result<(), Failure> {
+        let checked = verdict.checked;
+        if checked == 0 {
+            return Err(Failure::Failed(format!(
+                "no {subject} was selected, so the claim says nothing\n  \
+                 help: widen --where, or the table"
+            )));
+        }
+        if !verdict.counterexamples.is_empty() {
+            self.report_counterexamples(&verdict.counterexamples);
+            return Err(Failure::Failed(format!(
+                "the claim does not describe the losing {subject}s"
+            )));
+        }
+        let text = format!("holds on all {checked} {subject}s");
+        let details = json!({ "holds": true, "positions": checked });
+        self.checklist.add("claim", text, details);
+        Ok(())
+    }
+
+    fn report_counterexamples(&mut self, examples: &[Counterexample]) {
+        let mut text = String::from("fails, first at");
+        let mut items = Vec::new();
+        for example in examples {
+            text += &format!("\n  {}", self.describe(example));
+            items.push(item_json(example.opening, &example.position, example.value));
+        }
+        let details = json!({ "holds": false, "counterexamples": items });
+        self.checklist.add("claim", text, details);
+    }
+
+    fn describe(&self, example: &Counterexample) -> String {
+        let place = match example.opening {
+            Some(opening) => format!("opening {opening}"),
+            None => self.solution.describe(&example.position),
+        };
+        let claimed = example.value.outcome() != Outcome::Lose;
+        format!("{place}: {}, but the claim is {claimed}", example.value)
     }
 }

@@ -4,6 +4,8 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
+use std::mem;
+use std::ops::Range;
 use std::path::Path;
 
 use pilebase_rules::text::{Encoding, printable};
@@ -12,15 +14,15 @@ use crate::failure::Failure;
 
 /// The most bytes in a line. docs/limits.md states it.
 const MAX_LINE: usize = 64 << 20;
+/// The most bytes that are read at a time.
 const CHUNK: usize = 1 << 16;
 
-pub struct Lines {
+/// The lines of a file, or of the standard input.
+pub struct InputLines {
     source: Box<dyn Read>,
     name: String,
-    encoding: Option<Encoding>,
     chunk: Box<[u8]>,
-    /// Bytes that cannot be decoded until more have come.
-    undecoded: Vec<u8>,
+    decoder: StreamDecoder,
     /// UTF-8, of which all before `start` has been handed out.
     text: Vec<u8>,
     start: usize,
@@ -30,25 +32,24 @@ pub struct Lines {
     number: u64,
 }
 
-impl Lines {
+impl InputLines {
     /// Reads a file, or with none or `-` the standard input.
-    pub fn open(path: Option<&Path>) -> Result<Lines, Failure> {
+    pub fn open(path: Option<&Path>) -> Result<InputLines, Failure> {
         let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Lines::new(io::stdin(), "the input"));
+            return Ok(InputLines::new(io::stdin(), "the input"));
         };
         let name = printable(&path.to_string_lossy()).into_owned();
         let file = File::open(path)
             .map_err(|error| Failure::Failed(format!("cannot read {name}: {error}")))?;
-        Ok(Lines::new(file, &name))
+        Ok(InputLines::new(file, &name))
     }
 
-    fn new(source: impl Read + 'static, name: &str) -> Lines {
-        Lines {
+    fn new(source: impl Read + 'static, name: &str) -> InputLines {
+        InputLines {
             source: Box::new(source),
             name: name.into(),
-            encoding: None,
             chunk: vec![0; CHUNK].into(),
-            undecoded: Vec::new(),
+            decoder: StreamDecoder::default(),
             text: Vec::new(),
             start: 0,
             after_return: false,
@@ -60,31 +61,44 @@ impl Lines {
     /// The next line, without its end. `out` is flushed before any wait for input.
     #[inline]
     pub fn next(&mut self, out: &mut impl Write) -> Result<Option<&[u8]>, Failure> {
+        // A line that takes many reads is still searched only once.
         let mut searched = 0;
         loop {
-            if self.start < self.text.len() && std::mem::take(&mut self.after_return) {
-                self.start += usize::from(self.text[self.start] == b'\n');
-            }
-            let (start, rest) = (self.start, &self.text[self.start..]);
-            let found = rest[searched..]
-                .iter()
-                .position(|&byte| byte == b'\n' || byte == b'\r');
-            if let Some(length) = found
-                .map(|at| searched + at)
-                .or((self.ended && !rest.is_empty()).then_some(rest.len()))
-            {
-                self.after_return = rest.get(length) == Some(&b'\r');
-                (self.start, self.number) =
-                    (self.text.len().min(start + length + 1), self.number + 1);
-                return Ok(Some(&self.text[start..start + length]));
-            }
-            if self.ended {
-                return Ok(None);
+            self.skip_rest_of_line_end();
+            let rest = &self.text[self.start..];
+            let is_line_end = |&byte: &u8| byte == b'\n' || byte == b'\r';
+            if let Some(at) = rest[searched..].iter().position(is_line_end) {
+                return Ok(Some(self.hand_out(searched + at)));
             }
             searched = rest.len();
+            if self.ended {
+                // The last line needs no end.
+                return Ok((searched > 0).then(|| self.hand_out(searched)));
+            }
             out.flush()?;
             self.fill()?;
         }
+    }
+
+    /// Skips the LF of a CR LF, once it can be told whether one follows.
+    #[inline]
+    fn skip_rest_of_line_end(&mut self) {
+        if self.after_return
+            && let Some(&byte) = self.text.get(self.start)
+        {
+            self.after_return = false;
+            self.start += usize::from(byte == b'\n');
+        }
+    }
+
+    /// Gives the next `length` bytes as a line, and steps past its end.
+    #[inline]
+    fn hand_out(&mut self, length: usize) -> &[u8] {
+        let line = self.start..self.start + length;
+        self.after_return = self.text.get(line.end) == Some(&b'\r');
+        self.start = self.text.len().min(line.end + 1);
+        self.number += 1;
+        &self.text[line]
     }
 
     /// The number of the line that was handed out last, from 1.
@@ -99,7 +113,7 @@ impl Lines {
 
     #[cold]
     fn fill(&mut self) -> Result<(), Failure> {
-        self.text.drain(..std::mem::take(&mut self.start));
+        self.text.drain(..mem::take(&mut self.start));
         if self.text.len() > MAX_LINE {
             self.number += 1;
             return Err(self.fault(format!(
@@ -118,38 +132,65 @@ impl Lines {
             }
         };
         self.ended = length == 0;
-        self.undecoded.extend_from_slice(&self.chunk[..length]);
-        if self.encoding.is_none()
-            && (self.ended || !matches!(self.undecoded[..], [_] | [0xef, 0xbb]))
-        {
-            let (encoding, mark) = Encoding::sniff(&self.undecoded);
-            self.undecoded.drain(..mark);
-            self.encoding = Some(encoding);
-        }
-        match self.encoding {
-            None => {}
-            Some(Encoding::Utf8) => self.text.append(&mut self.undecoded),
-            Some(Encoding::Utf16Le) => self.widen(u16::from_le_bytes),
-            Some(Encoding::Utf16Be) => self.widen(u16::from_be_bytes),
+        if self.ended {
+            self.decoder.finish(&mut self.text);
+        } else {
+            self.decoder.decode(&self.chunk[..length], &mut self.text);
         }
         Ok(())
     }
+}
 
-    /// Decodes the whole characters of UTF-16. What is not valid becomes U+FFFD, which no position holds.
-    fn widen(&mut self, unit: fn([u8; 2]) -> u16) {
-        let mut units: Vec<u16> = self
-            .undecoded
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&pair| unit(pair))
-            .collect();
-        units.pop_if(|last| (0xd800..0xdc00).contains(last));
-        self.undecoded.drain(..2 * units.len());
-        self.text.extend(String::from_utf16_lossy(&units).bytes());
-        if self.ended && !self.undecoded.is_empty() {
-            self.text.extend("\u{fffd}".bytes());
+/// The units of UTF-16 that are the first half of a character.
+const HIGH_SURROGATES: Range<u16> = 0xd800..0xdc00;
+
+/// Turns bytes into UTF-8, wherever the reads that bring them end.
+#[derive(Default)]
+struct StreamDecoder {
+    /// `None` until the first bytes have shown it.
+    encoding: Option<Encoding>,
+    /// Bytes that cannot be decoded until more have come.
+    undecoded: Vec<u8>,
+}
+
+impl StreamDecoder {
+    /// Appends to `text` all that can be decoded once these bytes have come.
+    fn decode(&mut self, bytes: &[u8], text: &mut Vec<u8>) {
+        self.undecoded.extend_from_slice(bytes);
+        // One byte says too little, and so do the first two of UTF-8's byte order mark.
+        let is_too_early = matches!(self.undecoded[..], [_] | [0xef, 0xbb]);
+        if self.encoding.is_some() || !is_too_early {
+            self.decode_whole_characters(text);
         }
+    }
+
+    /// Appends the rest. What is not valid becomes U+FFFD, which no position holds.
+    fn finish(&mut self, text: &mut Vec<u8>) {
+        self.decode_whole_characters(text);
+        if !self.undecoded.is_empty() {
+            text.extend("\u{fffd}".bytes());
+        }
+    }
+
+    fn decode_whole_characters(&mut self, text: &mut Vec<u8>) {
+        let encoding = self.encoding.get_or_insert_with(|| {
+            let (encoding, mark_length) = Encoding::sniff(&self.undecoded);
+            self.undecoded.drain(..mark_length);
+            encoding
+        });
+        match encoding {
+            Encoding::Utf8 => text.append(&mut self.undecoded),
+            Encoding::Utf16Le => self.decode_utf16(u16::from_le_bytes, text),
+            Encoding::Utf16Be => self.decode_utf16(u16::from_be_bytes, text),
+        }
+    }
+
+    fn decode_utf16(&mut self, unit: fn([u8; 2]) -> u16, text: &mut Vec<u8>) {
+        let (pairs, _) = self.undecoded.as_chunks();
+        let mut units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        units.pop_if(|last| HIGH_SURROGATES.contains(last));
+        self.undecoded.drain(..2 * units.len());
+        text.extend(String::from_utf16_lossy(&units).bytes());
     }
 }
 
@@ -181,10 +222,9 @@ mod tests {
             &big[2..],
         ] {
             for step in 1..8 {
-                let (mut lines, mut read) = (
-                    Lines::new(Trickle(io::Cursor::new(bytes.into()), step), ""),
-                    Vec::new(),
-                );
+                let source = Trickle(io::Cursor::new(bytes.into()), step);
+                let mut lines = InputLines::new(source, "");
+                let mut read = Vec::new();
                 while let Ok(Some(line)) = lines.next(&mut io::sink()) {
                     read.push(String::from_utf8_lossy(line).into_owned());
                 }

@@ -2,11 +2,13 @@
 
 pub mod catalogue;
 pub mod input;
+pub mod options;
 pub mod output;
 pub mod question;
 pub mod signals;
 pub mod solving;
 pub mod source;
+pub mod wording;
 
 pub const EXAMPLES: &str = "Examples:
   pilebase games                          the built-in games

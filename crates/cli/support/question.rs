@@ -2,39 +2,45 @@
 
 use pilebase::Outcome;
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::{Adviser, Expression, Misread, Position, Selection};
+use pilebase_analyze::answer::{Adviser, Expression, Misread, Position, Selection, Unanswerable};
 
+use super::wording::{self, Wording};
 use crate::failure::Failure;
 
 /// The position that the arguments spell; `None` if there are none.
-pub fn position(adviser: &mut Adviser, words: &[String]) -> Result<Option<Position>, Failure> {
+pub fn position(
+    adviser: &mut Adviser,
+    wording: Wording,
+    words: &[String],
+) -> Result<Option<Position>, Failure> {
     if words.is_empty() {
         return Ok(None);
     }
     let mut position = Position::default();
-    adviser
-        .read(words.join(" ").as_bytes(), &mut position)
-        .map_err(|error| match error {
-            Misread::Spelling(why) => Failure::Usage(why),
-            Misread::Other(error) => error.into(),
-        })?;
-    if position.parts().len() == 0 {
-        return Err(Failure::Usage(
-            "the position is blank; write its numbers".into(),
-        ));
+    match adviser.read(words.join(" ").as_bytes(), &mut position) {
+        Ok(()) if position.part_count() == 0 => {
+            Err(Failure::usage("the position is blank; write its numbers"))
+        }
+        Ok(()) => Ok(Some(position)),
+        Err(Misread::Spelling(why)) => Err(Failure::Usage(wording::misspelling(&why))),
+        Err(Misread::Other(error)) => Err(wording.failure(error)),
     }
-    Ok(Some(position))
 }
 
-/// The expression that was given to `option`.
+/// The expression that was given to `option`, if one was.
 pub fn expression(
     solution: &Solution,
     option: &str,
-    text: &str,
+    text: Option<&str>,
     openings: bool,
-) -> Result<Expression, Failure> {
-    Expression::new(solution, text, openings)
-        .map_err(|error| Failure::Usage(error.in_file(option).to_string()))
+) -> Result<Option<Expression>, Failure> {
+    let Some(text) = text else {
+        return Ok(None);
+    };
+    match Expression::new(solution, text, openings) {
+        Ok(expression) => Ok(Some(expression)),
+        Err(error) => Err(Failure::usage(error.in_file(option))),
+    }
 }
 
 /// The positions that `--openings` and `--where` choose, of those with this outcome.
@@ -44,21 +50,13 @@ pub fn selection(
     openings: bool,
     condition: Option<&str>,
 ) -> Result<Selection, Failure> {
-    if openings
-        && solution
-            .game()
-            .is_none_or(|game| game.program().opening.is_none())
-    {
-        return Err(Failure::Usage(
-            "this game has no `opening` line; leave out --openings".into(),
-        ));
+    if openings && solution.game_with_openings().is_none() {
+        let message = Wording::UNNAMED.unanswerable(&Unanswerable::NoOpenings);
+        return Err(Failure::Usage(message));
     }
-    let condition = condition
-        .map(|text| expression(solution, "--where", text, openings))
-        .transpose()?;
     Ok(Selection {
         outcome,
         openings,
-        condition,
+        condition: expression(solution, "--where", condition, openings)?,
     })
 }

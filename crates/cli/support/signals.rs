@@ -4,6 +4,9 @@ use pilebase_generate::atomic::abandon_all;
 
 use crate::failure::Failure;
 
+/// A shell gives a program that a signal ended this status, plus the number of the signal.
+const KILLED: i32 = 128;
+
 /// From now on Ctrl-C, a termination or a hang-up removes unfinished files first, and a write
 /// past the file size limit is an error like any other. Call it once, before creating a file.
 #[cfg(unix)]
@@ -20,7 +23,7 @@ pub fn clean_up_on_exit() -> Result<(), Failure> {
             let _no_new_files = abandon_all();
             // Dying of the signal itself lets a shell stop the loop that ran us.
             let _ = signal_hook::low_level::emulate_default_handler(signal);
-            std::process::exit(128 + signal);
+            std::process::exit(KILLED + signal);
         }
     })?;
     Ok(())
@@ -29,7 +32,8 @@ pub fn clean_up_on_exit() -> Result<(), Failure> {
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old one.
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old
+    // one.
     unsafe {
         let mut old: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut old) == 0
@@ -40,9 +44,11 @@ fn is_ignored(signal: libc::c_int) -> bool {
 /// From now on Ctrl-C removes unfinished files first. Call it once, before creating a file.
 #[cfg(not(unix))]
 pub fn clean_up_on_exit() -> Result<(), Failure> {
+    const SIGINT: i32 = 2;
+
     ctrlc::set_handler(|| {
         let _no_new_files = abandon_all();
-        std::process::exit(130);
+        std::process::exit(KILLED + SIGINT);
     })
-    .map_err(|error| Failure::Failed(error.to_string()))
+    .map_err(Failure::failed)
 }

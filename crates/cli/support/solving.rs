@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
-use pilebase::{Table, ValueKind};
+use pilebase::Table;
+use pilebase::value::Valuation;
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::with_value_kind;
+use pilebase_analyze::answer::with_valuation;
 use pilebase_generate::inspect::warnings;
 use pilebase_generate::{Game, Generator};
 
@@ -19,6 +20,8 @@ const MAX_ON_THE_SPOT: u64 = 1 << 32;
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(700);
+
+const BAR_TEMPLATE: &str = "{wide_bar} {percent:>3}%  {rate} million positions/s  {eta} left";
 
 /// A progress bar that appears only on a long run at a terminal, and vanishes when dropped.
 pub struct Bar {
@@ -38,23 +41,24 @@ impl Bar {
         if self.start.elapsed() < PATIENCE || !io::stderr().is_terminal() {
             return;
         }
-        let bar = self.bar.get_or_init(|| {
-            let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-                let _ = write!(out, "{:.1}", state.per_sec() / 1e6);
-            };
-            let style = ProgressStyle::with_template(
-                "{wide_bar} {percent:>3}%  {rate} million positions/s  {eta} left",
-            )
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(total)
-                .with_style(style.with_key("rate", rate))
-                .with_position(done);
-            // The work that was done before the bar appeared must not count towards its rate.
-            bar.reset_eta();
-            bar.with_finish(ProgressFinish::AndClear)
-        });
+        let bar = self.bar.get_or_init(|| shown_bar(done, total));
         bar.set_position(done);
     }
+}
+
+fn shown_bar(done: u64, total: u64) -> ProgressBar {
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = write!(out, "{:.1}", state.per_sec() / 1e6);
+    };
+    let style = ProgressStyle::with_template(BAR_TEMPLATE)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .with_key("rate", rate);
+    let bar = ProgressBar::new(total)
+        .with_style(style)
+        .with_position(done);
+    // The work that was done before the bar appeared must not count towards its rate.
+    bar.reset_eta();
+    bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// A generator that shows its progress for as long as it lives.
@@ -68,9 +72,9 @@ pub fn generator() -> Generator<'static> {
 
 /// Tells of rules that silently do nothing.
 pub fn warn(game: &Game) {
-    warnings(game)
-        .iter()
-        .for_each(|warning| remark("warning", warning));
+    for warning in warnings(game) {
+        remark("warning", warning);
+    }
 }
 
 /// Solves a game into memory, unless it is too large for that.
@@ -86,21 +90,20 @@ pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
 }
 
 /// Solves a table's game on the spot for another kind of value.
-pub fn again(game: &Game, kind: ValueKind) -> Result<Solution, Failure> {
-    Ok(Solution::new(on_the_spot(&with_value_kind(game, kind)?)?)?)
+pub fn again(game: &Game, valuation: Valuation) -> Result<Solution, Failure> {
+    let table = on_the_spot(&with_valuation(game, valuation)?)?;
+    Ok(Solution::new(table)?)
 }
 
 /// The Grundy values of a table's game, if its moves make sums and the table holds only outcomes.
 pub fn for_moves(solution: &Solution) -> Result<Option<Solution>, Failure> {
-    let Some(game) = solution
-        .game()
-        .filter(|game| game.solved_kind() != game.value_kind())
-    else {
+    let Some(game) = solution.game().filter(|_| solution.lacks_values_of_sums()) else {
         return Ok(None);
     };
     remark(
         "note",
-        "outcomes cannot judge a move that makes a sum, so the game is solved again for Grundy values",
+        "outcomes cannot judge a move that makes a sum, \
+         so the game is solved again for Grundy values",
     );
-    again(game, ValueKind::Grundy).map(Some)
+    again(game, game.solved_valuation()).map(Some)
 }

@@ -2,111 +2,74 @@
 
 use std::path::{Path, is_separator};
 
+use pilebase::Table;
 use pilebase::format::FileStart;
-use pilebase::{Table, ValueKind};
 use pilebase_analyze::Solution;
 use pilebase_rules::octal::octal_rules;
 use pilebase_rules::text::{nearest, printable};
 use pilebase_rules::{Game, Settings};
 
+use super::options::GameOptions;
+use super::wording::Wording;
 use super::{catalogue, solving};
 use crate::failure::{self, Failure};
 
 const OCTAL: &str = "octal:";
-const HEADING: &str = "Game options";
 
-// What may be changed in a game without editing its rules.
-#[derive(clap::Args, Default)]
-pub struct GameOptions {
-    /// Replace a parameter of the rules, as in size=5000 or takes=1,3,4
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, help_heading = HEADING)]
-    set: Vec<(String, String)>,
-    /// Let a player without a move win
-    #[arg(long, help_heading = HEADING)]
-    misere: bool,
-    /// What the table holds for each position
-    #[arg(long, value_name = "KIND", help_heading = HEADING)]
-    value: Option<Kind>,
+/// The game that a `GAME` argument names.
+pub fn game(name: &str, options: &GameOptions) -> Result<Game, Failure> {
+    let settings = options.settings();
+    if is_path(name) {
+        return Ok(Game::read(name, &settings)?);
+    }
+    let rules = match name.strip_prefix(OCTAL) {
+        Some(code) => octal_rules(code)?,
+        None => catalogue::rules(name).ok_or_else(|| unknown(name))?.into(),
+    };
+    match Game::new(&rules, &settings) {
+        Ok(game) => Ok(game.named(name)),
+        Err(error) => Err(error.in_file(name).into()),
+    }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Kind {
-    Outcome,
-    Grundy,
-    Remoteness,
+/// What a `TABLE` argument names: a mapped file, a built-in table, or a game solved on the spot.
+pub fn solution(name: &str, options: &GameOptions) -> Result<Solution, Failure> {
+    let table = if is_table_file(name) {
+        map_file(name, options)?
+    } else {
+        table_of(&game(name, options)?)?
+    };
+    Ok(Solution::new(table)?)
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text
-        .split_once('=')
-        .ok_or("write NAME=VALUE, as in size=5000")?;
-    Ok((name.trim().into(), value.into()))
+fn map_file(path: &str, options: &GameOptions) -> Result<Table, Failure> {
+    if !options.is_empty() {
+        return Err(Failure::Usage(format!(
+            "--set, --misere and --value change a game, and {} is a finished table\n  \
+             help: name the game in its place; \
+             `pilebase info TABLE --rules` prints a table's rules",
+            printable(path)
+        )));
+    }
+    failure::blame(path);
+    #[allow(unsafe_code)]
+    // SAFETY: pilebase replaces tables only by renaming, and docs/trust.md asks the same of users.
+    let table = unsafe { Table::map(path) }?;
+    Ok(table)
 }
 
-impl GameOptions {
-    fn is_empty(&self) -> bool {
-        self.set.is_empty() && !self.misere && self.value.is_none()
+fn table_of(game: &Game) -> Result<Table, Failure> {
+    if let Some(table) = catalogue::table_of(game)? {
+        return Ok(table);
     }
-
-    fn settings(&self) -> Settings {
-        let settings = self
-            .set
-            .iter()
-            .fold(Settings::new(), |all, (name, value)| all.set(name, value));
-        match self.value {
-            None => settings,
-            Some(Kind::Outcome) => settings.value(ValueKind::Outcome),
-            Some(Kind::Grundy) => settings.value(ValueKind::Grundy),
-            Some(Kind::Remoteness) => settings.value(ValueKind::Remoteness),
-        }
-        .misere(self.misere)
-    }
-
-    /// The game that a `GAME` argument names.
-    pub fn game(&self, name: &str) -> Result<Game, Failure> {
-        if is_path(name) {
-            return Ok(Game::read(name, &self.settings())?);
-        }
-        let rules = match name.strip_prefix(OCTAL) {
-            Some(code) => octal_rules(code)?,
-            None => catalogue::games()
-                .find(|(other, _)| *other == name)
-                .ok_or_else(|| unknown(name))?
-                .1
-                .into(),
-        };
-        Ok(Game::new(&rules, &self.settings())
-            .map_err(|error| error.in_file(name))?
-            .named(name))
-    }
-
-    /// The table that a `TABLE` argument names.
-    pub fn table(&self, name: &str) -> Result<Table, Failure> {
-        if is_path(name) && holds_table(Path::new(name)) {
-            if !self.is_empty() {
-                return Err(Failure::Usage(format!(
-                    "--set, --misere and --value change a game, and {} is a finished table\n  \
-                     help: name the game in its place; `pilebase info TABLE --rules` prints a table's rules",
-                    printable(name)
-                )));
-            }
-            failure::blame(name);
-            #[allow(unsafe_code)]
-            // SAFETY: pilebase replaces tables only by renaming, and docs/trust.md asks the same of users.
-            return Ok(unsafe { Table::map(name) }?);
-        }
-        let game = self.game(name)?;
-        if let Some(table) = catalogue::table_of(&game)? {
-            return Ok(table);
-        }
-        solving::warn(&game);
-        solving::on_the_spot(&game)
-    }
+    solving::warn(game);
+    solving::on_the_spot(game)
 }
 
 #[derive(clap::Args)]
 pub struct TableArgs {
-    /// A table file, or a game to solve on the spot: a rule file, a name from `pilebase games`, or octal:CODE
+    /// A table file, or a game to solve on the spot: a rule file, a name from `pilebase games`, or
+    /// octal:CODE
     pub table: String,
     #[command(flatten)]
     options: GameOptions,
@@ -115,26 +78,29 @@ pub struct TableArgs {
 impl TableArgs {
     /// Maps the file, or finds the built-in table, or solves the game.
     pub fn open(&self) -> Result<Solution, Failure> {
-        Ok(Solution::new(self.options.table(&self.table)?)?)
+        solution(&self.table, &self.options)
     }
 
-    /// What to call the table's game in a command that a message suggests.
-    pub fn game_name(&self, solution: &Solution) -> &str {
-        if !(is_path(&self.table) && holds_table(Path::new(&self.table))) {
-            return &self.table;
+    /// Words errors with the best name that a suggested command can give the table's game.
+    pub fn wording(&self, solution: &Solution) -> Wording<'_> {
+        if !is_table_file(&self.table) {
+            return Wording::named(&self.table);
         }
-        let rules = solution.game().map(Game::text);
-        catalogue::games()
-            .find(|(_, text)| Some(*text) == rules)
-            .map_or("GAME", |(name, _)| name)
+        let built_in = solution.game().and_then(catalogue::name_of);
+        built_in.map_or(Wording::UNNAMED, Wording::named)
     }
+}
+
+fn is_table_file(name: &str) -> bool {
+    is_path(name) && holds_table(Path::new(name))
 }
 
 fn is_path(name: &str) -> bool {
     !name.starts_with(OCTAL) && name.contains(|c| c == '.' || is_separator(c))
 }
 
-/// The bytes decide. Where they are neither a table nor rules, the name decides whose error is shown.
+/// The bytes decide. Where they are neither a table nor rules, the name decides whose error is
+/// shown.
 fn holds_table(path: &Path) -> bool {
     let has_extension = |wanted| {
         path.extension()
@@ -150,13 +116,14 @@ fn holds_table(path: &Path) -> bool {
 
 fn unknown(name: &str) -> Failure {
     let shown = printable(name);
-    let help = match nearest(name, catalogue::games().map(|(name, _)| name)) {
-        _ if Path::new(name).is_file() => format!("for the file of that name, write `./{shown}`"),
-        _ if Path::new(&format!("{name}.game")).is_file() => {
-            format!("for the rule file, write `{shown}.game`")
-        }
-        Some(other) => format!("did you mean `{other}`?"),
-        None => "`pilebase games` lists them; a path needs a `/` or an extension".into(),
+    let help = if Path::new(name).is_file() {
+        format!("for the file of that name, write `./{shown}`")
+    } else if Path::new(&format!("{name}.game")).is_file() {
+        format!("for the rule file, write `{shown}.game`")
+    } else if let Some(other) = nearest(name, catalogue::names()) {
+        format!("did you mean `{other}`?")
+    } else {
+        "`pilebase games` lists them; a path needs a `/` or an extension".into()
     };
     Failure::Failed(format!(
         "there is no built-in game `{shown}`\n  help: {help}"

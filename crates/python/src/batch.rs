@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use pilebase::position::Numbering;
 use pilebase::{Error, Value};
 use pilebase_analyze::Solution;
 use pilebase_analyze::export::{ENDLESS, outcome_number};
@@ -20,20 +21,21 @@ pub struct Trust {
 
 impl Trust {
     fn allows_views(&self, solution: &Solution, lookups: usize) -> bool {
-        let (table, lookups) = (
-            solution.table(),
-            self.lookups
-                .fetch_add(lookups, Relaxed)
-                .saturating_add(lookups),
-        );
-        lookups >= table.as_bytes().len() / BYTES_PER_LOOKUP
-            && *self.is_whole.get_or_init(|| table.verify().is_ok())
+        let table = solution.table();
+        let earlier = self.lookups.fetch_add(lookups, Relaxed);
+        let break_even = table.as_bytes().len() / BYTES_PER_LOOKUP;
+        if earlier.saturating_add(lookups) < break_even {
+            return false;
+        }
+        *self.is_whole.get_or_init(|| table.verify().is_ok())
     }
 }
 
 /// An item of the result: `i8` is an outcome, and `i64` a Grundy value or a remoteness.
 pub trait Answer: numpy::Element {
+    /// Whether it needs only the outcome, which a view gives faster than the whole value.
     const IS_OUTCOME: bool;
+
     fn of(value: Value) -> Self;
 }
 
@@ -51,37 +53,44 @@ impl Answer for i64 {
 
     #[inline(always)]
     fn of(value: Value) -> i64 {
-        value
-            .grundy()
-            .or(value.remoteness())
-            .map_or(ENDLESS.into(), i64::from)
+        value.number().map_or(ENDLESS.into(), i64::from)
     }
 }
 
-/// Answers positions of equal length that lie end to end. An error comes with its position's index.
+/// The first position of a batch that has no answer.
+pub struct BatchFault {
+    pub index: usize,
+    pub error: Error,
+}
+
+/// Answers positions of equal length that lie end to end.
 pub fn look_up<A: Answer>(
     solution: &Solution,
     trust: &Trust,
     positions: &[i64],
     answers: &mut [A],
-) -> Result<(), (usize, Error)> {
+) -> Result<(), BatchFault> {
     let length = positions.len() / answers.len().max(1);
-    let axes = solution.table().axes().len();
-    let viewed = match length {
-        _ if length != axes || axes == 0 || !trust.allows_views(solution, answers.len()) => 0,
-        1 => through_view::<A, 1>(solution, positions, answers),
-        2 => through_view::<A, 2>(solution, positions, answers),
-        3 => through_view::<A, 3>(solution, positions, answers),
-        4 => through_view::<A, 4>(solution, positions, answers),
-        _ => 0,
+    let has_views = match solution.numbering() {
+        Numbering::Grid(grid) => grid.axes().len() == length,
+        Numbering::Ranks(_) => false,
     };
-    for (at, answer) in answers.iter_mut().enumerate().skip(viewed) {
-        let value = match (&positions[at * length..][..length], solution.period()) {
-            (piles, _) if axes == 0 => solution.checked().bag_value(piles),
-            (&[heap], Some(period)) => solution.checked().value(&[period.fold(heap)]),
-            (position, _) => solution.checked().value(position),
+    let mut answered = 0;
+    if has_views && trust.allows_views(solution, answers.len()) {
+        answered = match length {
+            1 => through_view::<A, 1>(solution, positions, answers),
+            2 => through_view::<A, 2>(solution, positions, answers),
+            3 => through_view::<A, 3>(solution, positions, answers),
+            4 => through_view::<A, 4>(solution, positions, answers),
+            _ => 0,
         };
-        *answer = A::of(value.map_err(|error| (at, error))?);
+    }
+    // Checked lookups answer the rest, or say why a view stopped.
+    for (index, answer) in answers.iter_mut().enumerate().skip(answered) {
+        match solution.value(&positions[index * length..][..length]) {
+            Ok(value) => *answer = A::of(value),
+            Err(error) => return Err(BatchFault { index, error }),
+        }
     }
     Ok(())
 }
@@ -95,14 +104,11 @@ fn through_view<A: Answer, const N: usize>(
     let Ok(view) = solution.table().view::<N>() else {
         return 0;
     };
-    let (positions, high) = (
-        positions.as_chunks::<N>().0,
-        solution.table().axes()[0].high(),
-    );
-    match solution.period() {
-        Some(period) if N == 1 => fill(positions, answers, |at| {
-            view.value(at.map(|n| if n > high { period.fold(n) } else { n }))
-                .ok()
+    let (positions, _) = positions.as_chunks::<N>();
+    match solution.tail() {
+        // Only a table of one axis has a tail, and saying so spares the others this loop's code.
+        Some(tail) if N == 1 => fill(positions, answers, |at| {
+            view.value(at.map(|heap| tail.fold(heap))).ok()
         }),
         _ if A::IS_OUTCOME => fill(positions, answers, |at| {
             view.outcome(at).map(Value::from_outcome).ok()
@@ -111,6 +117,7 @@ fn through_view<A: Answer, const N: usize>(
     }
 }
 
+/// Answers until `value` gives none, and returns how many that were.
 #[inline(always)]
 fn fill<A: Answer, P: Copy>(
     positions: &[P],

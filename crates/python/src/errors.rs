@@ -3,8 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
+use pilebase_analyze::answer::Unanswerable;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
 use pyo3::{PyErr, import_exception};
+
+use crate::wording;
 
 import_exception!(pilebase._errors, PositionError);
 import_exception!(pilebase._errors, RulesError);
@@ -12,39 +15,38 @@ import_exception!(pilebase._errors, TableError);
 import_exception!(pilebase._errors, UnsupportedError);
 
 /// An error of one of the libraries, on its way to Python.
-pub struct Failure(pub PyErr);
+pub struct Raised(pub PyErr);
 
-pub type Result<T> = std::result::Result<T, Failure>;
-
-impl From<Failure> for PyErr {
-    fn from(failure: Failure) -> PyErr {
-        failure.0
+impl From<Raised> for PyErr {
+    fn from(raised: Raised) -> PyErr {
+        raised.0
     }
 }
 
-impl From<PyErr> for Failure {
-    fn from(error: PyErr) -> Failure {
-        Failure(error)
+impl From<PyErr> for Raised {
+    fn from(error: PyErr) -> Raised {
+        Raised(error)
     }
 }
 
 /// The subclass of `OSError` for the cause, such as `FileNotFoundError`.
 fn os_error(path: PathBuf, source: io::Error, message: String) -> PyErr {
-    match source.raw_os_error().filter(|_| cfg!(unix)) {
-        Some(number) => {
+    match source.raw_os_error() {
+        // Only on Unix is the system's number an `errno`, which Python picks the subclass by.
+        Some(number) if cfg!(unix) => {
             PyOSError::new_err((number, source.kind().to_string(), path.into_os_string()))
         }
-        None => io::Error::new(source.kind(), message).into(),
+        _ => io::Error::new(source.kind(), message).into(),
     }
 }
 
-impl From<pilebase::Error> for Failure {
-    fn from(error: pilebase::Error) -> Failure {
+impl From<pilebase::Error> for Raised {
+    fn from(error: pilebase::Error) -> Raised {
         use pilebase::Error::{
             Io, LeftOut, NegativePile, NotAFile, Outside, WrongAxes, WrongShape,
         };
         let message = error.to_string();
-        Failure(match error {
+        Raised(match error {
             Io { path, source, .. } => os_error(path, source, message),
             NotAFile { folder: true, .. } => {
                 io::Error::new(io::ErrorKind::IsADirectory, message).into()
@@ -59,18 +61,15 @@ impl From<pilebase::Error> for Failure {
     }
 }
 
-impl From<pilebase_rules::Error> for Failure {
-    fn from(error: pilebase_rules::Error) -> Failure {
-        Failure(RulesError::new_err((
-            error.to_string(),
-            error.line(),
-            error.column(),
-        )))
+impl From<pilebase_rules::Error> for Raised {
+    fn from(error: pilebase_rules::Error) -> Raised {
+        let arguments = (error.to_string(), error.line(), error.column());
+        Raised(RulesError::new_err(arguments))
     }
 }
 
-impl From<pilebase_generate::Error> for Failure {
-    fn from(error: pilebase_generate::Error) -> Failure {
+impl From<pilebase_generate::Error> for Raised {
+    fn from(error: pilebase_generate::Error) -> Raised {
         use pilebase_generate::Error::{Cancelled, Io, Memory, Rules, Table};
         let message = error.to_string();
         match error {
@@ -84,15 +83,29 @@ impl From<pilebase_generate::Error> for Failure {
     }
 }
 
-/// A refusal is about a position here. A caller for whom it is not checks that beforehand.
-impl From<pilebase_analyze::Error> for Failure {
-    fn from(error: pilebase_analyze::Error) -> Failure {
-        use pilebase_analyze::Error::{Io, Refused, Rules, Table};
+impl From<pilebase_analyze::Error> for Raised {
+    fn from(error: pilebase_analyze::Error) -> Raised {
         match error {
-            Table(error) => error.into(),
-            Rules(error) => error.into(),
-            Io(error) => PyErr::from(error).into(),
-            Refused(message) => PositionError::new_err(message).into(),
+            pilebase_analyze::Error::Table(error) => error.into(),
+            pilebase_analyze::Error::Rules(error) => error.into(),
+            pilebase_analyze::Error::Io(error) => PyErr::from(error).into(),
+            pilebase_analyze::Error::Unanswerable(why) => (*why).into(),
         }
+    }
+}
+
+impl From<Unanswerable> for Raised {
+    fn from(why: Unanswerable) -> Raised {
+        let message = wording::unanswerable(&why);
+        Raised(match why {
+            Unanswerable::Below(_)
+            | Unanswerable::GameOver { .. }
+            | Unanswerable::Beyond { .. }
+            | Unanswerable::OpeningBeyond { .. }
+            | Unanswerable::SumWithoutGrundy { .. } => PositionError::new_err(message),
+            Unanswerable::MovesWithoutGrundy
+            | Unanswerable::MovesWithoutRules
+            | Unanswerable::NoOpenings => UnsupportedError::new_err(message),
+        })
     }
 }

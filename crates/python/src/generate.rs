@@ -4,24 +4,40 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use pilebase::{Layout, ValueKind};
+use pilebase::Layout;
+use pilebase::value::Valuation;
+use pilebase_generate::inspect::warnings;
 use pilebase_generate::{Game, Generator, Settings};
 use pilebase_rules::octal::octal_rules;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::errors::Result;
-use crate::table::{Table, open};
+use crate::errors::Raised;
+use crate::table::{NativeTable, open};
 
+/// The argument `rules`: a string is their text or an octal code, and a path is their file.
 #[derive(FromPyObject)]
-pub enum Rules {
+pub enum RulesArgument {
     Text(String),
     File(PathBuf),
 }
 
+impl RulesArgument {
+    fn game(&self, settings: &Settings) -> Result<Game, pilebase_rules::Error> {
+        match self {
+            RulesArgument::File(path) => Game::read(path, settings),
+            RulesArgument::Text(text) => match text.strip_prefix("octal:") {
+                Some(code) => Game::new(&octal_rules(code)?, settings),
+                None => Game::new(text, settings),
+            },
+        }
+    }
+}
+
+/// The keyword arguments of `pilebase.generate`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Options {
+pub struct Keywords {
     parameters: Vec<(String, String)>,
     misere: bool,
     value: Option<String>,
@@ -29,24 +45,17 @@ pub struct Options {
     threads: usize,
 }
 
-impl Options {
+impl Keywords {
     fn settings(&self) -> PyResult<Settings> {
-        let settings = self
-            .parameters
-            .iter()
-            .fold(Settings::new(), |all, (name, value)| all.set(name, value));
-        Ok(match self.value.as_deref() {
-            None => settings,
-            Some("outcome") => settings.value(ValueKind::Outcome),
-            Some("grundy") => settings.value(ValueKind::Grundy),
-            Some("remoteness") => settings.value(ValueKind::Remoteness),
-            Some(_) => {
-                return Err(PyValueError::new_err(
-                    "value must be 'outcome', 'grundy' or 'remoteness'",
-                ));
-            }
+        let mut settings = Settings::new().misere(self.misere);
+        for (name, value) in &self.parameters {
+            settings = settings.set(name, value);
         }
-        .misere(self.misere))
+        let Some(name) = &self.value else {
+            return Ok(settings);
+        };
+        let valuation = Valuation::named(name).ok_or_else(unknown_valuation)?;
+        Ok(settings.value(valuation.kind()))
     }
 
     fn generator<'a>(&self) -> PyResult<Generator<'a>> {
@@ -62,51 +71,52 @@ impl Options {
     }
 }
 
+fn unknown_valuation() -> PyErr {
+    let [others @ .., last] = Valuation::ALL.map(|valuation| format!("'{valuation}'"));
+    PyValueError::new_err(format!("value must be {} or {last}", others.join(", ")))
+}
+
 /// The table, and the warnings about its rules.
 #[pyfunction]
 pub fn generate(
     py: Python,
-    rules: Rules,
+    rules: RulesArgument,
     path: Option<PathBuf>,
-    options: Options,
-) -> Result<(Table, Vec<String>)> {
+    options: Keywords,
+) -> Result<(NativeTable, Vec<String>), Raised> {
     py.detach(|| {
-        let settings = options.settings()?;
-        let game = match rules {
-            Rules::File(path) => Game::read(path, &settings),
-            Rules::Text(text) => match text.strip_prefix("octal:") {
-                Some(code) => Game::new(&octal_rules(code)?, &settings),
-                None => Game::new(&text, &settings),
-            },
-        }?;
-        let raised = Cell::new(None);
-        let generator =
-            options
-                .generator()?
-                .progress(|_| match Python::attach(|py| py.check_signals()) {
-                    Ok(()) => ControlFlow::Continue(()),
-                    Err(error) => {
-                        raised.set(Some(error));
-                        ControlFlow::Break(())
-                    }
-                });
-        let table = match path {
-            Some(path) => generator
-                .write(&game, &path)
-                .map_err(Into::into)
-                .and_then(|_| open(path)),
-            None => generator
-                .solve(&game)
-                .map_err(Into::into)
-                .and_then(Table::new),
-        };
-        let table = raised.take().map_or(table, |error| Err(error.into()))?;
-        Ok((
-            table,
-            pilebase_generate::inspect::warnings(&game)
-                .iter()
-                .map(ToString::to_string)
-                .collect(),
-        ))
+        let game = rules.game(&options.settings()?)?;
+        let table = solve_until_signalled(options.generator()?, &game, path)?;
+        let warnings = warnings(&game).iter().map(ToString::to_string).collect();
+        Ok((table, warnings))
     })
+}
+
+/// Lets Python's signal handlers run at each report of progress. What one raises ends the run.
+fn solve_until_signalled(
+    generator: Generator,
+    game: &Game,
+    path: Option<PathBuf>,
+) -> Result<NativeTable, Raised> {
+    let interruption = Cell::new(None);
+    let generator = generator.progress(|_| match Python::attach(|py| py.check_signals()) {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(error) => {
+            interruption.set(Some(error));
+            ControlFlow::Break(())
+        }
+    });
+    let table = solve(&generator, game, path);
+    match interruption.take() {
+        Some(error) => Err(error.into()),
+        None => table,
+    }
+}
+
+fn solve(generator: &Generator, game: &Game, path: Option<PathBuf>) -> Result<NativeTable, Raised> {
+    let Some(path) = path else {
+        return NativeTable::new(generator.solve(game)?);
+    };
+    generator.write(game, &path)?;
+    open(path)
 }

@@ -3,102 +3,77 @@
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
-use pilebase::position::Numbering;
-use pilebase::{Outcome, Value};
+use pilebase::position::Positions;
+use pilebase::{Axis, Outcome, Table};
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::{Adviser, Choice, Form, Position, Selection};
+use pilebase_analyze::answer::{
+    Adviser, Misspelling, PartNotation, Position, Selection, Unanswerable,
+};
 use pilebase_analyze::export::outcome_number;
+use pilebase_rules::Game;
 use pilebase_rules::interpreter::Walker;
-use pilebase_rules::ir::Datum;
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
-use crate::batch::{self, Answer, Trust};
-use crate::errors::{Failure, PositionError, Result, UnsupportedError};
+use crate::batch::{self, Answer, BatchFault, Trust};
+use crate::errors::{PositionError, Raised, UnsupportedError};
+use crate::moves::{self, MoveFields};
 
-#[pyclass(frozen, module = "pilebase._native")]
-pub struct Table {
+/// How many positions are listed between two looks at Python's signals.
+const BETWEEN_SIGNALS: u64 = 4096;
+
+#[pyclass(frozen, name = "Table", module = "pilebase._native")]
+pub struct NativeTable {
     solution: Solution,
     trust: Trust,
 }
 
 #[pyfunction]
 #[allow(unsafe_code)]
-pub fn open(path: PathBuf) -> Result<Table> {
-    // SAFETY: pilebase replaces tables only by renaming, and `pilebase.open` asks the same of its caller.
-    Table::new(unsafe { pilebase::Table::map(path) }?)
+pub fn open(path: PathBuf) -> Result<NativeTable, Raised> {
+    // SAFETY: pilebase replaces tables only by renaming, and `pilebase.open` asks the same of its
+    // caller.
+    NativeTable::new(unsafe { Table::map(path) }?)
 }
 
-/// The outcome's number, and the Grundy value or the remoteness.
-type Numbers = (i8, Option<u32>);
+/// The parts of a sum, and whether they were given as `piles=`. It comes from Python as a tuple.
+type Question = (Vec<Vec<i64>>, bool);
 
-fn numbers(value: Value) -> Numbers {
-    (
-        outcome_number(value.outcome()),
-        value.grundy().or(value.remoteness()),
-    )
-}
-
-/// The parts of a sum, and whether they are piles where the table has coordinates too.
-#[derive(FromPyObject)]
-struct Question(Vec<Vec<i64>>, bool);
-
-/// A [`Choice`]: its text, name, bindings, part and target.
-type Move = (
-    String,
-    String,
-    Vec<(String, Py<PyAny>)>,
-    usize,
-    Vec<Vec<i64>>,
-);
-
-impl Table {
-    pub fn new(table: pilebase::Table) -> Result<Table> {
-        Ok(Table {
+impl NativeTable {
+    pub fn new(table: Table) -> Result<NativeTable, Raised> {
+        Ok(NativeTable {
             solution: Solution::new(table)?,
             trust: Trust::default(),
         })
     }
 
-    fn position(&self, Question(parts, as_piles): Question) -> Result<Position> {
-        let (axes, mut position) = (self.solution.table().axes().len(), Position::default());
-        let form = if as_piles || axes == 0 {
-            Form::Piles
-        } else {
-            Form::Coordinates
-        };
-        if as_piles
-            && axes > 0
-            && self
-                .solution
-                .game()
-                .is_none_or(|game| game.program().reduce.is_none())
-        {
-            return Err(UnsupportedError::new_err(
-                "this game has no `play` lines, so give coordinates",
-            )
-            .into());
-        }
+    fn position(&self, (parts, as_piles): Question) -> PyResult<Position> {
+        let notation = self.notation(as_piles)?;
+        let mut position = Position::default();
         for part in parts {
-            let fault = match (form, part.iter().find(|&&pile| pile < 0)) {
-                (Form::Piles, Some(size)) => {
-                    format!("a pile cannot hold {size} stones; sizes start at 0")
+            match notation {
+                PartNotation::Coordinates => {
+                    check_coordinates(&part, self.solution.table().axes())?
                 }
-                (Form::Coordinates, _) if part.len() != axes => {
-                    format!(
-                        "a position in this table has {axes} coordinate(s), not {}",
-                        part.len()
-                    )
-                }
-                _ => {
-                    position.push(form, &part);
-                    continue;
-                }
-            };
-            return Err(PositionError::new_err(fault).into());
+                PartNotation::Piles => check_piles(&part)?,
+            }
+            position.push(notation, &part);
         }
         Ok(position)
+    }
+
+    fn notation(&self, as_piles: bool) -> PyResult<PartNotation> {
+        let has_reduce = |game: &Game| game.program().reduce.is_some();
+        match self.solution.positions() {
+            Positions::Bags(_) => Ok(PartNotation::Piles),
+            Positions::Coordinates(_) if !as_piles => Ok(PartNotation::Coordinates),
+            Positions::Coordinates(_) if self.solution.game().is_some_and(has_reduce) => {
+                Ok(PartNotation::Piles)
+            }
+            Positions::Coordinates(_) => Err(UnsupportedError::new_err(
+                "this game has no `play` lines, so give coordinates",
+            )),
+        }
     }
 
     fn batch<A: Answer>(
@@ -107,86 +82,106 @@ impl Table {
         mut answers: PyReadwriteArray1<A>,
     ) -> PyResult<()> {
         let py = positions.py();
-        batch::look_up(
-            &self.solution,
-            &self.trust,
-            positions.as_slice()?,
-            answers.as_slice_mut()?,
-        )
-        .map_err(|(at, error)| {
-            let message = format!("position {at} of the array: {error}");
-            let Failure(error) = error.into();
-            PyErr::from_type(error.get_type(py), message)
-        })
+        let positions = positions.as_slice()?;
+        let answers = answers.as_slice_mut()?;
+        batch::look_up(&self.solution, &self.trust, positions, answers)
+            .map_err(|fault| batch_error(py, fault))
     }
 
-    fn check_openings(&self) -> PyResult<&pilebase_rules::Game> {
-        let game = self
-            .solution
-            .game()
-            .filter(|game| game.program().opening.is_some());
-        game.ok_or_else(|| UnsupportedError::new_err("this game has no `opening` line"))
+    fn game_with_openings(&self) -> Result<&Game, Unanswerable> {
+        let game = self.solution.game_with_openings();
+        game.ok_or(Unanswerable::NoOpenings)
+    }
+
+    /// How many numbers hold any position of the table.
+    fn position_length(&self) -> usize {
+        match self.solution.positions() {
+            Positions::Coordinates(coordinates) => coordinates.axes().len(),
+            Positions::Bags(bounds) => bounds.count.max(1) as usize,
+        }
     }
 }
 
+fn check_coordinates(coordinates: &[i64], axes: &[Axis]) -> PyResult<()> {
+    if coordinates.len() == axes.len() {
+        return Ok(());
+    }
+    Err(PositionError::new_err(format!(
+        "a position in this table has {} coordinate(s), not {}",
+        axes.len(),
+        coordinates.len()
+    )))
+}
+
+fn check_piles(piles: &[i64]) -> PyResult<()> {
+    let Some(&size) = piles.iter().find(|&&pile| pile < 0) else {
+        return Ok(());
+    };
+    let message = Misspelling::NegativePile(size).to_string();
+    Err(PositionError::new_err(message))
+}
+
+/// The exception that the error would be alone, with a message that says where in the array it is.
+fn batch_error(py: Python, BatchFault { index, error }: BatchFault) -> PyErr {
+    let message = format!("position {index} of the array: {error}");
+    let Raised(alone) = error.into();
+    PyErr::from_type(alone.get_type(py), message)
+}
+
 #[pymethods]
-impl Table {
+impl NativeTable {
+    /// The fields of each `Axis`.
     fn axes(&self) -> Vec<(&str, i64, i64)> {
-        self.solution
-            .table()
-            .axes()
-            .iter()
-            .map(|axis| (axis.name(), axis.low(), axis.high()))
+        let axes = self.solution.table().axes().iter();
+        axes.map(|axis| (axis.name(), axis.low(), axis.high()))
             .collect()
     }
 
-    /// The value kind, the layout, and whether play is misère.
-    fn kind(&self) -> (String, String, bool) {
-        let table = self.solution.table();
-        (
-            table.value_kind().to_string(),
-            table.layout().to_string(),
-            table.is_misere(),
-        )
+    fn value_kind(&self) -> &'static str {
+        self.solution.valuation().name()
     }
 
-    fn rules(&self) -> Result<Option<&str>> {
+    fn layout(&self) -> String {
+        self.solution.table().layout().to_string()
+    }
+
+    fn misere(&self) -> bool {
+        self.solution.table().is_misere()
+    }
+
+    fn rules(&self) -> Result<Option<&str>, Raised> {
         Ok(self.solution.table().rules()?)
     }
 
-    fn parameters(&self) -> Result<Vec<(&str, &str)>> {
+    fn parameters(&self) -> Result<Vec<(&str, &str)>, Raised> {
         Ok(self.solution.table().parameters()?.collect())
     }
 
+    /// The fields of a `Period`.
     fn period(&self) -> Option<(i64, u64, String)> {
-        self.solution.period().map(|period| {
-            (
-                period.preperiod(),
-                period.length(),
-                period.theorem().to_string(),
-            )
-        })
+        let period = self.solution.period()?;
+        let theorem = period.theorem().to_string();
+        Some((period.preperiod(), period.length(), theorem))
     }
 
-    fn verify(&self, py: Python) -> Result<()> {
+    fn verify(&self, py: Python) -> Result<(), Raised> {
         Ok(py.detach(|| self.solution.table().verify())?)
     }
 
-    fn opening(&self, n: i64) -> Result<Vec<i64>> {
+    fn opening(&self, n: i64) -> Result<Vec<i64>, Raised> {
         let mut position = Vec::new();
-        match Walker::new(self.check_openings()?).opening(n, &mut position)? {
-            true => Ok(position),
-            false => Err(PositionError::new_err(format!(
-                "opening {n} is outside the table; generate a larger one"
-            ))
-            .into()),
+        if !Walker::new(self.game_with_openings()?).opening(n, &mut position)? {
+            let message = format!("opening {n} is outside the table; generate a larger one");
+            return Err(PositionError::new_err(message).into());
         }
+        Ok(position)
     }
 
-    fn value(&self, question: Question) -> Result<Numbers> {
-        Ok(numbers(
-            Adviser::new(&self.solution).value(&self.position(question)?)?,
-        ))
+    /// The outcome's number, and the Grundy value or the remoteness.
+    fn value(&self, question: Question) -> Result<(i8, Option<u32>), Raised> {
+        let position = self.position(question)?;
+        let value = Adviser::new(&self.solution).value(&position)?;
+        Ok((outcome_number(value.outcome()), value.number()))
     }
 
     fn outcomes(
@@ -206,102 +201,78 @@ impl Table {
     }
 
     /// The moves, and why there may be more.
-    fn winning_moves(&self, py: Python, question: Question) -> Result<(Vec<Move>, Option<String>)> {
-        let (mut adviser, position, mut moves) = (
-            Adviser::new(&self.solution),
-            self.position(question)?,
-            Vec::new(),
-        );
-        adviser
-            .check_moves()
-            .map_err(|error| UnsupportedError::new_err(error.to_string()))?;
+    fn winning_moves(
+        &self,
+        py: Python,
+        question: Question,
+    ) -> Result<(Vec<MoveFields>, Option<String>), Raised> {
+        let position = self.position(question)?;
+        let mut adviser = Adviser::new(&self.solution);
+        adviser.check_moves()?;
         if adviser.value(&position)?.outcome() != Outcome::Win {
             return Ok((Vec::new(), None));
         }
+        let mut moves = Vec::new();
         let advice = adviser.best_moves(&position, |choice| {
-            moves.push(to_move(py, choice));
+            moves.push(MoveFields::new(py, choice));
             true
         })?;
-        let doubt = match advice.outside.first() {
-            Some(choice) => Some(format!(
-                "`{choice}` leads outside the table, and may win too"
-            )),
-            None => advice.cut.then(|| {
-                "the heap is far past the table, and has more winning moves than these".into()
-            }),
-        };
-        Ok((moves.into_iter().collect::<PyResult<_>>()?, doubt))
+        let moves = moves.into_iter().collect::<PyResult<_>>()?;
+        Ok((moves, moves::doubt(&advice)))
     }
 
-    /// The losing positions or opening numbers end to end, and the length of each. Bags are filled with zeros.
+    /// The losing positions or opening numbers end to end, and the length of each. Bags are filled
+    /// up with zeros.
     fn losses<'py>(
         &self,
         py: Python<'py>,
         openings: bool,
         limit: u64,
-    ) -> Result<(Bound<'py, PyArray1<i64>>, usize)> {
-        let length = match self.solution.numbering() {
-            _ if openings => self.check_openings().map(|_| 1)?,
-            Numbering::Grid(grid) => grid.axes().len(),
-            Numbering::Ranks(bags) => bags.bounds().count.max(1) as usize,
-        };
-        let (mut all, mut count, mut stop) = (Vec::new(), 0, Ok(()));
-        Selection {
+    ) -> Result<(Bound<'py, PyArray1<i64>>, usize), Raised> {
+        let mut selection = Selection {
             outcome: Some(Outcome::Lose),
             openings,
             condition: None,
-        }
-        .each(&self.solution, |item| {
-            if count % 4096 == 0 {
-                stop = py.check_signals();
+        };
+        let mut list = PositionList {
+            numbers: Vec::new(),
+            length: if openings { 1 } else { self.position_length() },
+            count: 0,
+        };
+        let mut pushed = Ok(());
+        selection.each(&self.solution, |item| {
+            if list.count < limit {
+                pushed = list.push(py, item.numbers());
             }
-            if all.try_reserve(length).is_err() {
-                stop = Err(PyMemoryError::new_err(
-                    "the losing positions do not fit in memory; give a `limit`",
-                ));
-            }
-            if count < limit && stop.is_ok() {
-                let numbers = if openings {
-                    item.opening.as_slice()
-                } else {
-                    item.position
-                };
-                all.extend(numbers.iter().chain(std::iter::repeat(&0)).take(length));
-                count += 1;
-            }
-            Ok(count < limit && stop.is_ok())
+            Ok(pushed.is_ok() && list.count < limit)
         })?;
-        stop?;
-        Ok((PyArray1::from_vec(py, all), length))
+        pushed?;
+        Ok((PyArray1::from_vec(py, list.numbers), list.length))
     }
 }
 
-fn to_move(py: Python, choice: &Choice) -> PyResult<Move> {
-    let bindings = choice
-        .bindings
-        .iter()
-        .map(|(name, value)| Ok((name.clone(), to_object(py, value)?)));
-    let target = choice
-        .target
-        .parts()
-        .map(|part| part.numbers.into())
-        .collect();
-    Ok((
-        choice.to_string(),
-        choice.name.clone(),
-        bindings.collect::<PyResult<_>>()?,
-        choice.part,
-        target,
-    ))
+/// Positions end to end, each filled up to one length.
+struct PositionList {
+    numbers: Vec<i64>,
+    length: usize,
+    count: u64,
 }
 
-fn to_object(py: Python, datum: &Datum) -> PyResult<Py<PyAny>> {
-    match datum {
-        Datum::Number(number) => number.into_py_any(py),
-        Datum::List(items) => items
-            .iter()
-            .map(|item| to_object(py, item))
-            .collect::<PyResult<Vec<_>>>()?
-            .into_py_any(py),
+impl PositionList {
+    /// Fails if memory runs out, or if a signal's handler raises an exception.
+    #[inline]
+    fn push(&mut self, py: Python, position: &[i64]) -> PyResult<()> {
+        if self.count.is_multiple_of(BETWEEN_SIGNALS) {
+            py.check_signals()?;
+        }
+        if self.numbers.try_reserve(self.length).is_err() {
+            return Err(PyMemoryError::new_err(
+                "the losing positions do not fit in memory; give a `limit`",
+            ));
+        }
+        let filled_up = position.iter().chain(std::iter::repeat(&0));
+        self.numbers.extend(filled_up.take(self.length));
+        self.count += 1;
+        Ok(())
     }
 }

@@ -1,188 +1,141 @@
-//! The value of a position: from the table, through `reduce`, or by a proved period.
+//! The value of a position: from the table, through `reduce`, or as the sum of its parts.
 
-use pilebase::{Axis, Outcome, Value, ValueKind};
-use pilebase_rules::interpreter::Walker;
-use pilebase_rules::ir::Program;
+use pilebase::value::{Valuation, grundy};
+use pilebase::{Axis, Outcome, Value};
+use pilebase_rules::interpreter::{Target, Walker};
 
-use super::{Form, Part, Position, Words};
+use super::{PartNotation, Position, SumPart, Unanswerable, Words, with_valuation};
 use crate::{Error, Solution};
 
 /// Answers questions about one table. It holds working memory, so each thread needs its own.
 pub struct Adviser<'s> {
     pub(super) solution: &'s Solution,
+    /// `None` for a game defined in Rust.
     pub(super) walker: Option<Walker<'s>>,
+    /// Taken out while a line is read. The box makes that one word to move.
     pub(super) words: Option<Box<Words>>,
+    /// The coordinates that `reduce` or the `opening` line gave last.
     pub(super) scratch: Vec<i64>,
-    pub(super) name: String,
-    coordinates: bool,
+    pub(super) only_coordinates: bool,
 }
 
 impl<'s> Adviser<'s> {
     /// An adviser that reads bare numbers as piles or as an opening, in a game that has them.
     pub fn new(solution: &'s Solution) -> Adviser<'s> {
-        let walker = solution.game().map(Walker::new);
         Adviser {
             solution,
-            walker,
+            walker: solution.game().map(Walker::new),
             words: None,
             scratch: Vec::new(),
-            name: "GAME".into(),
-            coordinates: false,
+            only_coordinates: false,
         }
     }
 
     /// Whether bare numbers are always coordinates.
-    pub fn coordinates(self, coordinates: bool) -> Adviser<'s> {
-        Adviser {
-            coordinates,
-            ..self
-        }
+    pub fn coordinates(mut self, only_coordinates: bool) -> Adviser<'s> {
+        self.only_coordinates = only_coordinates;
+        self
     }
 
-    /// What to call the game in a command that a message suggests.
-    pub fn named(self, name: &str) -> Adviser<'s> {
-        Adviser {
-            name: name.into(),
-            ..self
-        }
-    }
-
-    /// What the table holds for a position; for a sum, the XOR of its parts' Grundy values.
+    /// What the table holds for a position; for a sum, what its parts' values add up to.
     #[inline]
     pub fn value(&mut self, position: &Position) -> Result<Value, Error> {
-        self.total(position.parts(), |adviser, part| {
-            adviser.look_up(part)?.ok_or_else(|| adviser.outside(part))
-        })
+        self.total(position, Adviser::held)
     }
 
     /// As `value`, for a position that moves have led to: outside the table, an end line decides.
     pub(super) fn value_reached(&mut self, position: &Position) -> Result<Value, Error> {
-        self.total(position.parts(), |adviser, part| {
-            adviser.reached(part)?.ok_or_else(|| adviser.outside(part))
-        })
+        self.total(position, Adviser::reached)
     }
 
+    /// The value of a position, from a lookup of one part that gives `None` outside the table.
     #[inline]
-    fn total<'p>(
+    fn total(
         &mut self,
-        mut parts: impl ExactSizeIterator<Item = Part<'p>>,
-        mut value: impl FnMut(&mut Self, Part) -> Result<Value, Error>,
+        position: &Position,
+        look_up: impl Fn(&mut Self, SumPart) -> Result<Option<Value>, Error>,
     ) -> Result<Value, Error> {
-        if parts.len() == 1
-            && let Some(part) = parts.next()
-        {
-            return value(self, part);
-        }
-        if self.kind() != ValueKind::Grundy {
+        let is_sum = position.part_count() != 1;
+        if is_sum && !self.solution.valuation().adds_up() {
             return Err(self.no_sums());
         }
-        parts
-            .try_fold(0, |sum, part| {
-                Ok(sum ^ value(self, part)?.grundy().unwrap_or(0))
-            })
-            .map(Value::from_grundy)
+        let mut value_of = |part| match look_up(self, part)? {
+            Some(value) => Ok(value),
+            None => Err(self.outside(part)),
+        };
+        if is_sum {
+            grundy::sum(position.parts().map(value_of))
+        } else {
+            value_of(position.part(0))
+        }
     }
 
     #[cold]
     fn no_sums(&self) -> Error {
-        let why = match self
-            .solution
-            .game()
-            .map(|game| super::with_value_kind(game, ValueKind::Grundy))
-        {
-            Some(Err(error)) => error.message().to_owned(),
-            _ => "name the game with `--value grundy`".into(),
+        let game = self.solution.game();
+        let why = Unanswerable::SumWithoutGrundy {
+            held: self.solution.valuation(),
+            on_one_axis: self.axes().len() == 1,
+            obstacle: game.and_then(|game| with_valuation(game, Valuation::Grundy).err()),
         };
-        let several = if self.axes().len() == 1 {
-            " (several numbers on one axis are a sum)"
-        } else {
-            ""
-        };
-        Error::Refused(format!(
-            "a sum{several} needs Grundy values, and this table holds only the {}: \
-             two won parts may add up to a win or to a loss\n  help: {why}",
-            self.kind()
-        ))
+        why.into()
     }
 
     /// The value of a part, unless it is outside the table.
     #[inline]
-    fn look_up(&mut self, part: Part) -> Result<Option<Value>, Error> {
+    fn held(&mut self, part: SumPart) -> Result<Option<Value>, Error> {
         let solution = self.solution;
-        let mut at = self.place(part)?;
-        let folded;
-        if let (Some(period), &[heap], [axis]) = (solution.period(), at, solution.table().axes())
-            && heap > axis.high()
-        {
-            folded = [period.fold(heap)];
-            at = &folded;
-        }
-        if solution.table().axes().is_empty() {
-            return solution
-                .numbering()
-                .index(at)
-                .map(|cell| solution.value_at(cell))
-                .transpose();
-        }
-        match solution.checked().value(at) {
-            Ok(value) => Ok(Some(value)),
-            Err(pilebase::Error::Outside { .. } | pilebase::Error::LeftOut) => Ok(None),
-            Err(error) => Err(error.into()),
-        }
+        solution.value_if_held(self.in_table_terms(part)?)
     }
 
-    /// The value of a part that a move leads to, unless it is outside the table and no end line holds.
-    pub(super) fn reached(&mut self, part: Part) -> Result<Option<Value>, Error> {
-        match self.look_up(part)? {
-            Some(value) => Ok(Some(value)),
-            None => Ok(self
-                .ending(part)?
-                .map(|outcome| self.solution.table().valuation().ended(outcome))),
+    /// The value of a part that a move leads to, unless it is outside the table and no end line
+    /// holds there.
+    pub(super) fn reached(&mut self, part: SumPart) -> Result<Option<Value>, Error> {
+        let Some(walker) = &mut self.walker else {
+            return self.held(part);
+        };
+        let position = reduced(walker, part, &mut self.scratch)?;
+        match walker.land(self.solution.folded(position, &mut 0))? {
+            Some(Target::Cell(cell)) => Ok(Some(self.solution.value_at(cell)?)),
+            Some(Target::Ended(outcome)) => Ok(Some(self.solution.valuation().ended(outcome))),
+            None => Ok(None),
         }
     }
 
     /// The result for the player to move, if an end line says that this part is over.
-    pub(super) fn ending(&mut self, part: Part) -> Result<Option<Outcome>, Error> {
-        if self
-            .solution
-            .game()
-            .is_none_or(|game| game.program().ends.is_empty())
-        {
+    pub(super) fn ending(&mut self, part: SumPart) -> Result<Option<Outcome>, Error> {
+        let Some(walker) = &mut self.walker else {
             return Ok(None);
-        }
-        let at = self.place(part)?.to_vec();
-        Ok(self
-            .walker
-            .as_mut()
-            .map_or(Ok(None), |walker| walker.ending(&at))?)
-    }
-
-    /// A part as the table indexes it: a bag goes through `reduce` if the rules have that.
-    #[inline]
-    pub(super) fn place<'a>(&'a mut self, part: Part<'a>) -> Result<&'a [i64], Error> {
-        let reduced = match (part.form, &mut self.walker) {
-            (Form::Piles, Some(walker)) => walker.reduce(part.numbers, &mut self.scratch)?,
-            _ => false,
         };
-        Ok(if reduced { &self.scratch } else { part.numbers })
+        let position = reduced(walker, part, &mut self.scratch)?;
+        Ok(walker.ending(position)?)
     }
 
-    /// The rules that give bare numbers a meaning other than coordinates.
+    /// A part as a position of the table.
     #[inline]
-    pub(super) fn bare_rules(&self) -> Option<&'s Program> {
-        self.solution
-            .game()
-            .filter(|_| !self.coordinates)
-            .map(|game| game.program())
+    pub(super) fn in_table_terms<'a>(&'a mut self, part: SumPart<'a>) -> Result<&'a [i64], Error> {
+        match &mut self.walker {
+            Some(walker) => Ok(reduced(walker, part, &mut self.scratch)?),
+            None => Ok(part.numbers),
+        }
     }
 
     #[inline]
     pub(super) fn axes(&self) -> &'s [Axis] {
-        self.solution.table().axes()
+        self.solution.positions().axes()
     }
+}
 
-    #[inline]
-    pub(super) fn kind(&self) -> ValueKind {
-        self.solution.table().value_kind()
-    }
+/// The numbers of a part; or for piles, if the rules have `reduce`, what that writes to `room`.
+#[inline]
+fn reduced<'a>(
+    walker: &mut Walker,
+    part: SumPart<'a>,
+    room: &'a mut Vec<i64>,
+) -> Result<&'a [i64], pilebase_rules::Error> {
+    let is_reduced = match part.notation {
+        PartNotation::Coordinates => false,
+        PartNotation::Piles => walker.reduce(part.numbers, room)?,
+    };
+    Ok(if is_reduced { room } else { part.numbers })
 }

@@ -1,159 +1,119 @@
-//! Saying why a position is outside the table, and which command makes a table that holds it.
+//! Finding the settings of a table that holds what this one does not.
 //!
 //! The rules do not say which parameters bound the table, so they are found by trying.
 
-use pilebase::ValueKind;
-use pilebase::position::Numbering;
-use pilebase_rules::interpreter::Walker;
-use pilebase_rules::text::printable;
+use pilebase::value::Valuation;
 use pilebase_rules::{Game, Settings};
 
-use super::{Adviser, Form, Part};
-use crate::Error;
+use crate::Solution;
 
 /// Trying parameters reads the rules some hundred times, which is quick only up to these sizes.
 const MAX_TEXT: usize = 1 << 14;
 const MAX_PARAMETERS: usize = 16;
 
-/// Past this many cells, a suggestion says how many.
+/// After so many doublings, every bound is as large as a number can be.
+const MAX_DOUBLINGS: u32 = i64::BITS;
+
+/// The most cells of a table that is suggested without a word on its size.
 const HUGE: u64 = 1 << 34;
 
-type Parameters = Vec<(String, String)>;
-
-/// The same game, for a table of another kind of value.
-pub fn with_value_kind(game: &Game, kind: ValueKind) -> Result<Game, pilebase_rules::Error> {
-    let settings = game
-        .parameters()
-        .fold(Settings::new(), |all, (name, value)| all.set(name, value));
-    Game::new(game.text(), &settings.misere(game.is_misere()).value(kind))
+/// How to get a table that holds a position.
+#[derive(Debug)]
+pub enum Remedy {
+    /// Solve the same rules with these settings.
+    Generate(LargerTable),
+    /// Raise some parameter. The rules are too long to try which.
+    RaiseSomeParameter,
+    /// Edit the rules, because no number parameter bounds the table.
+    EditRules,
+    /// Widen the axes of a game that was defined in Rust.
+    WidenAxes,
+    /// There is none: the table can grow, but never so far.
+    OutOfReach {
+        /// The parameters that bound the table.
+        bounds: Vec<String>,
+        /// Whether the game has one axis, so that a proved period would have answered.
+        lacks_period: bool,
+    },
 }
 
-impl Adviser<'_> {
-    /// The error for a part that the table does not hold.
-    #[cold]
-    pub(super) fn outside(&mut self, part: Part) -> Error {
-        let at = match self.place(part) {
-            Ok(at) => at.to_vec(),
-            Err(error) => return error,
-        };
-        let found = match self.solution.numbering() {
-            Numbering::Ranks(bags) => bags.locate(&at),
-            Numbering::Grid(grid) => grid.locate(&at, grid.row_length()),
-        };
-        let (mut cause, below) = match found {
-            Err(pilebase::Error::Outside {
-                name,
-                value,
-                low,
-                high,
-                ..
-            }) => {
-                let name = printable(&name);
-                (
-                    format!("{name} = {value} is outside the table, which holds {low} to {high}"),
-                    value < low,
-                )
-            }
-            _ => (
-                format!(
-                    "{} is outside the table: a `where` line leaves it out",
-                    self.describe(&at)
-                ),
-                false,
-            ),
-        };
-        if part.form == Form::Piles && !self.axes().is_empty() {
-            cause = format!("the piles reduce to {}, and {cause}", self.describe(&at));
-        }
-        let help = match self.ending(part) {
-            _ if below => return Error::Refused(cause),
-            Ok(Some(outcome)) => {
-                format!("the game is already over there, by a `{outcome} if` line")
-            }
-            _ => self.remedy(|game| game.numbering().index(&at).is_some()),
-        };
-        Error::Refused(format!("{cause}\n  help: {help}"))
-    }
+/// The least table that holds a position, as what must be set beside the rules' own defaults.
+#[derive(Debug)]
+pub struct LargerTable {
+    /// Each parameter's name and value. A value is a number, or a list in square brackets.
+    pub parameters: Vec<(String, String)>,
+    /// Whether misère play must be asked for.
+    pub misere: bool,
+    /// The kind of value, if it must be asked for.
+    pub valuation: Option<Valuation>,
+    /// The size of that table.
+    pub cells: u64,
+}
 
-    #[cold]
-    pub(super) fn no_opening(&self, n: i64) -> Error {
-        let help = self.remedy(|game| {
-            let mut at = Vec::new();
-            Walker::new(game).opening(n, &mut at).unwrap_or(false)
-                && game.numbering().index(&at).is_some()
-        });
-        Error::Refused(format!("opening {n} is outside the table\n  help: {help}"))
+impl LargerTable {
+    /// Whether people should hear of its size before they start on it.
+    pub fn is_huge(&self) -> bool {
+        self.cells > HUGE
     }
+}
 
-    fn describe(&self, at: &[i64]) -> String {
-        let part = Part {
-            form: Form::Coordinates,
-            numbers: at,
-        };
-        self.solution
-            .game()
-            .map_or_else(|| part.to_string(), |game| game.describe(at))
-    }
-
-    fn remedy(&self, holds: impl Fn(&Game) -> bool) -> String {
-        let Some(game) = self.solution.game() else {
-            return "generate a larger table, with wider axes".into();
-        };
-        let command = |options: &str| {
-            format!(
-                "`pilebase generate {}{options} -o FILE`",
-                printable(&self.name)
-            )
+impl Remedy {
+    /// Looks for settings of the table's rules under which the game is `large_enough`.
+    pub(super) fn find(solution: &Solution, large_enough: impl Fn(&Game) -> bool) -> Remedy {
+        let Some(game) = solution.game() else {
+            return Remedy::WidenAxes;
         };
         if game.text().len() > MAX_TEXT || game.parameters().count() > MAX_PARAMETERS {
-            return format!(
-                "generate a larger table with {}",
-                command(" --set NAME=VALUE")
-            );
+            return Remedy::RaiseSomeParameter;
         }
         let trial = Trial::new(game);
         if trial.bounds.is_empty() {
-            return "no number parameter bounds the table; widen the bounds in its rules (`pilebase info TABLE --rules` prints them), and run `pilebase generate`".into();
+            return Remedy::EditRules;
         }
-        if let Some(values) = trial.least(holds) {
-            let size = trial
-                .build(&values)
-                .map(|larger| larger.numbering().cells())
-                .filter(|&cells| cells > HUGE);
-            let size = size.map_or(String::new(), |cells| {
-                format!(
-                    "; at {:.1e} cells, `pilebase pattern` may serve better",
-                    cells as f64
-                )
-            });
-            return format!(
-                "generate a larger table with {}{size}",
-                command(&trial.options(&values))
-            );
+        match trial.least_table(large_enough) {
+            Some(table) => Remedy::Generate(table),
+            None => Remedy::OutOfReach {
+                bounds: trial.bounds.iter().map(|bound| bound.name.into()).collect(),
+                lacks_period: game.axes().len() == 1,
+            },
         }
-        let sets: String = trial
-            .bounds
-            .iter()
-            .map(|(name, _)| format!(" --set {name}=N"))
-            .collect();
-        let period = if self.axes().len() == 1 {
-            "no period is proved, and "
-        } else {
-            ""
-        };
-        format!(
-            "{period}no table of these rules holds it, though {} makes a larger one",
-            command(&sets)
-        )
     }
+}
+
+/// The same game, for a table of another kind of value.
+pub fn with_valuation(game: &Game, valuation: Valuation) -> Result<Game, pilebase_rules::Error> {
+    variant(game, game.parameters(), valuation)
+}
+
+/// The same rules and play, with these parameters and this kind of value.
+fn variant(
+    game: &Game,
+    parameters: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    valuation: Valuation,
+) -> Result<Game, pilebase_rules::Error> {
+    let mut settings = Settings::new()
+        .misere(game.is_misere())
+        .value(valuation.kind());
+    for (name, value) in parameters {
+        settings = settings.set(name.as_ref(), value.as_ref());
+    }
+    Game::new(game.text(), &settings)
+}
+
+/// A number parameter that may bound the table, with a value for it.
+#[derive(Clone, Copy, PartialEq)]
+struct TableBound<'g> {
+    name: &'g str,
+    value: i64,
 }
 
 /// A game's settings, with the parameters that bound its table free to grow.
 struct Trial<'g> {
     game: &'g Game,
     /// The parameters that differ from their defaults.
-    changed: Parameters,
-    bounds: Vec<(&'g str, i64)>,
+    changed: Vec<(String, String)>,
+    /// The parameters that bound the table, at their present values.
+    bounds: Vec<TableBound<'g>>,
 }
 
 impl<'g> Trial<'g> {
@@ -165,97 +125,107 @@ impl<'g> Trial<'g> {
         };
         // In order, because a default may be worked out from an earlier parameter.
         for (name, value) in game.parameters() {
-            if !trial
-                .build(&[])
-                .is_some_and(|other| other.parameters().any(|pair| pair == (name, value)))
-            {
+            if !trial.is_default(name, value) {
                 trial.changed.push((name.into(), value.into()));
             }
         }
-        let numbers = game
-            .parameters()
-            .filter_map(|(name, value)| Some((name, value.parse::<i64>().ok()?)));
-        let widens = |&(name, value): &(&str, i64)| {
-            [value.saturating_add(1), doubled(value)]
-                .iter()
-                .any(|&more| {
-                    trial
-                        .build(&[(name, more)])
-                        .is_some_and(|other| other.numbering() != game.numbering())
-                })
-        };
-        trial.bounds = numbers.filter(widens).collect();
+        let numbers = game.parameters().filter_map(|(name, value)| {
+            let value = value.parse().ok()?;
+            Some(TableBound { name, value })
+        });
+        trial.bounds = numbers.filter(|&number| trial.is_bound(number)).collect();
         trial
     }
 
-    /// What `--set` must say for these values of the bounds.
-    fn parameters(&self, values: &[(&str, i64)]) -> Parameters {
-        let raised = values.iter().filter(|value| !self.bounds.contains(value));
-        let mut all = self.changed.clone();
-        for (name, value) in raised {
-            all.retain(|(other, _)| other != name);
-            all.push((name.to_string(), value.to_string()));
-        }
-        all
+    /// Whether a parameter gets this value anyway, from those that are known to be changed.
+    fn is_default(&self, name: &str, value: &str) -> bool {
+        self.build(&[])
+            .is_some_and(|game| game.parameters().any(|pair| pair == (name, value)))
     }
 
-    fn build(&self, values: &[(&str, i64)]) -> Option<Game> {
-        let settings = self
-            .parameters(values)
-            .iter()
-            .fold(Settings::new(), |all, (name, value)| all.set(name, value));
-        Game::new(
-            self.game.text(),
-            &settings
-                .misere(self.game.is_misere())
-                .value(self.game.value_kind()),
-        )
-        .ok()
+    /// Whether raising a parameter, by a little or by a lot, changes the table's positions.
+    fn is_bound(&self, TableBound { name, value }: TableBound) -> bool {
+        let changes_positions = |value| {
+            self.build(&[TableBound { name, value }])
+                .is_some_and(|game| game.numbering() != self.game.numbering())
+        };
+        changes_positions(value.saturating_add(1)) || changes_positions(doubled(value))
+    }
+
+    /// The parameters that must be set for the bounds to have these values.
+    fn parameters(&self, bounds: &[TableBound]) -> Vec<(String, String)> {
+        let mut parameters = self.changed.clone();
+        for raised in bounds.iter().filter(|bound| !self.bounds.contains(bound)) {
+            parameters.retain(|(name, _)| name != raised.name);
+            parameters.push((raised.name.into(), raised.value.to_string()));
+        }
+        parameters
+    }
+
+    /// The game with these bounds, unless the rules refuse them.
+    fn build(&self, bounds: &[TableBound]) -> Option<Game> {
+        variant(self.game, self.parameters(bounds), self.game.valuation()).ok()
     }
 
     /// Doubles every bound until the table is large enough, then takes each back as far as it goes.
-    fn least(&self, holds: impl Fn(&Game) -> bool) -> Option<Vec<(&'g str, i64)>> {
-        let mut values = self.bounds.clone();
-        let mut rounds = 0..64;
-        while !holds(&self.build(&values)?) {
-            rounds.next()?;
-            values
-                .iter_mut()
-                .for_each(|(_, value)| *value = doubled(*value));
+    fn least_table(&self, large_enough: impl Fn(&Game) -> bool) -> Option<LargerTable> {
+        let mut bounds = self.ample_bounds(&large_enough)?;
+        for index in (0..bounds.len()).rev() {
+            self.tighten(&mut bounds, index, &large_enough);
         }
-        for (at, &(_, mut low)) in self.bounds.iter().enumerate().rev() {
-            let mut high = values[at].1;
-            while low < high {
-                let middle = low.saturating_add_unsigned(high.abs_diff(low) / 2);
-                values[at].1 = middle;
-                if self.build(&values).is_some_and(|game| holds(&game)) {
-                    high = middle
-                } else {
-                    low = middle + 1
-                }
-            }
-            values[at].1 = high;
-        }
-        Some(values)
+        Some(LargerTable {
+            parameters: self.parameters(&bounds),
+            misere: self.game.is_misere() && self.game.program().misere.is_none(),
+            valuation: self.chosen_valuation(),
+            cells: self.build(&bounds)?.numbering().cells(),
+        })
     }
 
-    fn options(&self, values: &[(&str, i64)]) -> String {
-        let set = |(name, value): &(String, String)| match value.contains('[') {
-            true => format!(" --set '{name}={value}'"),
-            false => format!(" --set {name}={value}"),
-        };
-        let mut options: String = self.parameters(values).iter().map(set).collect();
-        let plain = Game::new(self.game.text(), &Settings::new()).ok();
-        if self.game.is_misere() && self.game.program().misere.is_none() {
-            options += " --misere";
+    fn ample_bounds(&self, large_enough: impl Fn(&Game) -> bool) -> Option<Vec<TableBound<'g>>> {
+        let mut bounds = self.bounds.clone();
+        for _ in 0..=MAX_DOUBLINGS {
+            if large_enough(&self.build(&bounds)?) {
+                return Some(bounds);
+            }
+            for bound in &mut bounds {
+                bound.value = doubled(bound.value);
+            }
         }
-        if plain.is_none_or(|plain| plain.value_kind() != self.game.value_kind()) {
-            options += &format!(" --value {}", self.game.value_kind());
+        None
+    }
+
+    /// Lowers one of some ample bounds by bisection, as far as they stay ample.
+    fn tighten(
+        &self,
+        bounds: &mut [TableBound],
+        index: usize,
+        large_enough: impl Fn(&Game) -> bool,
+    ) {
+        let mut low = self.bounds[index].value;
+        let mut high = bounds[index].value;
+        while low < high {
+            let middle = low.saturating_add_unsigned(high.abs_diff(low) / 2);
+            bounds[index].value = middle;
+            if self.build(bounds).is_some_and(|game| large_enough(&game)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
         }
-        options
+        bounds[index].value = high;
+    }
+
+    /// The game's kind of value, unless its rules give that one by default.
+    fn chosen_valuation(&self) -> Option<Valuation> {
+        let valuation = self.game.valuation();
+        match Game::new(self.game.text(), &Settings::new()) {
+            Ok(plain) if plain.valuation().name() == valuation.name() => None,
+            _ => Some(valuation),
+        }
     }
 }
 
+/// About twice as much, and more even than nothing.
 fn doubled(value: i64) -> i64 {
     value.max(0).saturating_mul(2).saturating_add(1)
 }

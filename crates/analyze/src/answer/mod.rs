@@ -1,5 +1,7 @@
 //! Answering for a position as people write it: its value, its best moves, and a game from it.
 //!
+//! For the sibling crates: this is not part of the public API, and may change in any release.
+//!
 //! ```
 //! use pilebase_analyze::Solution;
 //! use pilebase_analyze::answer::{Adviser, Position};
@@ -9,24 +11,32 @@
 //! let (mut adviser, mut position) = (Adviser::new(&solution), Position::default());
 //! adviser.read(b"3 + 4 + 5", &mut position)?;
 //! assert_eq!(adviser.value(&position)?.to_string(), "win 6");
-//! # Ok::<(), pilebase_analyze::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod adviser;
 mod best;
 mod larger;
+mod misread;
+mod mistake;
 mod moves;
+mod outside;
 mod play;
 mod position;
 mod read;
 mod select;
+mod typed;
+mod unanswerable;
 mod words;
 
 pub use adviser::Adviser;
 pub use best::Advice;
-pub use larger::with_value_kind;
+pub use larger::{LargerTable, Remedy, with_valuation};
+pub use misread::{AxisNames, Excerpt, Misread, Misspelling};
+pub use mistake::{Mistake, MoveError, NoBestMove};
 pub use moves::Choice;
 pub use play::Match;
-pub use position::{Form, Part, Position};
-pub use select::{Expression, Item, Selection};
-pub use words::{Misread, Words};
+pub use position::{PartNotation, Position, SumPart};
+pub use select::{Expression, Selected, Selection};
+pub use unanswerable::{Absence, Exclusion, Unanswerable};
+pub use words::Words;

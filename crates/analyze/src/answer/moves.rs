@@ -2,19 +2,21 @@
 
 use std::fmt;
 
-use pilebase::{Value, ValueKind};
-use pilebase_rules::interpreter::Move;
+use pilebase::Value;
+use pilebase::value::grundy;
+use pilebase_rules::interpreter::{Move, Walker};
 use pilebase_rules::ir::Datum;
 
-use super::{Adviser, Form, Part, Position};
-use crate::Error;
+use super::{Adviser, PartNotation, Position, SumPart, Unanswerable};
+use crate::{Error, PeriodicTail};
 
 /// A heap past the table has all of its moves walked if the whole position has about this many.
-const WHOLE: u64 = 1 << 20;
+const FEW_MOVES: u64 = 1 << 20;
 /// Loop steps for one such heap, which only long ranges inside one another reach.
 const FAR_STEPS: u64 = 1 << 26;
 
-/// A legal move. It displays as `take k=3 -> 17 6`, and in a sum as `part 2 (20 19): take k=3 -> 17 6`.
+/// A legal move. It displays as `take k=3 -> 17 6`, and in a sum as
+/// `part 2 (20 19): take k=3 -> 17 6`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
     /// The index of the part that is moved in.
@@ -31,142 +33,181 @@ pub struct Choice {
     pub value: Option<Value>,
 }
 
-impl Choice {
-    /// The move as it is typed: `take k=3`.
-    pub fn label(&self) -> String {
-        self.bindings
-            .iter()
-            .fold(self.name.clone(), |label, (name, value)| {
-                format!("{label} {name}={value}")
-            })
-    }
-}
-
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(from) = &self.from {
             write!(f, "part {} ({from}): ", self.part + 1)?;
         }
         f.write_str(&self.name)?;
-        self.bindings
-            .iter()
-            .try_for_each(|(name, value)| write!(f, " {name}={value}"))?;
+        for (name, value) in &self.bindings {
+            write!(f, " {name}={value}")?;
+        }
         write!(f, " -> {}", self.target)
     }
 }
 
+/// Whether a move that leaves this value is of interest. `None` is a target outside the table.
+pub(super) type MoveFilter<'a> = &'a dyn Fn(Option<Value>) -> bool;
+
+/// The filter that lets every move through.
+pub(super) const ANY_MOVE: MoveFilter = &|_| true;
+
 /// Which moves of a position to visit.
 #[derive(Clone, Copy)]
-pub(super) struct Walk<'a> {
+pub(super) struct MoveSearch<'a> {
     pub position: &'a Position,
     /// Its value.
     pub value: Value,
     /// The index of the part to move in.
     pub part: usize,
-    /// Whether a move that leaves this value is of interest. Most are not, and cost no allocation.
-    pub wanted: &'a dyn Fn(Option<Value>) -> bool,
+    /// Most moves are not wanted, and those cost no allocation.
+    pub wanted: MoveFilter<'a>,
+}
+
+impl MoveSearch<'_> {
+    pub fn moving_part(&self) -> SumPart<'_> {
+        self.position.part(self.part)
+    }
+
+    fn choice(&self, play: &Move, target: &Position, value: Option<Value>) -> Choice {
+        let is_in_sum = self.position.part_count() > 1;
+        let bindings = play.bindings().into_iter();
+        Choice {
+            part: self.part,
+            from: is_in_sum.then(|| Position::from_iter([self.moving_part()])),
+            name: play.rule.name.clone(),
+            bindings: bindings.map(|(name, value)| (name.into(), value)).collect(),
+            target: target.clone(),
+            value,
+        }
+    }
+}
+
+/// Whether a search tried every move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum MoveCoverage {
+    Whole,
+    /// Some were passed over, because the heap is far past the table.
+    Cut,
 }
 
 impl Adviser<'_> {
     /// Why moves cannot be judged from this table, if they cannot.
     pub fn check_moves(&self) -> Result<(), Error> {
-        let why = match self.solution.game() {
-            None => {
-                "this table's game was defined in Rust, so it carries no rules to find moves with"
-            }
-            Some(game) if game.has_sums() && self.kind() != ValueKind::Grundy => {
-                "a move that makes a sum cannot be judged from outcomes; generate the table with `--value grundy`"
-            }
-            Some(_) => return Ok(()),
-        };
-        Err(Error::Refused(why.into()))
+        if self.solution.game().is_none() {
+            return Err(Unanswerable::MovesWithoutRules.into());
+        }
+        if self.solution.lacks_values_of_sums() {
+            return Err(Unanswerable::MovesWithoutGrundy.into());
+        }
+        Ok(())
     }
 
-    /// Visits moves in the order of the rules while `visit` returns `true`, and says whether
-    /// some were passed over because the heap is far past the table.
+    /// Visits the wanted moves in the order of the rules, while `visit` returns `true`.
     pub(super) fn choices(
         &mut self,
-        walk: Walk,
+        search: MoveSearch,
         visit: &mut dyn FnMut(Choice) -> bool,
-    ) -> Result<bool, Error> {
-        let (solution, part) = (self.solution, walk.position.part(walk.part));
-        let (Some(mut walker), None) = (self.walker.clone(), self.ending(part)?) else {
-            return Ok(false);
+    ) -> Result<MoveCoverage, Error> {
+        let part = search.moving_part();
+        if self.ending(part)?.is_some() {
+            return Ok(MoveCoverage::Whole);
+        }
+        // The adviser's own walker must stay free, to judge each target in the middle of the walk.
+        let Some(walker) = self.walker.clone() else {
+            return Ok(MoveCoverage::Whole);
         };
-        let in_sum = walk.position.parts().len() > 1;
-        let own = self.reached(part)?.and_then(Value::grundy);
-        let others = walk.value.grundy().zip(own).map(|(all, own)| all ^ own);
-        let (mut target, mut failure) = (Position::default(), None);
-        let mut offer_move = |play: &Move| {
+        let tail = self.solution.tail();
+        let others = self.value_of_other_parts(search)?;
+
+        let mut target = Position::default();
+        let mut failure = None;
+        let coverage = walk(walker, search, tail, |play| {
             target.clear();
-            play.parts()
-                .for_each(|numbers| target.push(part.form, numbers));
+            for numbers in play.parts() {
+                target.push(part.notation, numbers);
+            }
             match self.value_after(&target, others) {
-                Ok(value) if (walk.wanted)(value) => visit(Choice {
-                    part: walk.part,
-                    from: in_sum.then(|| [part].into_iter().collect()),
-                    name: play.rule.name.clone(),
-                    bindings: play
-                        .bindings()
-                        .into_iter()
-                        .map(|(name, value)| (name.to_owned(), value))
-                        .collect(),
-                    target: target.clone(),
-                    value,
-                }),
+                Ok(value) if (search.wanted)(value) => visit(search.choice(play, &target, value)),
                 Ok(_) => true,
                 Err(error) => {
                     failure = Some(error);
                     false
                 }
             }
-        };
-        let cut = match (part, solution.period(), solution.table().axes()) {
-            (
-                Part {
-                    form: Form::Piles,
-                    numbers,
-                },
-                ..,
-            ) => walker.plays(numbers, offer_move).map(|()| false)?,
-            // Such a heap may split in 2^62 ways. Once both parts are periodic the values repeat,
-            // so the two ends of each long range show every value that a move can leave.
-            (
-                Part {
-                    numbers: &[heap], ..
-                },
-                Some(period),
-                [axis],
-            ) if heap > axis.high() => {
-                let repeats = period.preperiod().abs_diff(axis.low().min(0)) + period.length() + 1;
-                let short = heap.abs_diff(axis.low()) <= WHOLE / walk.position.parts().len() as u64;
-                walker.abridge_ranges(if short { WHOLE } else { repeats });
-                walker.limit_work(FAR_STEPS);
-                match walker.moves(part.numbers, &mut offer_move) {
-                    Err(_) if walker.is_exhausted() => true,
-                    walked => walked.map(|()| walker.is_abridged())?,
-                }
-            }
-            _ => walker
-                .moves(part.numbers, &mut offer_move)
-                .map(|()| false)?,
-        };
-        failure.map_or(Ok(cut), Err)
+        })?;
+        failure.map_or(Ok(coverage), Err)
     }
 
-    /// The value of `target`, in a Grundy table together with the `others` of a sum.
+    /// What the parts that are not moved in add up to; `None` if values do not add up.
+    fn value_of_other_parts(&mut self, search: MoveSearch) -> Result<Option<Value>, Error> {
+        if !self.solution.valuation().adds_up() {
+            return Ok(None);
+        }
+        let own = self.reached(search.moving_part())?;
+        Ok(own.map(|own| grundy::add(search.value, own)))
+    }
+
+    /// The value of `target` beside the `others` of a sum; `None` if it is outside the table.
     fn value_after(
         &mut self,
         target: &Position,
-        others: Option<u32>,
+        others: Option<Value>,
     ) -> Result<Option<Value>, Error> {
-        let mut sum = others.unwrap_or(0);
-        for part in target.parts() {
-            match self.reached(part)? {
-                Some(value) if others.is_some() => sum ^= value.grundy().unwrap_or(0),
-                value => return Ok(value),
-            }
+        // Where values do not add up, `check_moves` has made sure that a move leaves one part.
+        if others.is_none() && target.part_count() > 0 {
+            return self.reached(target.part(0));
         }
-        Ok(Some(Value::from_grundy(sum)))
+        let mut sum = others.unwrap_or(grundy::NOTHING);
+        for part in target.parts() {
+            let Some(value) = self.reached(part)? else {
+                return Ok(None);
+            };
+            sum = grundy::add(sum, value);
+        }
+        Ok(Some(sum))
+    }
+}
+
+/// Runs the rules on the part that is moved in, while `visit` returns `true`.
+fn walk(
+    mut walker: Walker,
+    search: MoveSearch,
+    tail: Option<PeriodicTail>,
+    visit: impl FnMut(&Move) -> bool,
+) -> Result<MoveCoverage, Error> {
+    let SumPart { notation, numbers } = search.moving_part();
+    match (notation, tail, numbers) {
+        (PartNotation::Coordinates, Some(tail), &[heap]) if tail.contains(heap) => {
+            let parts = search.position.part_count() as u64;
+            let has_few_moves = tail.distance_to(heap) <= FEW_MOVES / parts;
+            let window = if has_few_moves {
+                FEW_MOVES
+            } else {
+                tail.telling_splits()
+            };
+            return walk_far_heap(walker, heap, window, visit);
+        }
+        (PartNotation::Coordinates, ..) => walker.moves(numbers, visit)?,
+        (PartNotation::Piles, ..) => walker.plays(numbers, visit)?,
+    }
+    Ok(MoveCoverage::Whole)
+}
+
+/// A heap past the table may split in 2^62 ways, so this tries only `window` of them at each end
+/// of a range.
+fn walk_far_heap(
+    mut walker: Walker,
+    heap: i64,
+    window: u64,
+    visit: impl FnMut(&Move) -> bool,
+) -> Result<MoveCoverage, Error> {
+    walker.abridge_ranges(window);
+    walker.limit_work(FAR_STEPS);
+    match walker.moves(&[heap], visit) {
+        Ok(()) if walker.is_abridged() => Ok(MoveCoverage::Cut),
+        Ok(()) => Ok(MoveCoverage::Whole),
+        Err(_) if walker.is_exhausted() => Ok(MoveCoverage::Cut),
+        Err(error) => Err(error.into()),
     }
 }

@@ -1,13 +1,13 @@
 //! A game against the table: whose move is legal, what the table replies, and when it is over.
 
-use pilebase::{Outcome, Value};
-use pilebase_rules::ir::Datum;
-use pilebase_rules::text::nearest;
+use std::mem;
 
-use super::best::is_best;
-use super::moves::Walk;
-use super::words::excerpt;
-use super::{Adviser, Choice, Form, Position, Words};
+use pilebase::value::grundy;
+use pilebase::{Outcome, Value};
+
+use super::moves::{ANY_MOVE, MoveCoverage, MoveFilter, MoveSearch};
+use super::typed::TypedMove;
+use super::{Adviser, Choice, Excerpt, Mistake, MoveError, NoBestMove, Position};
 use crate::Error;
 
 /// The positions of one game so far. Each call takes the adviser, so that a table of outcomes
@@ -39,15 +39,10 @@ impl Match {
         self.earlier.len()
     }
 
-    /// How often the player to move has been here before. Any repeat shows that the game has cycles.
+    /// How often the player to move has been here before. A repeat shows that the game has cycles.
     pub fn repeats(&self) -> usize {
-        self.earlier
-            .iter()
-            .rev()
-            .skip(1)
-            .step_by(2)
-            .filter(|&earlier| *earlier == self.position)
-            .count()
+        let own_turns = self.earlier.iter().rev().skip(1).step_by(2);
+        own_turns.filter(|&turn| *turn == self.position).count()
     }
 
     /// The value for the player to move.
@@ -57,74 +52,71 @@ impl Match {
 
     /// The result for the player to move, if the game is over.
     pub fn result(&self, adviser: &mut Adviser) -> Result<Option<Outcome>, Error> {
-        if self.legal_moves(adviser, 1)?.is_empty() {
-            Ok(Some(self.value(adviser)?.outcome()))
-        } else {
-            Ok(None)
+        if self.first_move(adviser, ANY_MOVE)?.is_some() {
+            return Ok(None);
         }
+        Ok(Some(self.value(adviser)?.outcome()))
     }
 
     /// The first legal moves, up to `most` of them.
     pub fn legal_moves(&self, adviser: &mut Adviser, most: usize) -> Result<Vec<Choice>, Error> {
-        self.first_moves(adviser, &|_| true, most)
+        self.first_moves(adviser, ANY_MOVE, most)
     }
 
     /// A move of perfect play; `None` if the game is over.
     ///
     /// Outcomes alone do not say which winning move comes nearer to the end, so a position that
     /// comes round again gets its next one. In time that finds the way out of any cycle.
-    pub fn best_move(&self, adviser: &mut Adviser) -> Result<Option<Choice>, Error> {
-        let (value, repeats) = (self.value(adviser)?, self.repeats());
-        let mut best = self.first_moves(
-            adviser,
-            &|after| after.is_some_and(|after| is_best(value, after)),
-            repeats + 1,
-        )?;
+    pub fn best_move(&self, adviser: &mut Adviser) -> Result<Option<Choice>, NoBestMove> {
+        let valuation = adviser.solution.valuation();
+        let value = self.value(adviser)?;
+        let is_best = |after: Option<Value>| after.is_some_and(|it| valuation.is_best(value, it));
+        let repeats = self.repeats();
+        let mut best = self.first_moves(adviser, &is_best, repeats + 1)?;
         if !best.is_empty() {
             return Ok(Some(best.swap_remove(repeats % best.len())));
         }
-        let Some(first) = self.legal_moves(adviser, 1)?.pop() else {
+
+        let Some(legal) = self.first_move(adviser, ANY_MOVE)? else {
             return Ok(None);
         };
-        let outside = self
-            .first_moves(adviser, &|after| after.is_none(), 1)?
-            .pop()
-            .unwrap_or(first);
-        Err(match adviser.why_outside(&outside) {
-            Some(why) => Error::Refused(format!("the best move leaves the table: {why}")),
-            None => Error::Refused(
-                "no move keeps the table's value; check it with `pilebase verify --deep`".into(),
-            ),
-        })
+        let outside = self.first_move(adviser, &|after| after.is_none())?;
+        match adviser.why_outside(&outside.unwrap_or(legal)) {
+            Some(why) => Err(NoBestMove::LeavesTable(why)),
+            None => Err(NoBestMove::ValueNotKept),
+        }
     }
 
+    fn first_move(
+        &self,
+        adviser: &mut Adviser,
+        wanted: MoveFilter,
+    ) -> Result<Option<Choice>, Error> {
+        Ok(self.first_moves(adviser, wanted, 1)?.pop())
+    }
+
+    /// Up to `most` wanted moves. Those of one line with one result count as one.
     fn first_moves(
         &self,
         adviser: &mut Adviser,
-        wanted: &dyn Fn(Option<Value>) -> bool,
+        wanted: MoveFilter,
         most: usize,
     ) -> Result<Vec<Choice>, Error> {
-        let (position, value, mut found) =
-            (&self.position, self.value(adviser)?, Vec::<Choice>::new());
-        for part in 0..position.parts().len() {
-            adviser.choices(
-                Walk {
-                    position,
-                    value,
-                    part,
-                    wanted,
-                },
-                &mut |choice| {
-                    let repeats = |other: &Choice| {
-                        (other.part, &other.name, &other.target)
-                            == (part, &choice.name, &choice.target)
-                    };
-                    if !found.iter().any(repeats) {
-                        found.push(choice);
-                    }
-                    found.len() < most
-                },
-            )?;
+        let value = self.value(adviser)?;
+        let mut found: Vec<Choice> = Vec::new();
+        for part in 0..self.position.part_count() {
+            let search = MoveSearch {
+                position: &self.position,
+                value,
+                part,
+                wanted,
+            };
+            adviser.choices(search, &mut |choice| {
+                if !found.iter().any(|other| is_same_move(other, &choice)) {
+                    found.push(choice);
+                }
+                found.len() < most
+            })?;
             if found.len() >= most {
                 break;
             }
@@ -134,211 +126,107 @@ impl Match {
 
     /// The legal move that a player means by `take k=3`, `take 3`, `-> 17 6` or `17 6`.
     /// In a sum, `part 2:` or `2:` may come first.
-    pub fn find(&self, adviser: &mut Adviser, text: &str) -> Result<Choice, Error> {
-        let refuse = |why: String| Err(Error::Refused(why));
-        let (position, value) = (&self.position, self.value(adviser)?);
-        let typed = Typed::new(adviser, position, text)?;
-        let (mut found, mut cut) = (Vec::<Choice>::new(), false);
-        for part in typed
-            .part
-            .map_or(0..position.parts().len(), |part| part..part + 1)
-        {
-            cut |= adviser.choices(
-                Walk {
-                    position,
-                    value,
-                    part,
-                    wanted: &|_| true,
-                },
-                &mut |choice| {
-                    let same = |other: &Choice| {
-                        other.from == choice.from && heaps(&other.target) == heaps(&choice.target)
-                    };
-                    if typed.matches(&choice) && !found.iter().any(same) {
-                        found.push(choice);
-                    }
-                    found.len() < 2
-                },
-            )?;
-        }
-        let text = excerpt(text.trim().as_bytes());
-        match &found[..] {
-            [] if cut => refuse(format!(
-                "`{text}` is not legal, or splits this huge heap too far from its ends"
-            )),
-            [] if typed.name.is_none() => refuse(format!("no legal move leaves `{text}`")),
-            [] => refuse(format!("`{text}` is not a legal move here")),
+    pub fn find(&self, adviser: &mut Adviser, text: &str) -> Result<Choice, MoveError> {
+        let typed = TypedMove::new(adviser.solution, &self.position, text)?;
+        let (fitting, coverage) = self.fitting_moves(adviser, &typed)?;
+        let text = Excerpt::new(text.trim());
+        let mistake = match &fitting[..] {
+            [] if coverage == MoveCoverage::Cut => Mistake::IllegalOrUntried(text),
+            [] if typed.name.is_none() => Mistake::Unreachable(text),
+            [] => Mistake::Illegal(text),
             [only] => match adviser.why_outside(only) {
-                Some(why) => refuse(format!(
-                    "that move is legal, but the table cannot play on from it: {why}"
-                )),
-                None => Ok(only.clone()),
+                Some(why) => Mistake::LeavesTable(why),
+                None => return Ok(only.clone()),
             },
-            [one, other, ..] => refuse(format!("`{text}` could be `{one}` or `{other}`")),
+            [one, other, ..] => Mistake::Ambiguous {
+                text,
+                one: Box::new(one.clone()),
+                other: Box::new(other.clone()),
+            },
+        };
+        Err(mistake.into())
+    }
+
+    /// Moves of different effect that fit what was typed: enough to tell whether only one does.
+    fn fitting_moves(
+        &self,
+        adviser: &mut Adviser,
+        typed: &TypedMove,
+    ) -> Result<(Vec<Choice>, MoveCoverage), Error> {
+        let value = self.value(adviser)?;
+        let mut found: Vec<Choice> = Vec::new();
+        let mut coverage = MoveCoverage::Whole;
+        for part in typed.parts.clone() {
+            let search = MoveSearch {
+                position: &self.position,
+                value,
+                part,
+                wanted: ANY_MOVE,
+            };
+            let of_part = adviser.choices(search, &mut |choice| {
+                if typed.fits(&choice) && !found.iter().any(|it| has_same_effect(it, &choice)) {
+                    found.push(choice);
+                }
+                found.len() < 2
+            })?;
+            if of_part == MoveCoverage::Cut {
+                coverage = MoveCoverage::Cut;
+            }
         }
+        Ok((found, coverage))
     }
 
     /// Makes a move that this match has given for the present position.
     pub fn make(&mut self, adviser: &mut Adviser, choice: &Choice) -> Result<(), Error> {
-        // Of the parts that a split leaves, those without a move would only be clutter.
-        let (target, value) = (&choice.target, Value::from_grundy(0));
+        let target = &choice.target;
+        let stays_alone = target.part_count() == 1 && choice.from.is_none();
+        // In a sum, the parts without a move would only be clutter.
         let mut kept = Vec::new();
-        for (part, left) in target.parts().enumerate() {
-            let mut alive = target.parts().len() == 1 && choice.from.is_none();
-            if !alive {
-                adviser.choices(
-                    Walk {
-                        position: target,
-                        value,
-                        part,
-                        wanted: &|_| true,
-                    },
-                    &mut |_| {
-                        alive = true;
-                        false
-                    },
-                )?;
+        for (index, part) in target.parts().enumerate() {
+            if stays_alone || has_move(adviser, target, index)? {
+                kept.push(part);
             }
-            kept.extend(alive.then_some(left));
         }
-        let (before, after) = (
-            self.position.parts().take(choice.part),
-            self.position.parts().skip(choice.part + 1),
-        );
+        let before = self.position.parts().take(choice.part);
+        let after = self.position.parts().skip(choice.part + 1);
         let next = before.chain(kept).chain(after).collect();
-        self.earlier
-            .push(std::mem::replace(&mut self.position, next));
+        self.earlier.push(mem::replace(&mut self.position, next));
         Ok(())
     }
 
     /// Takes back so many moves, or all if there are fewer.
     pub fn take_back(&mut self, moves: usize) {
-        if let Some(position) = self
-            .earlier
-            .drain(self.earlier.len().saturating_sub(moves)..)
-            .next()
-        {
-            self.position = position;
+        for _ in 0..moves {
+            match self.earlier.pop() {
+                Some(position) => self.position = position,
+                None => return,
+            }
         }
     }
 }
 
-/// The parts of a target, in an order that does not depend on how they were written.
-fn heaps(position: &Position) -> Vec<&[i64]> {
-    let mut parts: Vec<_> = position.parts().map(|part| part.numbers).collect();
-    parts.sort_unstable();
-    parts
+fn has_move(adviser: &mut Adviser, position: &Position, part: usize) -> Result<bool, Error> {
+    let search = MoveSearch {
+        position,
+        // Any value will do, since those of the moves are not looked at.
+        value: grundy::NOTHING,
+        part,
+        wanted: ANY_MOVE,
+    };
+    let mut found = false;
+    adviser.choices(search, &mut |_| {
+        found = true;
+        false
+    })?;
+    Ok(found)
 }
 
-/// As much of a move as a player has typed.
-struct Typed {
-    part: Option<usize>,
-    name: Option<String>,
-    arguments: Words,
-    target: Option<Position>,
+/// Whether two moves differ in their bindings at most.
+fn is_same_move(one: &Choice, other: &Choice) -> bool {
+    one.part == other.part && one.name == other.name && one.target == other.target
 }
 
-impl Typed {
-    fn new(adviser: &Adviser, position: &Position, text: &str) -> Result<Typed, Error> {
-        let parts = position.parts().len();
-        let (part, text) = match text.split_once(':') {
-            Some((before, text)) => {
-                let digits = before
-                    .split(|c: char| !c.is_ascii_digit())
-                    .find(|digits| !digits.is_empty());
-                let part = digits
-                    .and_then(|digits| digits.parse().ok())
-                    .filter(|part| (1..=parts).contains(part));
-                (
-                    Some(
-                        part.ok_or(Error::Refused(format!(
-                            "the parts are numbered from 1 to {parts}"
-                        )))? - 1,
-                    ),
-                    text,
-                )
-            }
-            None => (None, text),
-        };
-        let first_word = text
-            .trim_start()
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .next()
-            .unwrap_or("");
-        let names_move = first_word.starts_with(|c: char| !c.is_numeric())
-            && !text.trim_start()[first_word.len()..]
-                .trim_start()
-                .starts_with('=');
-        let (label, target) = match text.split_once("->") {
-            Some((label, target)) => (label, Some(target)),
-            None if names_move => (text, None),
-            None => ("", Some(text)),
-        };
-        let is_bag = position
-            .parts()
-            .nth(part.unwrap_or(0))
-            .is_some_and(|part| part.form == Form::Piles);
-        let mut typed = Typed {
-            part,
-            name: None,
-            arguments: Words::default(),
-            target: None,
-        };
-        if names_move {
-            let rules = adviser.solution.game().map(|game| game.program());
-            let lines = rules.map_or(
-                &[][..],
-                |rules| if is_bag { &rules.plays } else { &rules.moves },
-            );
-            let names = || lines.iter().map(|rule| rule.name.as_str());
-            if !names().any(|name| name == first_word) {
-                let guess = nearest(first_word, names())
-                    .map_or(String::new(), |name| format!("; did you mean `{name}`?"));
-                return Err(Error::Refused(format!(
-                    "there is no move `{}`{guess}",
-                    excerpt(first_word.as_bytes())
-                )));
-            }
-            typed.name = Some(first_word.into());
-        }
-        let arguments = label
-            .trim_start()
-            .strip_prefix(typed.name.as_deref().unwrap_or(""))
-            .unwrap_or(label);
-        typed.arguments.split(arguments.as_bytes())?;
-        if let Some(text) = target {
-            let mut target = Position::default();
-            if text.trim() != "nothing" {
-                Adviser::new(adviser.solution)
-                    .coordinates(!is_bag)
-                    .read(text.as_bytes(), &mut target)?;
-                if target.parts().len() == 0 {
-                    return Err(Error::Refused(
-                        "name a move, or the position that it leaves".into(),
-                    ));
-                }
-            }
-            typed.target = Some(target);
-        }
-        Ok(typed)
-    }
-
-    fn matches(&self, choice: &Choice) -> bool {
-        let Words { numbers, names, .. } = &self.arguments;
-        let mut argument_fits = numbers.iter().enumerate().map(|(at, &number)| {
-            let binding = match names.iter().find(|(index, _)| *index == at) {
-                Some((_, name)) => choice.bindings.iter().find(|(other, _)| other == name),
-                None => choice.bindings.get(at),
-            };
-            binding.is_some_and(|(_, value)| *value == Datum::Number(number))
-        });
-        let names_list = choice
-            .bindings
-            .iter()
-            .any(|(_, value)| matches!(value, Datum::List(_)));
-        self.name.as_ref().is_none_or(|name| *name == choice.name)
-            && self.target.as_ref().is_none_or(|target| heaps(target) == heaps(&choice.target))
-            // Lists are not compared, so a move that names one is told by its target.
-            && (argument_fits.all(|fits| fits) || self.target.is_some() && names_list)
-    }
+/// Whether two moves make the same of equal parts, so that a player need not choose between them.
+fn has_same_effect(one: &Choice, other: &Choice) -> bool {
+    one.from == other.from && one.target.has_same_parts(&other.target)
 }

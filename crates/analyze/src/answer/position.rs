@@ -3,8 +3,10 @@
 use std::fmt;
 
 /// What the numbers of a part stand for.
+///
+/// This need not be what the table's positions are: `reduce` takes piles to coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum PartNotation {
     /// One number for each axis.
     Coordinates,
     /// Positive piles, largest first.
@@ -13,19 +15,36 @@ pub enum Form {
 
 /// One independent part of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Part<'a> {
+pub struct SumPart<'a> {
     /// What the numbers stand for.
-    pub form: Form,
+    pub notation: PartNotation,
     /// The coordinates or the piles.
     pub numbers: &'a [i64],
+}
+
+impl<'a> SumPart<'a> {
+    /// The part that has these coordinates.
+    pub fn coordinates(numbers: &'a [i64]) -> SumPart<'a> {
+        SumPart {
+            notation: PartNotation::Coordinates,
+            numbers,
+        }
+    }
 }
 
 /// A sum of parts; mostly of just one. It displays as it is read: `3 4 + 5 5`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
+    /// The numbers of all the parts, end to end.
     numbers: Vec<i64>,
-    /// Each part's form, and where its numbers end.
-    parts: Vec<(Form, usize)>,
+    parts: Vec<PartEnd>,
+}
+
+/// A part without its numbers. They start where those of the part before it end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct PartEnd {
+    notation: PartNotation,
+    end: usize,
 }
 
 impl Position {
@@ -38,66 +57,94 @@ impl Position {
 
     /// Adds a part. Piles come in any order, and only the positive ones count.
     #[inline]
-    pub fn push(&mut self, form: Form, numbers: &[i64]) {
-        let start = self.numbers.len();
-        self.numbers.extend(
-            numbers
-                .iter()
-                .filter(|&&number| number > 0 || form == Form::Coordinates),
-        );
-        if form == Form::Piles {
-            self.numbers[start..].sort_unstable_by(|a, b| b.cmp(a));
+    pub fn push(&mut self, notation: PartNotation, numbers: &[i64]) {
+        match notation {
+            PartNotation::Coordinates => self.numbers.extend_from_slice(numbers),
+            PartNotation::Piles => {
+                let start = self.numbers.len();
+                let piles = numbers.iter().filter(|&&pile| pile > 0);
+                self.numbers.extend(piles);
+                self.numbers[start..].sort_unstable_by(|a, b| b.cmp(a));
+            }
         }
-        self.parts.push((form, self.numbers.len()));
+        let end = self.numbers.len();
+        self.parts.push(PartEnd { notation, end });
     }
 
-    /// The part at an index below the number of [`parts`](Position::parts).
+    /// How many parts there are.
     #[inline]
-    pub fn part(&self, index: usize) -> Part<'_> {
-        let (form, end) = self.parts[index];
-        let start = index
-            .checked_sub(1)
-            .map_or(0, |before| self.parts[before].1);
-        Part {
-            form,
+    pub fn part_count(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// The part at an index below the [`part_count`](Position::part_count).
+    #[inline]
+    pub fn part(&self, index: usize) -> SumPart<'_> {
+        let PartEnd { notation, end } = self.parts[index];
+        let start = match index {
+            0 => 0,
+            _ => self.parts[index - 1].end,
+        };
+        SumPart {
+            notation,
             numbers: &self.numbers[start..end],
         }
     }
 
     /// The parts, in order.
     #[inline]
-    pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_>> {
-        (0..self.parts.len()).map(|index| self.part(index))
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = SumPart<'_>> {
+        (0..self.part_count()).map(|index| self.part(index))
+    }
+
+    /// Whether two positions have the same numbers in their parts, whatever the parts' order.
+    pub(super) fn has_same_parts(&self, other: &Position) -> bool {
+        self.sorted_parts() == other.sorted_parts()
+    }
+
+    fn sorted_parts(&self) -> Vec<&[i64]> {
+        let mut parts: Vec<_> = self.parts().map(|part| part.numbers).collect();
+        parts.sort_unstable();
+        parts
     }
 }
 
-impl<'a> FromIterator<Part<'a>> for Position {
-    fn from_iter<I: IntoIterator<Item = Part<'a>>>(parts: I) -> Position {
+impl<'a> FromIterator<SumPart<'a>> for Position {
+    fn from_iter<I: IntoIterator<Item = SumPart<'a>>>(parts: I) -> Position {
         let mut position = Position::default();
-        parts
-            .into_iter()
-            .for_each(|part| position.push(part.form, part.numbers));
+        for part in parts {
+            position.push(part.notation, part.numbers);
+        }
         position
     }
 }
 
-impl fmt::Display for Part<'_> {
+impl fmt::Display for SumPart<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some((first, rest)) = self.numbers.split_first() else {
             return f.write_str("0");
         };
         write!(f, "{first}")?;
-        rest.iter().try_for_each(|number| write!(f, " {number}"))
+        for number in rest {
+            write!(f, " {number}")?;
+        }
+        Ok(())
     }
 }
+
+/// How a sum of no parts is written.
+pub(super) const NO_PARTS: &str = "nothing";
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = self.parts();
         let Some(first) = parts.next() else {
-            return f.write_str("nothing");
+            return f.write_str(NO_PARTS);
         };
         write!(f, "{first}")?;
-        parts.try_for_each(|part| write!(f, " + {part}"))
+        for part in parts {
+            write!(f, " + {part}")?;
+        }
+        Ok(())
     }
 }

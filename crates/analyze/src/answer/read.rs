@@ -1,54 +1,60 @@
-//! What the numbers of a position mean: coordinates, named coordinates, piles, an opening, or a sum.
+//! What the numbers of a position mean: coordinates, named coordinates, piles, an opening or a sum.
 
-use pilebase::ValueKind;
-use pilebase_rules::text::{nearest, printable};
+use pilebase::Axis;
+use pilebase::position::Positions;
+use pilebase_rules::ir::Program;
+use pilebase_rules::text::nearest;
 
-use super::words::{ambiguous, excerpt};
-use super::{Adviser, Form, Misread, Position, Words};
+use super::words::NumberName;
+use super::{Adviser, AxisNames, Excerpt, Misread, Misspelling, PartNotation, Position, Words};
+use crate::Error;
 
-impl Adviser<'_> {
+impl<'s> Adviser<'s> {
     /// Replaces `position` by the one on a line of text. A blank line gives one without parts.
     #[inline]
     pub fn read(&mut self, line: &[u8], position: &mut Position) -> Result<(), Misread> {
         position.clear();
         let mut words = self.words.take().unwrap_or_default();
-        let read = words
-            .split(line)
-            .and_then(|()| self.interpret(&words, position));
+        let read = match words.split(line) {
+            Ok(()) => self.interpret(&words, position),
+            Err(misspelling) => Err(misspelling.into()),
+        };
         self.words = Some(words);
         read
     }
 
     #[inline]
     fn interpret(&mut self, words: &Words, position: &mut Position) -> Result<(), Misread> {
-        // A run such as `1,234` is safe only as a whole part that one number could not be.
-        let one_will_do =
-            self.takes_piles() || self.opening_name().is_some() || self.axes().len() == 1;
-        let is_part = |run: &std::ops::Range<usize>| {
-            words
-                .parts
-                .binary_search_by_key(&(run.start, run.end), |part| (part.start, part.end))
-                .is_ok()
-        };
-        if let Some(run) = words
-            .doubtful
-            .iter()
-            .find(|run| one_will_do || !is_part(run))
-        {
-            let or_else = if one_will_do && run.len() == self.axes().len() {
-                ", or pass --coordinates"
-            } else {
-                ""
-            };
-            return Err(ambiguous(&words.numbers[run.clone()], or_else));
+        if !words.doubtful.is_empty() {
+            self.check_commas(words)?;
         }
-        let mut names = &words.names[..];
+        let mut later_names = &words.names[..];
         for part in &words.parts {
-            let (own, rest) = names.split_at(names.partition_point(|(index, _)| *index < part.end));
-            names = rest;
-            match own {
-                [] => self.add(&words.numbers[part.clone()], position)?,
-                _ => self.add_named(own, &words.numbers[part.clone()], position)?,
+            let named = later_names.partition_point(|name| name.index < part.end);
+            let (names, rest) = later_names.split_at(named);
+            later_names = rest;
+
+            let numbers = &words.numbers[part.clone()];
+            if names.is_empty() {
+                self.add(numbers, position)?;
+            } else {
+                self.add_named(names, numbers, position)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A run such as `1,234` is safe only as a whole part that one number could not be.
+    fn check_commas(&self, words: &Words) -> Result<(), Misread> {
+        let axes = self.axes().len();
+        let one_will_do = self.takes_piles() || self.opening_name().is_some() || axes == 1;
+        for run in &words.doubtful {
+            if one_will_do || !words.is_whole_part(run) {
+                let ambiguous = Misspelling::Ambiguous {
+                    numbers: words.numbers[run.clone()].to_vec(),
+                    fits_axes: one_will_do && run.len() == axes,
+                };
+                return Err(ambiguous.into());
             }
         }
         Ok(())
@@ -57,134 +63,143 @@ impl Adviser<'_> {
     /// Adds what bare numbers stand for to `position`.
     #[inline]
     pub fn add(&mut self, numbers: &[i64], position: &mut Position) -> Result<(), Misread> {
-        match numbers {
-            &[n] if self.opening_name().is_some() => self.add_opening(n, position)?,
-            _ if self.takes_piles() => {
-                if let Some(size) = numbers.iter().find(|&&pile| pile < 0) {
-                    return Err(Misread::Spelling(format!(
-                        "a pile cannot hold {size} stones; sizes start at 0"
-                    )));
-                }
-                position.push(Form::Piles, numbers);
-            }
-            _ if numbers.len() == self.axes().len() => position.push(Form::Coordinates, numbers),
-            [_, _, ..] if self.axes().len() == 1 => {
-                numbers.iter().try_for_each(|&n| self.add(&[n], position))?
-            }
-            _ => return Err(self.wrong_count(numbers.len())),
+        if let &[opening] = numbers
+            && self.opening_name().is_some()
+        {
+            return Ok(self.add_opening(opening, position)?);
+        }
+        if self.takes_piles() {
+            return add_piles(numbers, position);
+        }
+        let axes = self.axes().len();
+        if numbers.len() == axes {
+            position.push(PartNotation::Coordinates, numbers);
+            return Ok(());
+        }
+        if axes == 1 && numbers.len() > 1 {
+            return self.add_heaps(numbers, position);
+        }
+        Err(self.wrong_count(numbers.len()))
+    }
+
+    /// On one axis, several numbers are a sum.
+    fn add_heaps(&mut self, heaps: &[i64], position: &mut Position) -> Result<(), Misread> {
+        for &heap in heaps {
+            self.add(&[heap], position)?;
         }
         Ok(())
     }
 
-    fn add_opening(&mut self, n: i64, position: &mut Position) -> Result<(), Misread> {
-        let Some(walker) = &mut self.walker else {
-            return Ok(());
+    fn add_opening(&mut self, opening: i64, position: &mut Position) -> Result<(), Error> {
+        let is_listed = match &mut self.walker {
+            Some(walker) => walker.opening(opening, &mut self.scratch)?,
+            None => false,
         };
-        if !walker
-            .opening(n, &mut self.scratch)
-            .map_err(|error| Misread::Other(error.into()))?
-        {
-            return Err(Misread::Other(self.no_opening(n)));
+        if !is_listed {
+            return Err(self.no_opening(opening));
         }
-        position.push(Form::Coordinates, &self.scratch);
+        position.push(PartNotation::Coordinates, &self.scratch);
         Ok(())
     }
 
     fn add_named(
         &mut self,
-        names: &[(usize, String)],
+        names: &[NumberName],
         numbers: &[i64],
         position: &mut Position,
     ) -> Result<(), Misread> {
-        let (axes, refuse) = (self.axes(), |text: String| Err(Misread::Spelling(text)));
-        if axes.is_empty() {
-            return refuse(
-                "this table holds bags of piles, which have no names; write the sizes, as in `3 1 1`".into(),
-            );
-        }
-        let is_axis = |name: &str| axes.iter().any(|axis| axis.name() == name);
-        if let ([(_, name)], &[n]) = (names, numbers)
-            && self.opening_name() == Some(name)
-            && !(is_axis(name) && axes.len() == 1)
-        {
-            return self.add_opening(n, position);
-        }
-        if let Some((_, name)) = names.iter().find(|(_, name)| !is_axis(name)) {
-            let help = match nearest(name, axes.iter().map(|axis| axis.name())) {
-                Some(other) => format!("did you mean `{}`?", printable(other)),
-                None => format!("write {}", self.template()),
-            };
-            return refuse(format!(
-                "the table has no axis `{}`; {help}",
-                excerpt(name.as_bytes())
-            ));
-        }
-        let value = |axis: &pilebase::Axis| {
-            names
-                .iter()
-                .position(|(_, name)| name == axis.name())
-                .map(|at| numbers[at])
+        let axes = match self.solution.positions() {
+            Positions::Coordinates(coordinates) => coordinates.axes(),
+            Positions::Bags(_) => return Err(Misspelling::NamedPile.into()),
         };
-        let complete = names.len() == numbers.len() && names.len() == axes.len();
-        match complete
-            .then(|| axes.iter().map(value).collect::<Option<Vec<_>>>())
-            .flatten()
+        if let ([name], &[opening]) = (names, numbers)
+            && self.means_opening(&name.text)
         {
-            Some(coordinates) => position.push(Form::Coordinates, &coordinates),
-            None => {
-                return refuse(format!(
-                    "name every axis once, or none: write {}",
-                    self.template()
-                ));
-            }
+            return Ok(self.add_opening(opening, position)?);
         }
+        check_names(axes, names)?;
+        let Some(coordinates) = in_order_of_axes(axes, names, numbers) else {
+            return Err(Misspelling::PartlyNamed(AxisNames::new(axes)).into());
+        };
+        position.push(PartNotation::Coordinates, &coordinates);
         Ok(())
     }
 
-    /// A position by name, with the numbers left out.
-    fn template(&self) -> String {
-        let names: Vec<_> = self
-            .axes()
-            .iter()
-            .map(|axis| format!("{}=N", printable(axis.name())))
-            .collect();
-        format!("`{}`", names.join(" "))
+    /// Whether `name=N` alone is an opening. If the only axis has that name too, the axis is meant.
+    fn means_opening(&self, name: &str) -> bool {
+        let is_only_axis = matches!(self.axes(), [axis] if axis.name() == name);
+        self.opening_name() == Some(name) && !is_only_axis
     }
 
     #[cold]
     fn wrong_count(&self, count: usize) -> Misread {
-        let axes = self.axes().len();
-        let sum = self.solution.table().value_kind() == ValueKind::Grundy && count > axes;
-        Misread::Spelling(format!(
-            "a position has {axes} coordinate{}, not {count}; write {} or just the numbers{}{}",
-            if axes == 1 { "" } else { "s" },
-            self.template(),
-            if self.opening_name().is_some() {
-                ", or one number for an opening"
-            } else {
-                ""
-            },
-            if sum {
-                ", with `+` between the parts of a sum"
-            } else {
-                ""
-            },
-        ))
+        let misspelling = Misspelling::WrongCount {
+            count,
+            axes: AxisNames::new(self.axes()),
+            has_openings: self.opening_name().is_some(),
+            may_be_sum: self.solution.valuation().adds_up() && count > self.axes().len(),
+        };
+        misspelling.into()
     }
 
     #[inline]
     fn takes_piles(&self) -> bool {
-        self.axes().is_empty()
-            || self
-                .bare_rules()
-                .is_some_and(|rules| !rules.plays.is_empty())
+        match self.solution.positions() {
+            Positions::Coordinates(_) => self
+                .rules_for_bare_numbers()
+                .is_some_and(|rules| !rules.plays.is_empty()),
+            Positions::Bags(_) => true,
+        }
     }
 
     #[inline]
-    fn opening_name(&self) -> Option<&String> {
-        self.bare_rules()?
-            .opening
-            .as_ref()
-            .map(|opening| &opening.name)
+    fn opening_name(&self) -> Option<&'s str> {
+        let opening = self.rules_for_bare_numbers()?.opening.as_ref()?;
+        Some(&opening.name)
     }
+
+    /// The rules, if they may give bare numbers a meaning other than coordinates.
+    #[inline]
+    fn rules_for_bare_numbers(&self) -> Option<&'s Program> {
+        if self.only_coordinates {
+            return None;
+        }
+        Some(self.solution.game()?.program())
+    }
+}
+
+#[inline]
+fn add_piles(piles: &[i64], position: &mut Position) -> Result<(), Misread> {
+    if let Some(&size) = piles.iter().find(|&&pile| pile < 0) {
+        return Err(Misspelling::NegativePile(size).into());
+    }
+    position.push(PartNotation::Piles, piles);
+    Ok(())
+}
+
+/// Refuses the first name that is not that of an axis.
+fn check_names(axes: &[Axis], names: &[NumberName]) -> Result<(), Misread> {
+    for name in names {
+        if !axes.iter().any(|axis| axis.name() == name.text) {
+            let unknown = Misspelling::UnknownAxis {
+                name: Excerpt::new(&name.text),
+                nearest: nearest(&name.text, axes.iter().map(Axis::name)).map(String::from),
+                axes: AxisNames::new(axes),
+            };
+            return Err(unknown.into());
+        }
+    }
+    Ok(())
+}
+
+/// The numbers as coordinates, if each has a name and every axis is named once.
+fn in_order_of_axes(axes: &[Axis], names: &[NumberName], numbers: &[i64]) -> Option<Vec<i64>> {
+    if names.len() != numbers.len() || names.len() != axes.len() {
+        return None;
+    }
+    let coordinate = |axis: &Axis| {
+        let at = names.iter().position(|name| name.text == axis.name())?;
+        Some(numbers[at])
+    };
+    axes.iter().map(coordinate).collect()
 }

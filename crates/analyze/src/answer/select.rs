@@ -1,14 +1,19 @@
-//! Choosing positions or openings by outcome and by a user's expression; counting and adding over them.
+//! Choosing positions or openings by outcome and by a user's expression, and counting or adding
+//! over them.
 
-use pilebase::{Outcome, Value, ValueKind};
+use pilebase::{Axis, Outcome, Value};
+use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Formula, Walker};
 
-use super::{Adviser, Form, Position};
+use super::{Adviser, PartNotation, Position, Unanswerable};
 use crate::{Error, Solution};
+
+/// What an expression sees as the number of a value that has none: the remoteness of a draw.
+const NO_NUMBER: i64 = -1;
 
 /// One position of a selection.
 #[derive(Clone, Copy, Debug)]
-pub struct Item<'a> {
+pub struct Selected<'a> {
     /// Its number, if openings were selected.
     pub opening: Option<i64>,
     /// Its coordinates, or its piles.
@@ -17,13 +22,26 @@ pub struct Item<'a> {
     pub value: Value,
 }
 
-/// An expression over an [`Item`]: the names of the rules, the opening's, and `grundy` or
-/// `remoteness` if the table holds that and the rules have no such name. A draw's remoteness is -1.
+impl Selected<'_> {
+    /// What stands for it in a list: its number if it is an opening, and else its position.
+    #[inline]
+    pub fn numbers(&self) -> &[i64] {
+        match &self.opening {
+            Some(opening) => std::slice::from_ref(opening),
+            None => self.position,
+        }
+    }
+}
+
+/// An expression over a [`Selected`] position: the names of the rules, the opening's, and `grundy`
+/// or `remoteness` if the table holds that and the rules have no such name. A draw's remoteness
+/// is -1.
 #[derive(Clone, Debug)]
 pub struct Expression {
     formula: Formula,
     /// Whether the coordinates must be passed as variables, because no rules declare them.
-    bare: bool,
+    passes_coordinates: bool,
+    /// What the rules do not declare: the coordinates, the opening, and last the value's number.
     variables: Vec<i64>,
 }
 
@@ -34,49 +52,45 @@ impl Expression {
         text: &str,
         openings: bool,
     ) -> Result<Expression, pilebase_rules::Error> {
-        let (game, kind) = (solution.game(), solution.table().value_kind());
-        let mut names: Vec<&str> = solution
-            .table()
-            .axes()
-            .iter()
-            .map(|axis| axis.name())
-            .collect();
-        names.retain(|_| game.is_none());
-        let opening = game.and_then(|game| game.program().opening.as_ref());
-        names.extend(
-            opening
-                .filter(|_| openings)
-                .map(|opening| opening.name.as_str()),
-        );
-        let own = kind.to_string();
-        // A declared name is a number or a list.
-        let declared = [own.clone(), format!("len({own})")]
-            .iter()
-            .any(|text| Formula::new(text, game, &names).is_ok());
-        names.extend((kind != ValueKind::Outcome && !declared).then_some(own.as_str()));
+        let game = solution.game();
+        let mut names = Vec::new();
+        match game {
+            None => names.extend(solution.positions().axes().iter().map(Axis::name)),
+            Some(game) if openings => {
+                let opening = game.program().opening.as_ref();
+                names.extend(opening.map(|opening| opening.name.as_str()));
+            }
+            Some(_) => {}
+        }
+        let valuation = solution.valuation();
+        if valuation.has_number() && !is_declared(valuation.name(), game, &names) {
+            names.push(valuation.name());
+        }
         Ok(Expression {
             formula: Formula::new(text, game, &names)?,
-            bare: game.is_none(),
+            passes_coordinates: game.is_none(),
             variables: Vec::new(),
         })
     }
 
     /// Its value for one item.
     #[inline]
-    pub fn evaluate(&mut self, item: Item) -> Result<i64, Error> {
+    pub fn evaluate(&mut self, item: Selected) -> Result<i64, Error> {
         self.variables.clear();
-        if self.bare {
+        if self.passes_coordinates {
             self.variables.extend(item.position);
         }
         self.variables.extend(item.opening);
-        self.variables.push(
-            item.value
-                .grundy()
-                .or(item.value.remoteness())
-                .map_or(-1, i64::from),
-        );
+        let number = item.value.number().map_or(NO_NUMBER, i64::from);
+        self.variables.push(number);
         Ok(self.formula.evaluate(item.position, &self.variables)?)
     }
+}
+
+/// Whether a name already stands for a number or for a list.
+fn is_declared(name: &str, game: Option<&Game>, variables: &[&str]) -> bool {
+    let is_valid = |text: &str| Formula::new(text, game, variables).is_ok();
+    is_valid(name) || is_valid(&format!("len({name})"))
 }
 
 /// Some of a table's positions, in order.
@@ -95,56 +109,26 @@ impl Selection {
     pub fn each(
         &mut self,
         solution: &Solution,
-        mut visit: impl FnMut(Item) -> Result<bool, Error>,
+        mut visit: impl FnMut(Selected) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let Selection {
-            outcome,
-            openings,
-            condition,
-        } = self;
-        let mut offer = |item: Item| match condition
-            .as_mut()
-            .map(|condition| condition.evaluate(item))
-            .transpose()?
-        {
-            Some(0) => Ok(true),
-            _ => visit(item),
+        let mut offer = |item: Selected| {
+            if let Some(condition) = &mut self.condition
+                && condition.evaluate(item)? == 0
+            {
+                return Ok(true);
+            }
+            visit(item)
         };
-        if !*openings {
-            return solution.each(*outcome, |position, value| {
-                offer(Item {
-                    opening: None,
-                    position,
-                    value,
-                })
-            });
+        if self.openings {
+            return each_opening(solution, self.outcome, offer);
         }
-        let Some(game) = solution
-            .game()
-            .filter(|game| game.program().opening.is_some())
-        else {
-            return Err(Error::Refused(
-                "this game has no `opening` line; leave out --openings".into(),
-            ));
-        };
-        let (mut adviser, mut start, mut go_on) =
-            (Adviser::new(solution), Position::default(), Ok(true));
-        Walker::new(game).openings(|n, position| {
-            start.clear();
-            start.push(Form::Coordinates, position);
-            go_on = adviser
-                .value_reached(&start)
-                .and_then(|value| match outcome {
-                    Some(outcome) if *outcome != value.outcome() => Ok(true),
-                    _ => offer(Item {
-                        opening: Some(n),
-                        position,
-                        value,
-                    }),
-                });
-            matches!(go_on, Ok(true))
-        })?;
-        go_on.map(drop)
+        solution.each(self.outcome, |position, value| {
+            offer(Selected {
+                opening: None,
+                position,
+                value,
+            })
+        })
     }
 
     /// How many there are.
@@ -169,4 +153,39 @@ impl Selection {
         })?;
         Ok(sum)
     }
+}
+
+/// Visits the openings with this outcome, or with `None` all of them, while `visit` returns `true`.
+fn each_opening(
+    solution: &Solution,
+    wanted: Option<Outcome>,
+    mut visit: impl FnMut(Selected) -> Result<bool, Error>,
+) -> Result<(), Error> {
+    let Some(game) = solution.game_with_openings() else {
+        return Err(Unanswerable::NoOpenings.into());
+    };
+    let mut adviser = Adviser::new(solution);
+    let mut start = Position::default();
+    let mut offer = |opening: i64, position: &[i64]| {
+        start.clear();
+        start.push(PartNotation::Coordinates, position);
+        let value = adviser.value_reached(&start)?;
+        if wanted.is_some_and(|wanted| wanted != value.outcome()) {
+            return Ok(true);
+        }
+        visit(Selected {
+            opening: Some(opening),
+            position,
+            value,
+        })
+    };
+    let mut failure = None;
+    Walker::new(game).openings(|opening, position| match offer(opening, position) {
+        Ok(go_on) => go_on,
+        Err(error) => {
+            failure = Some(error);
+            false
+        }
+    })?;
+    failure.map_or(Ok(()), Err)
 }

@@ -5,95 +5,93 @@
 
 use std::ops::Range;
 
-use pilebase_rules::text::printable;
+use super::{Excerpt, Misspelling};
 
-use crate::Error;
-
-/// Why text gives no position.
-#[derive(Debug)]
-pub enum Misread {
-    /// It is not written as a position of this table is. The text gives the cause and the remedy.
-    Spelling(String),
-    /// It is, but the rules fail on it or have no such opening.
-    Other(Error),
-}
-
-impl From<Misread> for Error {
-    fn from(misread: Misread) -> Error {
-        match misread {
-            Misread::Spelling(why) => Error::Refused(why),
-            Misread::Other(error) => error,
-        }
-    }
-}
+/// A number of at most so many digits cannot overflow.
+const SAFE_DIGITS: usize = i64::MAX.ilog10() as usize;
+/// The bytes of the longest number with a sign and its thousands grouped.
+const LONGEST_GROUPED: usize = "-9,223,372,036,854,775,807".len();
+/// What DOS ends a text file with.
+const END_OF_FILE: u8 = 0x1a;
+/// How far the full-width forms of East Asian keyboards are from their ASCII characters.
+const FULL_WIDTH_OFFSET: u32 = '\u{ff01}' as u32 - '!' as u32;
 
 /// One line, taken apart. It is used again for the next, so that reading allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Words {
     pub(super) numbers: Vec<i64>,
-    /// For each `name=`, the index of its number.
-    pub(super) names: Vec<(usize, String)>,
+    /// Each `name=`, in order.
+    pub(super) names: Vec<NumberName>,
     /// What stands between the `+` signs, as ranges of `numbers`. A blank line has none.
     pub(super) parts: Vec<Range<usize>>,
     /// Numbers that were written as `1,234`, outside brackets or beside others.
     pub(super) doubtful: Vec<Range<usize>>,
 }
 
+/// The `a` of `a=5`.
+#[derive(Clone, Debug)]
+pub(super) struct NumberName {
+    pub text: String,
+    /// Which of the line's numbers it names.
+    pub index: usize,
+}
+
 impl Words {
     /// The numbers on a line that holds nothing else.
-    pub fn plain_numbers(&mut self, line: &[u8]) -> Result<&[i64], Misread> {
+    pub fn plain_numbers(&mut self, line: &[u8]) -> Result<&[i64], Box<Misspelling>> {
         self.split(line)?;
-        match (
-            self.doubtful.first(),
-            self.names.is_empty() && self.parts.len() <= 1,
-        ) {
-            (Some(run), _) => Err(ambiguous(&self.numbers[run.clone()], "")),
-            (None, false) => Err(Misread::Spelling(
-                "only numbers belong here, with no `+` or `=`".into(),
-            )),
-            (None, true) => Ok(&self.numbers),
+        if let Some(run) = self.doubtful.first() {
+            return Err(Box::new(Misspelling::Ambiguous {
+                numbers: self.numbers[run.clone()].to_vec(),
+                fits_axes: false,
+            }));
         }
+        if !self.names.is_empty() || self.parts.len() > 1 {
+            return Err(Box::new(Misspelling::NotOnlyNumbers));
+        }
+        Ok(&self.numbers)
     }
 
+    /// Whether these numbers are all of one part.
+    pub(super) fn is_whole_part(&self, run: &Range<usize>) -> bool {
+        let ends = |range: &Range<usize>| (range.start, range.end);
+        self.parts.binary_search_by_key(&ends(run), ends).is_ok()
+    }
+
+    /// Replaces the words by those of a line.
     #[inline]
-    pub(super) fn split(&mut self, line: &[u8]) -> Result<(), Misread> {
+    pub(super) fn split(&mut self, line: &[u8]) -> Result<(), Box<Misspelling>> {
         self.numbers.clear();
         self.names.clear();
         self.parts.clear();
         self.doubtful.clear();
-        if self.split_plain(line) {
+        if self.split_usual(line) {
             return Ok(());
         }
         self.numbers.clear();
-        if line.is_ascii() {
-            return self.split_any(line);
-        }
-        self.split_any(
-            String::from_utf8_lossy(line)
-                .chars()
-                .map(plain)
-                .collect::<String>()
-                .as_bytes(),
-        )
+        self.split_any(line)
     }
 
-    /// Takes the usual line: short numbers with no leading zero, and spaces. Returns `false` for any other.
+    /// Takes the usual line: short numbers with no leading zero, and spaces. Returns `false` for
+    /// any other.
     #[inline]
-    fn split_plain(&mut self, line: &[u8]) -> bool {
+    fn split_usual(&mut self, line: &[u8]) -> bool {
         let mut at = 0;
         while at < line.len() {
-            let (start, mut number) = (at, 0i64);
+            let start = at;
+            let mut number = 0i64;
             while let Some(digit @ b'0'..=b'9') = line.get(at) {
-                number = number
-                    .wrapping_mul(10)
-                    .wrapping_add(i64::from(digit - b'0'));
+                let digit = i64::from(digit - b'0');
+                number = number.wrapping_mul(10).wrapping_add(digit);
                 at += 1;
             }
-            if !matches!(line.get(at), None | Some(b' ' | b'\t')) || at - start > 18 {
+            let digits = at - start;
+            let ends_at_space = matches!(line.get(at), None | Some(b' ' | b'\t'));
+            if !ends_at_space || digits > SAFE_DIGITS {
                 return false;
             }
-            if at > start {
-                if line[start] == b'0' && at - start > 1 {
+            if digits > 0 {
+                if line[start] == b'0' && digits > 1 {
                     return false;
                 }
                 self.numbers.push(number);
@@ -106,144 +104,232 @@ impl Words {
         true
     }
 
-    fn split_any(&mut self, line: &[u8]) -> Result<(), Misread> {
-        let refuse = |text: &str| Err(Misread::Spelling(text.into()));
-        let (mut at, mut first, mut depth, mut bracketed) = (0, 0, 0usize, false);
-        let mut previous: &[u8] = &[];
-        while let Some(&byte) = line.get(at) {
-            if !is_mark(byte) {
-                let word = word_at(line, at);
-                if line[at + word.len()..].trim_ascii_start().starts_with(b"=") {
-                    self.names.push((
-                        self.numbers.len(),
-                        String::from_utf8_lossy(word).into_owned(),
-                    ));
-                } else {
-                    self.note_grouping(line, at);
-                    self.numbers.push(number(word, previous)?);
-                }
-                (at, previous) = (at + word.len(), word);
-                continue;
+    fn split_any(&mut self, line: &[u8]) -> Result<(), Box<Misspelling>> {
+        if line.is_ascii() {
+            return LineSplitter::new(self, line).run();
+        }
+        let text = String::from_utf8_lossy(line);
+        let text: String = text.chars().map(as_ascii).collect();
+        LineSplitter::new(self, text.as_bytes()).run()
+    }
+}
+
+/// Goes once through a line of any spelling, and fills in its [`Words`].
+struct LineSplitter<'a> {
+    words: &'a mut Words,
+    line: &'a [u8],
+    open_brackets: usize,
+    /// The index of the first number of the part in hand.
+    part_start: usize,
+    /// With brackets, a part needs no numbers: `[]` is the empty bag.
+    part_has_brackets: bool,
+    /// The last word of the part in hand.
+    previous_word: &'a [u8],
+}
+
+impl<'a> LineSplitter<'a> {
+    fn new(words: &'a mut Words, line: &'a [u8]) -> LineSplitter<'a> {
+        LineSplitter {
+            words,
+            line,
+            open_brackets: 0,
+            part_start: 0,
+            part_has_brackets: false,
+            previous_word: &[],
+        }
+    }
+
+    fn run(mut self) -> Result<(), Box<Misspelling>> {
+        let mut at = 0;
+        while let Some(&byte) = self.line.get(at) {
+            if is_mark(byte) {
+                self.take_mark(byte)?;
+                at += 1;
+            } else {
+                at = self.take_word(at)?;
             }
-            match byte {
-                b'(' | b'[' | b'{' => (depth, bracketed) = (depth + 1, true),
-                b')' | b']' | b'}' if depth == 0 => {
-                    return refuse("a bracket is closed that was never opened");
-                }
-                b')' | b']' | b'}' => depth -= 1,
-                b'=' if self
-                    .names
-                    .last()
-                    .is_none_or(|(index, _)| *index != self.numbers.len()) =>
-                {
-                    return refuse("`=` needs a name before it, as in `a=5`");
-                }
-                b'+' if first == self.numbers.len() && !bracketed => return refuse(LONE_PLUS),
-                b'+' => {
-                    self.parts.push(first..self.numbers.len());
-                    (first, bracketed, previous) = (self.numbers.len(), false, &[]);
-                }
-                _ => {}
+        }
+        self.finish()
+    }
+
+    /// Takes the name or the number that starts at `start`, and returns where it ends.
+    fn take_word(&mut self, start: usize) -> Result<usize, Box<Misspelling>> {
+        let rest = &self.line[start..];
+        let length = rest.iter().position(|&byte| is_mark(byte));
+        let (word, after) = rest.split_at(length.unwrap_or(rest.len()));
+        let index = self.words.numbers.len();
+        if after.trim_ascii_start().starts_with(b"=") {
+            let text = String::from_utf8_lossy(word).into_owned();
+            self.words.names.push(NumberName { text, index });
+        } else {
+            if let Some(groups) = groups_of_thousands(self.line, start) {
+                self.words.doubtful.push(index..index + groups);
             }
-            at += 1;
+            self.words.numbers.push(number(word, self.previous_word)?);
         }
-        if depth > 0 {
-            return refuse("a bracket is not closed; a position must be on one line");
-        }
-        let follows = self
-            .names
-            .iter()
-            .skip(1)
-            .map(|(index, _)| *index)
-            .chain([self.numbers.len()]);
-        if let Some(((_, name), _)) = self
-            .names
-            .iter()
-            .zip(follows)
-            .find(|((index, _), next)| index == next)
-        {
-            return refuse(&format!(
-                "`{}=` needs a number after it",
-                excerpt(name.as_bytes())
-            ));
-        }
-        if first < self.numbers.len() || bracketed {
-            self.parts.push(first..self.numbers.len());
-        } else if !self.parts.is_empty() {
-            return refuse(LONE_PLUS);
+        self.previous_word = word;
+        Ok(start + word.len())
+    }
+
+    fn take_mark(&mut self, mark: u8) -> Result<(), Box<Misspelling>> {
+        match mark {
+            _ if opens_bracket(mark) => {
+                self.open_brackets += 1;
+                self.part_has_brackets = true;
+            }
+            _ if closes_bracket(mark) => {
+                if self.open_brackets == 0 {
+                    return Err(Box::new(Misspelling::UnopenedBracket));
+                }
+                self.open_brackets -= 1;
+            }
+            b'=' if !self.follows_name() => return Err(Box::new(Misspelling::EqualsWithoutName)),
+            b'+' => self.end_part()?,
+            _ => {}
         }
         Ok(())
     }
 
-    /// Marks the numbers from `at` on if they look like one number in groups of three digits.
-    fn note_grouping(&mut self, line: &[u8], at: usize) {
-        let in_run = |byte: &u8| byte.is_ascii_digit() || matches!(byte, b',' | b'-');
-        if at > 1 && line[at - 1] == b',' && line[at - 2].is_ascii_digit() {
-            return;
+    /// Whether a name is waiting for its number.
+    fn follows_name(&self) -> bool {
+        let last = self.words.names.last();
+        last.is_some_and(|name| name.index == self.words.numbers.len())
+    }
+
+    fn is_part_blank(&self) -> bool {
+        self.part_start == self.words.numbers.len() && !self.part_has_brackets
+    }
+
+    fn end_part(&mut self) -> Result<(), Box<Misspelling>> {
+        if self.is_part_blank() {
+            return Err(Box::new(Misspelling::LonePlus));
         }
-        let length = line[at..]
-            .iter()
-            .take(LONGEST + 1)
-            .take_while(|byte| in_run(byte))
-            .count();
-        let run = &line[at..at + length];
-        let mut groups = run
-            .strip_suffix(b",")
-            .unwrap_or(run)
-            .split(|&byte| byte == b',');
-        let opens = groups.next().is_some_and(could_lead_thousands);
-        let count = groups.try_fold(1, |count, group| {
-            (group.len() == 3 && group[0] != b'-').then_some(count + 1)
-        });
-        // `[1,234]` is how programs print a list.
-        let listed = line[..at].last().is_some_and(|byte| b"([{".contains(byte))
-            && line
-                .get(at + length)
-                .is_some_and(|byte| b")]}".contains(byte));
-        if let Some(count @ 2..) = count.filter(|_| opens && !listed && length <= LONGEST) {
-            self.doubtful
-                .push(self.numbers.len()..self.numbers.len() + count);
+        let end = self.words.numbers.len();
+        self.words.parts.push(self.part_start..end);
+        self.part_start = end;
+        self.part_has_brackets = false;
+        self.previous_word = &[];
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<(), Box<Misspelling>> {
+        if self.open_brackets > 0 {
+            return Err(Box::new(Misspelling::UnclosedBracket));
+        }
+        if let Some(name) = self.name_without_number() {
+            let name = Excerpt::new(&name.text);
+            return Err(Box::new(Misspelling::NameWithoutNumber(name)));
+        }
+        let is_line_blank = self.words.parts.is_empty() && self.is_part_blank();
+        if is_line_blank {
+            return Ok(());
+        }
+        self.end_part()
+    }
+
+    /// The first name that another name follows, or the end of the line, before any number does.
+    fn name_without_number(&self) -> Option<&NumberName> {
+        let names = &self.words.names;
+        match names.windows(2).find(|pair| pair[0].index == pair[1].index) {
+            Some(pair) => pair.first(),
+            None => names.last().filter(|_| self.follows_name()),
         }
     }
 }
 
-/// The bytes of the longest number with a sign and its thousands grouped.
-const LONGEST: usize = "-9,223,372,036,854,775,807".len();
+/// How many numbers from `start` on look like one number in groups of three digits, if several do.
+fn groups_of_thousands(line: &[u8], start: usize) -> Option<usize> {
+    let (before, rest) = line.split_at(start);
+    let is_later_group = matches!(before, [.., b'0'..=b'9', b',']);
+    if is_later_group {
+        return None;
+    }
 
-const LONE_PLUS: &str = "`+` needs a position on each side, as in `3 4 + 5 5`";
+    let in_run = |byte: &&u8| matches!(byte, b'0'..=b'9' | b',' | b'-');
+    let within_reach = rest.iter().take(LONGEST_GROUPED + 1);
+    let (run, after) = rest.split_at(within_reach.take_while(in_run).count());
+    // `[1,234]` is how programs print a list.
+    let is_list = before.last().copied().is_some_and(opens_bracket)
+        && after.first().copied().is_some_and(closes_bracket);
+    if is_list || run.len() > LONGEST_GROUPED {
+        return None;
+    }
 
-/// What ends a word. 0x1a is the end-of-file mark of DOS.
-fn is_mark(byte: u8) -> bool {
-    matches!(
-        byte,
-        b' ' | b'\t'
-            ..=b'\r'
-                | 0x1a
-                | b','
-                | b';'
-                | b'"'
-                | b'+'
-                | b'='
-                | b'('
-                | b')'
-                | b'['
-                | b']'
-                | b'{'
-                | b'}'
-    )
+    let run = run.strip_suffix(b",").unwrap_or(run);
+    let mut groups = run.split(|&byte| byte == b',');
+    if !could_lead_thousands(groups.next()?) {
+        return None;
+    }
+    let mut count = 1;
+    for group in groups {
+        if group.len() != 3 || group[0] == b'-' {
+            return None;
+        }
+        count += 1;
+    }
+    (count > 1).then_some(count)
 }
 
-fn word_at(line: &[u8], at: usize) -> &[u8] {
-    line[at..]
-        .split(|&byte| is_mark(byte))
-        .next()
-        .unwrap_or(&[])
+/// Whether a word could be the first group of a number: one to three digits, and no leading zero.
+fn could_lead_thousands(word: &[u8]) -> bool {
+    match word.strip_prefix(b"-").unwrap_or(word) {
+        [b'1'..=b'9', rest @ ..] => rest.len() <= 2 && rest.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
+}
+
+/// The number that a word spells. `previous` is the word before it.
+fn number(word: &[u8], previous: &[u8]) -> Result<i64, Box<Misspelling>> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let is_digits = |group: &[u8]| !group.is_empty() && group.iter().all(u8::is_ascii_digit);
+    if !digits.split(|&byte| byte == b'_').all(is_digits) {
+        return Err(Box::new(Misspelling::NotANumber(Excerpt::new(word))));
+    }
+    if matches!(word, [b'0', _, _]) && could_lead_thousands(previous) {
+        return Err(Box::new(Misspelling::GroupOfThousands {
+            before: Excerpt::new(previous),
+            group: Excerpt::new(word),
+        }));
+    }
+    let number = magnitude(digits).and_then(|magnitude| {
+        if word.starts_with(b"-") {
+            0i64.checked_sub_unsigned(magnitude)
+        } else {
+            i64::try_from(magnitude).ok()
+        }
+    });
+    number.ok_or_else(|| Box::new(Misspelling::TooLarge(Excerpt::new(word))))
+}
+
+/// The number that digits and underscores spell, unless it overflows.
+fn magnitude(digits: &[u8]) -> Option<u64> {
+    let mut number = 0u64;
+    for digit in digits.iter().filter(|&&byte| byte != b'_') {
+        let digit = u64::from(digit - b'0');
+        number = number.checked_mul(10)?.checked_add(digit)?;
+    }
+    Some(number)
+}
+
+/// Whether a byte ends a word.
+fn is_mark(byte: u8) -> bool {
+    let is_space = matches!(byte, b' ' | b'\t'..=b'\r' | END_OF_FILE);
+    let is_punctuation = matches!(byte, b',' | b';' | b'"' | b'+' | b'=');
+    is_space || is_punctuation || opens_bracket(byte) || closes_bracket(byte)
+}
+
+fn opens_bracket(byte: u8) -> bool {
+    matches!(byte, b'(' | b'[' | b'{')
+}
+
+fn closes_bracket(byte: u8) -> bool {
+    matches!(byte, b')' | b']' | b'}')
 }
 
 /// The ASCII character that another keyboard or a word processor stands this one in for.
-fn plain(c: char) -> char {
+fn as_ascii(c: char) -> char {
     match c {
-        '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - 0xfee0) as u8),
+        '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - FULL_WIDTH_OFFSET) as u8),
         '\u{2212}' => '-',
         // Thin spaces are what typesetters group thousands with.
         '\u{2009}' | '\u{202f}' | '\u{3001}' => ',',
@@ -253,67 +339,4 @@ fn plain(c: char) -> char {
         _ if c.is_whitespace() => ' ',
         _ => c,
     }
-}
-
-fn could_lead_thousands(word: &[u8]) -> bool {
-    let digits = word.strip_prefix(b"-").unwrap_or(word);
-    matches!(digits, [b'1'..=b'9', rest @ ..] if rest.len() <= 2 && rest.iter().all(u8::is_ascii_digit))
-}
-
-fn number(word: &[u8], previous: &[u8]) -> Result<i64, Misread> {
-    let refuse = |why: &str| Misread::Spelling(format!("`{}` {why}", excerpt(word)));
-    let (sign, digits) = word
-        .strip_prefix(b"-")
-        .map_or((1, word), |digits| (-1, digits));
-    if !digits
-        .split(|&byte| byte == b'_')
-        .all(|group| !group.is_empty() && group.iter().all(u8::is_ascii_digit))
-    {
-        return Err(refuse(
-            "is not a whole number; write digits only, as in `1000` or `1_000`",
-        ));
-    }
-    if matches!(word, [b'0', _, _]) && could_lead_thousands(previous) {
-        let before = excerpt(previous);
-        return Err(refuse(&format!(
-            "after `{before}` looks like a group of thousands; write one number with no separator, \
-             or two with no leading zeros"
-        )));
-    }
-    let mut digits = digits
-        .iter()
-        .filter(|&&byte| byte != b'_')
-        .map(|digit| sign * i64::from(digit - b'0'));
-    digits
-        .try_fold(0i64, |number, digit| {
-            number.checked_mul(10)?.checked_add(digit)
-        })
-        .ok_or_else(|| refuse(&format!("is too large; numbers go up to {}", i64::MAX)))
-}
-
-/// The start of a user's word, safe to print.
-pub(super) fn excerpt(word: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&word[..word.len().min(40)]);
-    format!(
-        "{}{}",
-        printable(&text),
-        if word.len() > 40 { "..." } else { "" }
-    )
-}
-
-pub(super) fn ambiguous(numbers: &[i64], or_else: &str) -> Misread {
-    let joined = |with: &str| {
-        excerpt(
-            numbers
-                .iter()
-                .map(i64::to_string)
-                .collect::<Vec<_>>()
-                .join(with)
-                .as_bytes(),
-        )
-    };
-    let (written, one, several) = (joined(","), joined(""), joined(" "));
-    Misread::Spelling(format!(
-        "`{written}` may be one number or several; write `{one}` or `{several}`{or_else}"
-    ))
 }

@@ -6,7 +6,7 @@ use crate::answer::{Expression, Selection};
 use crate::{Error, Solution};
 
 /// The check stops after this many counterexamples.
-const FEW: usize = 5;
+const MAX_COUNTEREXAMPLES: usize = 5;
 
 /// A position that is lost although the claim is false there, or the reverse.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,15 +37,16 @@ pub fn claim(
     let mut verdict = Verdict::default();
     selection.each(solution, |item| {
         verdict.checked += 1;
-        if (claim.evaluate(item)? != 0) != (item.value.outcome() == Outcome::Lose) {
-            let (opening, position, value) = (item.opening, item.position.to_vec(), item.value);
+        let is_claimed = claim.evaluate(item)? != 0;
+        let is_lost = item.value.outcome() == Outcome::Lose;
+        if is_claimed != is_lost {
             verdict.counterexamples.push(Counterexample {
-                opening,
-                position,
-                value,
+                opening: item.opening,
+                position: item.position.to_vec(),
+                value: item.value,
             });
         }
-        Ok(verdict.counterexamples.len() < FEW)
+        Ok(verdict.counterexamples.len() < MAX_COUNTEREXAMPLES)
     })?;
     Ok(verdict)
 }

@@ -1,11 +1,13 @@
 //! Sharing a long check between threads, with a result that does not depend on how many there are.
+//!
+//! These are plain scoped threads and no pool. The caller's own thread works too and reports the
+//! progress, so a check still runs where the system gives fewer threads than were asked, or none.
 
 use std::num::NonZero;
 use std::ops::Range;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
-
-use crate::Error;
 
 /// More threads than this only get in each other's way.
 const MAX_THREADS: usize = 1024;
@@ -20,55 +22,93 @@ pub struct Crew<'a> {
 
 impl Crew<'_> {
     /// Runs `check` on each `step` of `0..total`, and gives the error of the earliest that fails.
-    pub(super) fn run<S>(
+    /// Each thread makes its own working memory with `new_state`.
+    pub(super) fn run<S, E: Send>(
         &self,
         total: u64,
         step: u64,
-        state: impl Fn() -> S + Sync,
-        check: impl Fn(&mut S, Range<u64>) -> Result<(), Error> + Sync,
-    ) -> Result<(), Error> {
-        let next = AtomicU64::new(0);
-        // Steps are handed out in order, so all that come before a failed one are finished.
+        new_state: impl Fn() -> S + Sync,
+        check: impl Fn(&mut S, Range<u64>) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let queue = StepQueue::new(total, step);
         let work = |progress: &dyn Fn(u64, u64)| {
-            let mut state = state();
-            loop {
-                let start = next.fetch_add(step, Relaxed);
-                if start >= total {
-                    return None;
-                }
+            let mut state = new_state();
+            while let Some(step) = queue.take() {
+                let start = step.start;
                 progress(start, total);
-                if let Err(error) = check(&mut state, start..total.min(start + step)) {
-                    next.fetch_max(total, Relaxed);
-                    return Some((start, error));
+                if let Err(error) = check(&mut state, step) {
+                    queue.close();
+                    return Some(FailedStep { start, error });
                 }
             }
+            None
         };
-        let cores = || thread::available_parallelism().ok();
-        let threads = NonZero::new(self.threads)
-            .or_else(cores)
-            .map_or(1, NonZero::get)
-            .min(MAX_THREADS);
-        thread::scope(|scope| {
-            // A thread that the system refuses only leaves more for the others.
-            let spawn = |_| {
-                thread::Builder::new()
-                    .spawn_scoped(scope, || work(&|_, _| {}))
-                    .ok()
-            };
-            let others: Vec<_> = (1..total.div_ceil(step).min(threads as u64))
-                .map_while(spawn)
-                .collect();
-            let own = work(self.progress);
-            let theirs = others.into_iter().map(|other| {
-                other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            theirs
-                .chain([own])
-                .flatten()
-                .min_by_key(|(start, _)| *start)
-                .map_or(Ok(()), |(_, error)| Err(error))
-        })
+        let threads = total.div_ceil(step).min(self.most_threads() as u64);
+        let failures = on_threads(threads, || work(self.progress), || work(&|_, _| {}));
+        let earliest = failures.into_iter().flatten().min_by_key(|step| step.start);
+        earliest.map_or(Ok(()), |step| Err(step.error))
+    }
+
+    fn most_threads(&self) -> usize {
+        let wanted = match self.threads {
+            0 => thread::available_parallelism().map_or(1, NonZero::get),
+            threads => threads,
+        };
+        wanted.min(MAX_THREADS)
+    }
+}
+
+/// Runs `own` on this thread and `other` on each further one, up to `threads` in all.
+fn on_threads<T: Send>(
+    threads: u64,
+    own: impl FnOnce() -> T,
+    other: impl Fn() -> T + Sync,
+) -> Vec<T> {
+    thread::scope(|scope| {
+        let mut helpers = Vec::new();
+        for _ in 1..threads {
+            match thread::Builder::new().spawn_scoped(scope, &other) {
+                Ok(helper) => helpers.push(helper),
+                // A thread that the system refuses only leaves more for the others.
+                Err(_) => break,
+            }
+        }
+        let mut results = vec![own()];
+        for helper in helpers {
+            results.push(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        }
+        results
+    })
+}
+
+struct FailedStep<E> {
+    start: u64,
+    error: E,
+}
+
+/// Hands out steps in order, so that when one fails, all before it have been taken and will end.
+struct StepQueue {
+    next: AtomicU64,
+    total: u64,
+    step: u64,
+}
+
+impl StepQueue {
+    fn new(total: u64, step: u64) -> StepQueue {
+        StepQueue {
+            next: AtomicU64::new(0),
+            total,
+            step,
+        }
+    }
+
+    fn take(&self) -> Option<Range<u64>> {
+        let start = self.next.fetch_add(self.step, Relaxed);
+        (start < self.total).then(|| start..self.total.min(start + self.step))
+    }
+
+    /// Hands out no more.
+    fn close(&self) {
+        self.next.fetch_max(self.total, Relaxed);
     }
 }

@@ -1,29 +1,26 @@
-//! The checks of `verify` and `verify --deep`. Each fails with the first fault in the table's order.
+//! The checks of a table's bytes and values. Each fails with the first fault in the table's order.
 
+use std::ops::Range;
+
+use pilebase::Period;
 use pilebase::format::BLOCK;
-use pilebase::value::Valuation;
-use pilebase::{Period, Value};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::Walker;
 
-use super::Crew;
-use crate::{Error, Solution};
+use super::{Crew, Discrepancy, Error};
+use crate::Solution;
 
+const BYTES_IN_A_STEP: u64 = 256 * BLOCK as u64;
 const CELLS_IN_A_STEP: u64 = 1 << 12;
 
 /// Checks every byte against its checksum.
-pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), Error> {
+pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), pilebase::Error> {
     solution.table().advise_sequential();
     crew.run(
         solution.table().head().body as u64,
-        256 * BLOCK as u64,
+        BYTES_IN_A_STEP,
         || solution.checked().guard(),
-        |guard, bytes| {
-            Ok(guard(
-                bytes.start as usize,
-                (bytes.end - bytes.start) as usize,
-            )?)
-        },
+        |guard, bytes| guard(bytes.start as usize, (bytes.end - bytes.start) as usize),
     )
 }
 
@@ -34,71 +31,110 @@ pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), Error> {
 /// with their moves. Outcomes do not give the value of a sum, so a table of them with sums in
 /// its moves has only its left-out cells checked. [`same_values`] covers both.
 pub fn against_moves(solution: &Solution, crew: &Crew) -> Result<u64, Error> {
-    let (game, numbering) = (rules(solution)?, solution.numbering());
-    let judged = game.solved_kind() == game.value_kind();
-    let blank = Valuation::from(game.value_kind()).decode(0);
+    let game = solution.game().ok_or(Error::NoRules)?;
     crew.run(
-        numbering.cells(),
+        solution.numbering().cells(),
         CELLS_IN_A_STEP,
-        || (Walker::new(game), Vec::new()),
-        |(walker, position), cells| {
-            for cell in cells {
-                let (kept, stored) = (numbering.position(cell, position), solution.value_at(cell)?);
-                if !kept && stored != blank {
-                    let place = game.describe(position);
-                    return Err(wrong(format!(
-                        "a `where` line leaves out {place}, and its cell does not hold 0"
-                    )));
-                }
-                if kept && judged {
-                    agree(
-                        game,
-                        position,
-                        stored,
-                        walker.value(position, |cell| solution.value_at(cell))?,
-                        "its moves give",
-                    )?;
-                }
-            }
-            Ok(())
-        },
+        || CellChecker::new(solution, game),
+        CellChecker::check,
     )?;
-    if judged { solution.count(None) } else { Ok(0) }
+    if solution.lacks_values_of_sums() {
+        return Ok(0);
+    }
+    Ok(solution.count(None)?)
+}
+
+/// One thread's working memory for [`against_moves`].
+struct CellChecker<'s> {
+    solution: &'s Solution,
+    walker: Walker<'s>,
+    position: Vec<i64>,
+}
+
+impl<'s> CellChecker<'s> {
+    fn new(solution: &'s Solution, game: &'s Game) -> CellChecker<'s> {
+        CellChecker {
+            solution,
+            walker: Walker::new(game),
+            position: Vec::new(),
+        }
+    }
+
+    fn check(&mut self, cells: Range<u64>) -> Result<(), Error> {
+        let solution = self.solution;
+        let can_judge = !solution.lacks_values_of_sums();
+        let blank = solution.valuation().decode(0);
+        for cell in cells {
+            let is_position = solution.numbering().position(cell, &mut self.position);
+            let stored = solution.value_at(cell)?;
+            if !is_position && stored != blank {
+                let place = self.place();
+                return Err(Discrepancy::FilledGap { place }.into());
+            }
+            if !is_position || !can_judge {
+                continue;
+            }
+            let look_up = |target| solution.value_at(target);
+            let right = self.walker.value(&self.position, look_up)?;
+            if stored != right {
+                let discrepancy = Discrepancy::AgainstMoves {
+                    place: self.place(),
+                    stored,
+                    right,
+                };
+                return Err(discrepancy.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&self) -> String {
+        self.walker.game().describe(&self.position)
+    }
 }
 
 /// Checks the values and the period against a table that was solved afresh from the same rules.
 pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
-    let (game, kind) = (rules(solution)?, solution.table().value_kind());
+    let game = solution.game().ok_or(Error::NoRules)?;
     if solution.table().as_bytes() == fresh.table().as_bytes() {
         return Ok(());
     }
-    let (mut stored, mut solved, mut position) = (Vec::new(), Vec::new(), Vec::new());
-    solution.spans(|_, cells| {
-        solution.codes(cells.clone(), &mut stored)?;
-        fresh.codes(cells.clone(), &mut solved)?;
-        for (cell, (&stored, &solved)) in cells
-            .zip(stored.iter().zip(&solved))
-            .filter(|(_, (a, b))| a != b)
-        {
-            solution.numbering().position(cell, &mut position);
-            agree(
-                game,
-                &position,
-                Valuation::from(kind).decode(stored),
-                Valuation::from(kind).decode(solved),
-                "solving again gives",
-            )?;
-        }
-        Ok(true)
-    })?;
-    // A later release may prove a period that an earlier one missed, so only a claimed one can be wrong.
+    if let Some(cell) = first_difference(solution, fresh)? {
+        let mut position = Vec::new();
+        solution.numbering().position(cell, &mut position);
+        let discrepancy = Discrepancy::AgainstFreshTable {
+            place: game.describe(&position),
+            stored: solution.value_at(cell)?,
+            right: fresh.value_at(cell)?,
+        };
+        return Err(discrepancy.into());
+    }
+    // A later release may prove a period that an earlier one missed, so only a claimed one can be
+    // wrong.
     match solution.period() {
-        Some(period) if fresh.period() != Some(period) => Err(wrong(format!(
-            "it claims {}, which solving again does not prove",
-            describe(period)
-        ))),
+        Some(period) if fresh.period() != Some(period) => {
+            Err(Discrepancy::UnprovedPeriod(period).into())
+        }
         _ => Ok(()),
     }
+}
+
+/// The first cell of a position whose value differs between two tables of one game.
+fn first_difference(one: &Solution, other: &Solution) -> Result<Option<u64>, crate::Error> {
+    let valuation = one.valuation();
+    // Two codes may stand for the same value.
+    let differ = |(&a, &b): (&u32, &u32)| a != b && valuation.decode(a) != valuation.decode(b);
+    let mut codes = Vec::new();
+    let mut other_codes = Vec::new();
+    let mut found = None;
+    one.spans(|_, cells| {
+        one.codes(cells.clone(), &mut codes)?;
+        other.codes(cells.clone(), &mut other_codes)?;
+        let offset = codes.iter().zip(&other_codes).position(differ);
+        found = offset.map(|offset| cells.start + offset as u64);
+        Ok(found.is_none())
+    })?;
+    Ok(found)
 }
 
 /// Checks that the stored values repeat as the stored period says, and returns it.
@@ -106,47 +142,22 @@ pub fn period(solution: &Solution) -> Result<Option<Period>, Error> {
     let Some(period) = solution.period() else {
         return Ok(None);
     };
+    let mut discrepancy = None;
     solution.each(None, |position, value| {
-        let (heap, first) = (position[0], period.fold(position[0]));
-        if solution.checked().value(&[first])? == value {
-            return Ok(true);
+        let heap = position[0];
+        // Lookups fold only heaps past the table. This holds those inside it to the same claim.
+        let first = period.fold(heap);
+        if solution.checked().value(&[first])? != value {
+            discrepancy = Some(Discrepancy::BrokenPeriod {
+                period,
+                heap,
+                first,
+            });
         }
-        Err(wrong(format!(
-            "it claims {}, and {heap} differs from {first}",
-            describe(period)
-        )))
+        Ok(discrepancy.is_none())
     })?;
-    Ok(Some(period))
-}
-
-fn rules(solution: &Solution) -> Result<&Game, Error> {
-    let why =
-        "this table's game was defined in Rust, so it carries no rules to check its values against";
-    solution.game().ok_or_else(|| Error::Refused(why.into()))
-}
-
-fn agree(
-    game: &Game,
-    position: &[i64],
-    stored: Value,
-    right: Value,
-    source: &str,
-) -> Result<(), Error> {
-    if stored == right {
-        return Ok(());
+    match discrepancy {
+        Some(discrepancy) => Err(discrepancy.into()),
+        None => Ok(Some(period)),
     }
-    Err(wrong(format!(
-        "it holds `{stored}` for {}, and {source} `{right}`",
-        game.describe(position)
-    )))
-}
-
-fn describe(period: Period) -> String {
-    format!("period {} from {}", period.length(), period.preperiod())
-}
-
-fn wrong(what: String) -> Error {
-    Error::Refused(format!(
-        "the table is wrong: {what}; regenerate it with `pilebase generate`"
-    ))
 }

@@ -5,7 +5,7 @@ import operator
 import warnings
 from collections.abc import Callable, Iterable
 from os import PathLike
-from typing import SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,8 @@ from ._types import Axis, Datum, Layout, Move, Outcome, Period, Position, ValueK
 
 _Item = TypeVar("_Item", np.int8, np.int64)
 _OUTCOMES = tuple(Outcome)
+# More positions than any table has.
+_NO_LIMIT = 2**63
 
 
 class Table:
@@ -31,7 +33,7 @@ class Table:
             raise TypeError("a Table comes from pilebase.open or pilebase.generate")
         self._native = native
         self._axes = tuple(Axis(*axis) for axis in native.axes())
-        self._kind, self._layout, self._misere = native.kind()
+        self._kind = native.value_kind()
 
     def __repr__(self) -> str:
         shape = ", ".join(f"{axis.name!r} in {axis.low}..={axis.high}" for axis in self._axes) or "bags of piles"
@@ -50,12 +52,12 @@ class Table:
     @property
     def layout(self) -> Layout:
         """How the values are laid out."""
-        return self._layout
+        return self._native.layout()
 
     @property
     def misere(self) -> bool:
         """Whether a player without a move wins."""
-        return self._misere
+        return self._native.misere()
 
     @property
     def rules(self) -> str | None:
@@ -89,7 +91,8 @@ class Table:
         parts: Iterable[Position] | None = None,
     ) -> Outcome:
         """Win, lose or draw for the player to move."""
-        return _OUTCOMES[self._native.value(self._question(position, piles, parts))[0]]
+        outcome, _ = self._native.value(self._question(position, piles, parts))
+        return _OUTCOMES[outcome]
 
     def grundy(
         self,
@@ -100,12 +103,14 @@ class Table:
     ) -> int:
         """The Grundy value, from a table that holds them."""
         self._require("grundy")
-        return self._native.value(self._question(position, piles, parts))[1] or 0
+        _, grundy = self._native.value(self._question(position, piles, parts))
+        return grundy or 0
 
     def remoteness(self, position: Position | None = None, *, piles: Position | None = None) -> int | None:
         """The moves left when the winner hurries and the loser stalls; `None` for a draw."""
         self._require("remoteness")
-        return self._native.value(self._question(position, piles, None))[1]
+        _, remoteness = self._native.value(self._question(position, piles, None))
+        return remoteness
 
     def winning_moves(
         self,
@@ -122,8 +127,14 @@ class Table:
         if doubt is not None:
             warnings.warn(doubt, IncompleteWarning, stacklevel=2)
         return [
-            Move(name, dict(bindings), part, tuple(map(tuple, target)), text)
-            for text, name, bindings, part, target in moves
+            Move(
+                name=move["name"],
+                bindings=dict(move["bindings"]),
+                part=move["part"],
+                target=tuple(map(tuple, move["target"])),
+                _text=move["text"],
+            )
+            for move in moves
         ]
 
     def outcomes(self, positions: ArrayLike) -> NDArray[np.int8]:
@@ -151,7 +162,7 @@ class Table:
         """
         if limit is not None and limit < 0:
             raise ValueError("limit must not be negative")
-        numbers, length = self._native.losses(openings, 2**63 if limit is None else min(limit, 2**63))
+        numbers, length = self._native.losses(openings, _NO_LIMIT if limit is None else min(limit, _NO_LIMIT))
         return numbers if openings or len(self._axes) == 1 else numbers.reshape(-1, length)
 
     def _require(self, kind: ValueKind) -> None:
@@ -171,19 +182,25 @@ class Table:
     def _batch(
         self, positions: ArrayLike, look_up: Callable[[NDArray[np.int64], NDArray[_Item]], None], item: type[_Item]
     ) -> NDArray[_Item]:
-        array, axes = np.asarray(positions), len(self._axes)
-        if array.size > 0 and array.dtype.kind not in "iu":
-            raise TypeError(f"positions must be integers of up to 64 bits, not {array.dtype}")
-        if array.size > 0 and array.dtype.kind == "u":
-            _number(int(array.max()))
+        array = np.asarray(positions)
+        _check_items(array)
         if array.shape == (0,):
             return np.empty(0, item)
-        if axes != 1 and (array.ndim == 0 or axes not in (0, array.shape[-1])):
-            held = f"{axes} coordinates" if axes else "piles"
-            raise PositionError(f"the last dimension must hold a position's {held}, and the shape is {array.shape}")
-        answers = np.empty(array.shape if axes == 1 else array.shape[:-1], item)
-        look_up(np.require(array, np.int64, ["C", "A"]).reshape(-1), answers.reshape(-1))
+        answers = np.empty(self._shape_of_answers(array.shape), item)
+        # The native half reads one aligned run of 64-bit numbers.
+        numbers = np.require(array, np.int64, ["C", "A"])
+        look_up(numbers.reshape(-1), answers.reshape(-1))
         return answers
+
+    def _shape_of_answers(self, shape: tuple[int, ...]) -> tuple[int, ...]:
+        axes = len(self._axes)
+        if axes == 1:
+            return shape
+        holds_bags = axes == 0
+        if shape and (holds_bags or shape[-1] == axes):
+            return shape[:-1]
+        held = "piles" if holds_bags else f"{axes} coordinates"
+        raise PositionError(f"the last dimension must hold a position's {held}, and the shape is {shape}")
 
 
 def open(path: str | PathLike[str]) -> Table:
@@ -193,6 +210,16 @@ def open(path: str | PathLike[str]) -> Table:
     its file may be replaced by a rename, as `generate` does, but must not be written to or truncated.
     """
     return Table(_native.open(path))
+
+
+def _check_items(array: NDArray[Any]) -> None:
+    """Refuses items that a signed 64-bit number cannot hold. The type of an empty array says nothing."""
+    if array.size == 0:
+        return
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"positions must be integers of up to 64 bits, not {array.dtype}")
+    if array.dtype.kind == "u":
+        _number(int(array.max()))
 
 
 def _number(number: SupportsIndex) -> int:

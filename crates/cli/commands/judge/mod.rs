@@ -1,0 +1,161 @@
+//! `pilebase judge`: the two contest problems that pilebase began with, in their own formats.
+
+mod cases;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use pilebase::Outcome;
+use pilebase::games::{Fibonacci, Merge};
+use pilebase_analyze::answer::{Adviser, Misread, Position, Words};
+use pilebase_analyze::{Error, Solution};
+
+use self::cases::CaseReader;
+use crate::failure::Failure;
+use crate::support::input::InputLines;
+use crate::support::options::GameOptions;
+use crate::support::output::{self, Out, printing};
+use crate::support::source;
+use crate::support::wording::{self, Wording};
+
+const EXAMPLES: &str = "Examples:
+  echo '1  3  1 1 2' | pilebase judge hdu4111
+  pilebase judge candy input.txt
+  pilebase judge candy input.txt --set size=5000       past the contest's limits
+  pilebase judge hdu4111 input.txt --table large.ptb";
+
+/// Answer a contest problem's input: HDU 4111, or the candy problem
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The problem
+    problem: ContestProblem,
+    /// Its input [default: standard input]
+    file: Option<PathBuf>,
+    /// Answer from this table of the problem's game [default: the built-in one]
+    #[arg(long)]
+    table: Option<String>,
+    #[command(flatten)]
+    options: GameOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ContestProblem {
+    /// The game merge: the number of cases, then for each the number of piles and their sizes
+    Hdu4111,
+    /// The game fibonacci: a number of candies for each case
+    Candy,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let game = match args.problem {
+        ContestProblem::Hdu4111 => "merge",
+        ContestProblem::Candy => "fibonacci",
+    };
+    let lines = InputLines::open(args.file.as_deref())?;
+    let solution = source::solution(args.table.as_deref().unwrap_or(game), &args.options)?;
+    // The typed fronts trust the bytes.
+    solution.table().verify()?;
+    let mut contest = Contest {
+        lines,
+        solution: &solution,
+        wording: Wording::named(game),
+    };
+    printing(|out| match args.problem {
+        ContestProblem::Hdu4111 => hdu4111(&mut contest, out),
+        ContestProblem::Candy => candy(&mut contest, out),
+    })
+}
+
+/// A problem's input, and the table that answers it.
+struct Contest<'a> {
+    lines: InputLines,
+    solution: &'a Solution,
+    wording: Wording<'a>,
+}
+
+impl Contest<'_> {
+    /// The numbers on the next line.
+    fn next_numbers<'w>(
+        &mut self,
+        words: &'w mut Words,
+        out: &mut Out,
+    ) -> Result<Option<&'w [i64]>, Failure> {
+        let Some(line) = self.lines.next(out)? else {
+            return Ok(None);
+        };
+        match words.plain_numbers(line) {
+            Ok(numbers) => Ok(Some(numbers)),
+            Err(why) => Err(self.lines.fault(wording::misspelling(&why))),
+        }
+    }
+
+    /// The failure for a case that a typed front has refused. Its `error` cannot name the
+    /// parameters of a larger table, so the adviser is asked the same.
+    #[cold]
+    fn refusal(&self, numbers: &[i64], error: pilebase::Error) -> Failure {
+        let cause = match self.ask_adviser(numbers) {
+            Err(better) => self.wording.misread(&better),
+            Ok(()) => self.wording.error(&Error::Table(error)),
+        };
+        self.lines.fault(cause)
+    }
+
+    fn ask_adviser(&self, numbers: &[i64]) -> Result<(), Misread> {
+        let mut adviser = Adviser::new(self.solution);
+        let mut position = Position::default();
+        adviser.add(numbers, &mut position)?;
+        adviser.value(&position)?;
+        Ok(())
+    }
+}
+
+fn candy(contest: &mut Contest, out: &mut Out) -> Result<(), Failure> {
+    let fibonacci = Fibonacci::new(contest.solution.table())?;
+    let mut words = Words::default();
+    while let Some(numbers) = contest.next_numbers(&mut words, out)? {
+        for &candies in numbers {
+            if candies < 1 {
+                return Err(contest.lines.fault(format!(
+                    "there cannot be {candies} candies; the game starts with at least 1"
+                )));
+            }
+            match fibonacci.opening_outcome(candies) {
+                Ok(Outcome::Win) => out.write_all(b"Small\n")?,
+                Ok(Outcome::Lose | Outcome::Draw) => out.write_all(b"Big\n")?,
+                Err(error) => return Err(contest.refusal(&[candies], error)),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// From the first case whose piles do not fill one line, answers are held back until the whole
+/// input has proved consistent. [`CaseReader`] says why.
+fn hdu4111(contest: &mut Contest, out: &mut Out) -> Result<(), Failure> {
+    let merge = Merge::new(contest.solution.table())?;
+    let mut words = Words::default();
+    let mut cases = CaseReader::default();
+    let mut answers = Vec::new();
+    while let Some(numbers) = contest.next_numbers(&mut words, out)? {
+        for at in 0..numbers.len() {
+            let Some(case) = cases.take(numbers, at, &contest.lines)? else {
+                continue;
+            };
+            let winner: &[u8] = match merge.outcome(case.piles) {
+                Ok(Outcome::Win) => b": Alice\n",
+                Ok(Outcome::Lose | Outcome::Draw) => b": Bob\n",
+                Err(error) => return Err(contest.refusal(case.piles, error)),
+            };
+            answers.extend_from_slice(b"Case #");
+            output::number(&mut answers, case.number)?;
+            answers.extend_from_slice(winner);
+        }
+        if !cases.is_in_doubt() {
+            out.write_all(&answers)?;
+            answers.clear();
+        }
+    }
+    cases.finish(&contest.lines)?;
+    Ok(out.write_all(&answers)?)
+}

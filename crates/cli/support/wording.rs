@@ -1,0 +1,209 @@
+//! The errors of lookups and analyses, with their remedies worded as options and commands.
+//!
+//! The library gives each cause, and knows nothing of the command line. What it leaves to say
+//! always comes last, so a message is the library's own and then a hint.
+
+use pilebase_analyze::answer::{
+    LargerTable, Misread, Misspelling, Mistake, NoBestMove, Remedy, Unanswerable,
+};
+use pilebase_analyze::{Error, verify};
+use pilebase_rules::text::printable;
+
+use crate::failure::Failure;
+
+/// Words errors about one game.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    /// What a suggested command calls the game.
+    game: &'a str,
+}
+
+impl<'a> Wording<'a> {
+    /// For a game whose name is not known, or not at hand.
+    pub const UNNAMED: Wording<'static> = Wording { game: "GAME" };
+
+    pub fn named(game: &'a str) -> Wording<'a> {
+        Wording { game }
+    }
+
+    /// How a command ends on this error.
+    #[cold]
+    pub fn failure(self, error: Error) -> Failure {
+        match error {
+            Error::Io(error) => error.into(),
+            Error::Table(error) => error.into(),
+            Error::Rules(_) | Error::Unanswerable(_) => Failure::Failed(self.error(&error)),
+        }
+    }
+
+    pub fn error(self, error: &Error) -> String {
+        format!("{error}{}", self.hint(error))
+    }
+
+    pub fn misread(self, misread: &Misread) -> String {
+        match misread {
+            Misread::Spelling(why) => misspelling(why),
+            Misread::Other(error) => self.error(error),
+        }
+    }
+
+    pub fn mistake(self, mistake: &Mistake) -> String {
+        match mistake {
+            Mistake::Misspelt(why) => misspelling(why),
+            Mistake::UnknownTarget(why) => Wording::UNNAMED.unanswerable(why),
+            Mistake::LeavesTable(why) => format!("{mistake}{}", self.hint(why)),
+            _ => mistake.to_string(),
+        }
+    }
+
+    pub fn no_best_move(self, error: &NoBestMove) -> String {
+        match error {
+            NoBestMove::ValueNotKept => format!("{error}; check it with `pilebase verify --deep`"),
+            NoBestMove::LeavesTable(why) | NoBestMove::Other(why) => {
+                format!("{error}{}", self.hint(why))
+            }
+        }
+    }
+
+    pub fn unanswerable(self, why: &Unanswerable) -> String {
+        format!("{why}{}", self.way_to_answer(why))
+    }
+
+    /// What follows an error's own message.
+    fn hint(self, error: &Error) -> String {
+        match error {
+            Error::Unanswerable(why) => self.way_to_answer(why),
+            Error::Table(error) => table_hint(error),
+            Error::Rules(_) | Error::Io(_) => String::new(),
+        }
+    }
+
+    fn way_to_answer(self, why: &Unanswerable) -> String {
+        match why {
+            Unanswerable::Beyond { remedy, .. } | Unanswerable::OpeningBeyond { remedy, .. } => {
+                format!("\n  help: {}", self.remedy(remedy))
+            }
+            Unanswerable::SumWithoutGrundy { obstacle: None, .. } => {
+                "\n  help: name the game with `--value grundy`".into()
+            }
+            Unanswerable::MovesWithoutGrundy => "; generate the table with `--value grundy`".into(),
+            Unanswerable::NoOpenings => "; leave out --openings".into(),
+            Unanswerable::SumWithoutGrundy { .. }
+            | Unanswerable::Below(_)
+            | Unanswerable::GameOver { .. }
+            | Unanswerable::MovesWithoutRules => String::new(),
+        }
+    }
+
+    fn remedy(self, remedy: &Remedy) -> String {
+        match remedy {
+            Remedy::Generate(table) => self.larger_table(table),
+            Remedy::RaiseSomeParameter => {
+                let command = self.generate_with_some_parameter();
+                format!("generate a larger table with {command}")
+            }
+            Remedy::EditRules => "no number parameter bounds the table; widen the bounds in its \
+                rules (`pilebase info TABLE --rules` prints them), and run `pilebase generate`"
+                .into(),
+            Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
+            Remedy::OutOfReach {
+                bounds,
+                lacks_period,
+            } => {
+                let options: Vec<_> = bounds.iter().map(|name| set_option(name, "N")).collect();
+                let command = self.generate(&options);
+                let cause = format!(
+                    "no table of these rules holds it, though {command} makes a larger one"
+                );
+                if *lacks_period {
+                    return format!("no period is proved, and {cause}");
+                }
+                cause
+            }
+        }
+    }
+
+    fn larger_table(self, table: &LargerTable) -> String {
+        let mut options = Vec::new();
+        for (name, value) in &table.parameters {
+            options.push(set_option(name, value));
+        }
+        if table.misere {
+            options.push("--misere".into());
+        }
+        if let Some(valuation) = table.valuation {
+            options.push(format!("--value {valuation}"));
+        }
+        let advice = format!("generate a larger table with {}", self.generate(&options));
+        if table.is_huge() {
+            let cells = table.cells as f64;
+            return format!("{advice}; at {cells:.1e} cells, `pilebase pattern` may serve better");
+        }
+        advice
+    }
+
+    fn generate_with_some_parameter(self) -> String {
+        self.generate(&[set_option("NAME", "VALUE")])
+    }
+
+    /// The command that solves the game with these options, in backticks.
+    fn generate(self, options: &[String]) -> String {
+        let options: String = options.iter().map(|option| format!(" {option}")).collect();
+        let game = printable(self.game);
+        format!("`pilebase generate {game}{options} -o FILE`")
+    }
+}
+
+fn set_option(name: &str, value: &str) -> String {
+    // A shell would take a list for a pattern of file names.
+    if value.contains('[') {
+        format!("--set '{name}={value}'")
+    } else {
+        format!("--set {name}={value}")
+    }
+}
+
+pub fn table_error(error: &pilebase::Error) -> String {
+    format!("{error}{}", table_hint(error))
+}
+
+/// The command for the table that the query crate's message ends by asking for, if it does.
+fn table_hint(error: &pilebase::Error) -> String {
+    let larger = || Wording::UNNAMED.generate_with_some_parameter();
+    let command = match error {
+        pilebase::Error::Outside { value, high, .. } if value > high => larger(),
+        pilebase::Error::LeftOut => larger(),
+        pilebase::Error::OtherRules { game, .. } => Wording::named(game).generate(&[]),
+        _ => return String::new(),
+    };
+    format!(" with {command}")
+}
+
+pub fn misspelling(why: &Misspelling) -> String {
+    match why {
+        Misspelling::Ambiguous {
+            fits_axes: true, ..
+        } => format!("{why}, or pass --coordinates"),
+        _ => why.to_string(),
+    }
+}
+
+/// A command that knows its game's name uses [`Wording::failure`] wherever a position may be
+/// outside the table.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Wording::UNNAMED.failure(error)
+    }
+}
+
+impl From<verify::Error> for Failure {
+    fn from(error: verify::Error) -> Failure {
+        match error {
+            verify::Error::Wrong(_) => {
+                Failure::Failed(format!("{error}; regenerate it with `pilebase generate`"))
+            }
+            verify::Error::NoRules => Failure::Failed(error.to_string()),
+            verify::Error::Other(error) => error.into(),
+        }
+    }
+}

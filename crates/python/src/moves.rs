@@ -1,0 +1,54 @@
+//! A move, as plain values that Python makes its `Move` from.
+
+use pilebase_analyze::answer::{Advice, Choice};
+use pilebase_rules::ir::Datum;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+/// It reaches Python as a dictionary.
+#[derive(IntoPyObject)]
+pub struct MoveFields {
+    text: String,
+    name: String,
+    bindings: Vec<(String, Py<PyAny>)>,
+    part: usize,
+    target: Vec<Vec<i64>>,
+}
+
+impl MoveFields {
+    pub fn new(py: Python, choice: &Choice) -> PyResult<MoveFields> {
+        let mut bindings = Vec::new();
+        for (name, value) in &choice.bindings {
+            bindings.push((name.clone(), to_object(py, value)?));
+        }
+        let parts = choice.target.parts();
+        Ok(MoveFields {
+            text: choice.to_string(),
+            name: choice.name.clone(),
+            bindings,
+            part: choice.part,
+            target: parts.map(|part| part.numbers.to_vec()).collect(),
+        })
+    }
+}
+
+fn to_object(py: Python, datum: &Datum) -> PyResult<Py<PyAny>> {
+    match datum {
+        Datum::Number(number) => number.into_py_any(py),
+        Datum::List(items) => {
+            let objects = items.iter().map(|item| to_object(py, item));
+            objects.collect::<PyResult<Vec<_>>>()?.into_py_any(py)
+        }
+    }
+}
+
+/// Why there may be more winning moves than were listed, if there may.
+pub fn doubt(advice: &Advice) -> Option<String> {
+    if let Some(choice) = advice.outside.first() {
+        return Some(format!(
+            "`{choice}` leads outside the table, and may win too"
+        ));
+    }
+    let cut = "the heap is far past the table, and has more winning moves than these";
+    advice.cut.then(|| cut.into())
+}
