@@ -10,6 +10,9 @@ use crate::Error;
 /// Up to this many bytes, nothing is asked of the system first.
 const SMALL: u64 = 64 << 20;
 
+/// Engines count the bits of a buffer in a `usize`. With 32 bits that allows 512 MiB.
+const MAX_BUFFER: u64 = (usize::MAX / 8) as u64;
+
 /// Where Linux gives a container's limit, under the two versions of control groups.
 const LIMIT_FILES: [&str; 2] = [
     "/sys/fs/cgroup/memory.max",
@@ -24,6 +27,15 @@ pub(crate) fn require(needed: u64) -> Result<(), Error> {
     match available() {
         Some(available) if needed > available => Err(Error::Memory { needed, available }),
         _ => Ok(()),
+    }
+}
+
+/// Refuses a row too long for its bits and its margins to be counted in a `usize`. With 64 bits
+/// no table has one.
+pub(crate) fn require_row(cells: u64) -> Result<(), Error> {
+    match isize::try_from(cells) {
+        Ok(_) => Ok(()),
+        Err(_) => Err(refused(cells.div_ceil(8))),
     }
 }
 
@@ -76,12 +88,15 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
 pub(crate) struct Buffer<T>(zeros::Zeros<T>);
 
 impl<T: Pod> Buffer<T> {
-    /// A buffer of `length` items, or of one if that is 0. Its indices all fit a `usize`.
+    /// A buffer of `length` items, or of one if that is 0.
     pub fn zeroed(length: u64) -> Result<Buffer<T>, Error> {
         let length = length.max(1);
         let needed = bytes_of::<T>(length);
         require(needed)?;
-        let zeros = usize::try_from(length).ok().and_then(zeros::allocate);
+        if needed > MAX_BUFFER {
+            return Err(refused(needed));
+        }
+        let zeros = zeros::allocate(length as usize);
         zeros.map(Buffer).ok_or(refused(needed))
     }
 }
@@ -117,7 +132,7 @@ mod zeros {
     }
 
     pub fn allocate<T: Pod>(length: usize) -> Option<Zeros<T>> {
-        let map = MmapMut::map_anon(length.checked_mul(size_of::<T>())?).ok()?;
+        let map = MmapMut::map_anon(length * size_of::<T>()).ok()?;
         // Advice only: with small pages, the faults cost more than the solving.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

@@ -5,12 +5,12 @@ use pilebase::value::code_width;
 use pilebase_rules::Game;
 
 use crate::engines::{self, Cells, Losses};
-use crate::memory::Buffer;
+use crate::memory::{self, Buffer};
 use crate::options::Options;
 use crate::plan::heaps::Heaps;
 use crate::progress::{Callback, Monitor};
 use crate::trace::Trace;
-use crate::write::{self, Description, Output};
+use crate::write::{self, Description, Output, WriteOptions};
 use crate::{CustomGame, Error, period, plan};
 
 /// Solves one game into one output.
@@ -22,6 +22,10 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     pub fn rules(self, game: &Game) -> Result<Trace, Error> {
+        // Any axis may become the row.
+        for axis in game.numbering().positions().axes() {
+            memory::require_row(axis.size())?;
+        }
         let monitor = Monitor::new(self.callback, game.numbering().cells());
         let plan = plan::plan(game, &self.options);
         let strategy = engines::prepare(game, &plan, &self.options);
@@ -46,7 +50,7 @@ impl Run<'_> {
         let codes = game.solve(&grid, &monitor)?;
         let table = Description {
             numbering: &Numbering::Grid(grid),
-            kind: game.valuation().kind(),
+            valuation: game.valuation(),
             misere: game.is_misere(),
             rules: "",
             parameters: String::new(),
@@ -93,8 +97,8 @@ impl Run<'_> {
     }
 
     /// The writer runs on a thread that solves, and may have any that solving leaves idle.
-    fn writing(&self, solving_threads: usize) -> write::Options {
-        write::Options {
+    fn writing(&self, solving_threads: usize) -> WriteOptions {
+        WriteOptions {
             layout: self.options.layout,
             threads: self.options.thread_count() - solving_threads + 1,
             simd: self.options.simd(),
@@ -106,7 +110,7 @@ fn describe(game: &Game) -> Description<'_> {
     let line = |(name, value)| format!("{name}={value}\n");
     Description {
         numbering: game.numbering(),
-        kind: game.valuation().kind(),
+        valuation: game.valuation(),
         misere: game.is_misere(),
         rules: game.text(),
         parameters: game.parameters().map(line).collect(),

@@ -43,7 +43,7 @@ impl<'a> FileWriter<'a> {
     pub fn start(&mut self, table: &Description, contents: Contents) -> Result<(), Error> {
         let header = Header {
             numbering: table.numbering.clone(),
-            valuation: table.kind.into(),
+            valuation: table.valuation,
             misere: table.misere,
             geometry: contents.geometry,
         };

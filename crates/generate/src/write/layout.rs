@@ -11,7 +11,7 @@ use super::blocks::{self, Blocks, Tiers};
 use super::file::{Contents, FileWriter};
 use super::packer::Packer;
 use super::padding::{PaddedRow, Unpadder};
-use super::{Description, Options, Output};
+use super::{Description, Output, WriteOptions};
 use crate::Error;
 
 /// Without a choice of layout, compact must be this many times smaller.
@@ -34,7 +34,7 @@ enum Course {
 
 pub(super) struct LayoutWriter<'a> {
     table: &'a Description<'a>,
-    options: Options,
+    options: WriteOptions,
     row: PaddedRow,
     file: FileWriter<'a>,
     course: Course,
@@ -43,7 +43,7 @@ pub(super) struct LayoutWriter<'a> {
 impl<'a> LayoutWriter<'a> {
     pub fn new(
         table: &'a Description,
-        options: Options,
+        options: WriteOptions,
         output: &'a mut dyn Output,
     ) -> Result<LayoutWriter<'a>, Error> {
         let mut file = FileWriter::new(output);
@@ -170,7 +170,7 @@ fn every_cell(table: &Description, layout: Option<Layout>) -> Contents<'static> 
 fn replay(
     blocks: &Blocks,
     table: &Description,
-    options: Options,
+    options: WriteOptions,
     row: PaddedRow,
     file: &mut FileWriter,
 ) -> Result<Unpadder, Error> {
@@ -186,7 +186,7 @@ fn write_compact(
     blocks: &Blocks,
     tiers: Tiers,
     table: &Description,
-    options: Options,
+    options: WriteOptions,
     row: PaddedRow,
     file: &mut FileWriter,
 ) -> Result<(), Error> {

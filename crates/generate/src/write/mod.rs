@@ -23,7 +23,8 @@ mod relay;
 use std::sync::{Mutex, PoisonError};
 
 use pilebase::position::Numbering;
-use pilebase::{Layout, Period, ValueKind};
+use pilebase::value::Valuation;
+use pilebase::{Layout, Period};
 
 use crate::simd::Simd;
 use crate::{Error, memory};
@@ -64,7 +65,7 @@ impl Output for Vec<u8> {
 /// All that a file says besides its cells.
 pub(crate) struct Description<'a> {
     pub numbering: &'a Numbering,
-    pub kind: ValueKind,
+    pub valuation: Valuation,
     pub misere: bool,
     pub rules: &'a str,
     /// A line `name=value` for each.
@@ -76,7 +77,7 @@ pub(crate) struct Description<'a> {
 
 /// How to write. Only the layout has a say in the bytes.
 #[derive(Clone, Copy)]
-pub(crate) struct Options {
+pub(crate) struct WriteOptions {
     /// `None` leaves the choice to the writer.
     pub layout: Option<Layout>,
     /// The threads that the writer may use, with the one that calls the sink.
@@ -90,7 +91,7 @@ pub(crate) type Sink<'a> = dyn FnMut(&[u64], usize) -> Result<(), Error> + Send 
 /// Writes the table whose bits `produce` gives to its sink.
 pub(crate) fn write(
     table: &Description,
-    options: Options,
+    options: WriteOptions,
     output: &mut dyn Output,
     produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
 ) -> Result<(), Error> {
