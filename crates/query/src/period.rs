@@ -10,7 +10,8 @@ pub(crate) const BAD_PERIOD: Error = Error::Damaged { part: "period" };
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Theorem {
-    /// In a finite subtraction game, a repeated window as long as the largest step repeats for ever.
+    /// In a finite subtraction game, a repeated window as long as the largest step repeats for
+    /// ever.
     Window,
     /// Guy and Smith's periodicity theorem for octal games.
     GuySmith,

@@ -52,7 +52,8 @@ fn every_other_length_is_refused_on_opening() {
 #[test]
 fn checked_lookups_never_answer_wrongly() {
     for bytes in [MERGE, FIBONACCI, KAYLES, DRAWS, REMOTENESS] {
-        // With each section in a block of its own, checking one cannot stand in for checking another.
+        // With each section in a block of its own, checking one cannot stand in for checking
+        // another.
         let bytes = rebuild(bytes, |_, sections| {
             *sections = sections
                 .drain(..)

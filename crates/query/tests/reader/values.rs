@@ -10,7 +10,8 @@ fn lose_if(lost: bool) -> Outcome {
     if lost { Lose } else { Win }
 }
 
-/// Tries the whole box and a rim around it, through each kind of lookup. `None` means left out by `where`.
+/// Tries the whole box and a rim around it, through each kind of lookup. `None` means left out by
+/// `where`.
 fn check_grid(bytes: &[u8], expected: impl Fn(i64, i64) -> Option<Value>) {
     let (table, checked) = (open(bytes), open(bytes).checked());
     let (view, [first, second]) = (table.view::<2>().unwrap(), table.axes()) else {
@@ -183,7 +184,8 @@ fn a_period_folds_heaps_into_the_table_or_is_refused() {
     assert_eq!(open(MERGE).period().unwrap(), None);
 }
 
-/// AtCoder AGC002 E: walk the diagonal of the piles' diagram; the mover wins if an odd way is left to either edge.
+/// AtCoder AGC002 E: walk the diagonal of the piles' diagram; the mover wins if an odd way is left
+/// to either edge.
 #[test]
 fn candy_piles() {
     let table = open(CANDY);

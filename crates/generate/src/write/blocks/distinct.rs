@@ -84,13 +84,13 @@ impl BaseBlocks {
 
 /// The blocks of a higher level, each as the ids of its two halves.
 #[derive(Default)]
-pub(super) struct Pairs {
+pub(super) struct BlockPairs {
     halves: Vec<[u32; 2]>,
     /// The halves are here again, so that a search touches no other memory.
     ids: HashTable<([u32; 2], u32)>,
 }
 
-impl Pairs {
+impl BlockPairs {
     pub fn count(&self) -> usize {
         self.halves.len()
     }

@@ -12,7 +12,7 @@ use std::iter;
 
 use crate::Error;
 use crate::simd::Simd;
-use distinct::{BaseBlocks, Pairs, equal};
+use distinct::{BaseBlocks, BlockPairs, equal};
 pub(super) use index::Tiers;
 
 /// A block at level 0 has 2^`BASE_SHIFT` cells.
@@ -34,7 +34,7 @@ pub(super) const fn base_words(width: u8) -> usize {
 /// A level above 0.
 #[derive(Default)]
 struct PairedLevel {
-    pairs: Pairs,
+    pairs: BlockPairs,
     /// A block of the level below that waits for its right neighbour.
     waiting: Option<u32>,
 }
