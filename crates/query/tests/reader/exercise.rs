@@ -1,7 +1,7 @@
 //! Asks everything of some bytes, to see that nothing panics. The fuzzer shares this file.
 
 use pilebase::games::{Fibonacci, Merge};
-use pilebase::position::Numbering;
+use pilebase::position::Positions;
 use pilebase::{Checked, Table};
 
 /// Makes a file of a body, with the length and all the checksums right.
@@ -28,32 +28,15 @@ pub fn exercise(bytes: &[u8]) -> bool {
     };
     let checked = table.checked();
     let table = checked.table();
-    let _ = (
-        format!("{checked:?}"),
-        table.verify(),
-        table.rules(),
-        table.parameters().map(Iterator::count),
-    );
+    let _ = format!("{checked:?}");
+    let _ = table.verify();
+    let _ = table.rules();
+    let _ = table.parameters().map(Iterator::count);
 
-    let numbering = &table.head().header.numbering;
-    let (last, mut position) = (numbering.cells() - 1, Vec::new());
-    for cell in [0, 1, 63, 64, 513, last / 3, last / 2, last].map(|cell| cell.min(last)) {
-        if numbering.position(cell, &mut position) {
-            assert_eq!(numbering.index(&position), Some(cell));
-        }
-        look_up(&checked, &position);
-        for (at, far) in [i64::MIN, -1, i64::MAX]
-            .into_iter()
-            .enumerate()
-            .filter(|_| !position.is_empty())
-        {
-            let (mut moved, at) = (position.clone(), at % position.len());
-            moved[at] = far;
-            look_up(&checked, &moved);
-        }
-        if let Numbering::Grid(grid) = numbering {
-            grid.coordinates().span(&position, position.len() - 1);
-        }
+    let numbering = table.numbering();
+    let last = numbering.cells() - 1;
+    for cell in [0, 1, 63, 64, 513, last / 3, last / 2, last] {
+        look_around(&checked, cell.min(last));
     }
     let _ = table.cells().pieces(
         0,
@@ -72,6 +55,28 @@ pub fn exercise(bytes: &[u8]) -> bool {
         let _ = [i64::MIN, 0, 20].map(|stones| fibonacci.opening_move(stones));
     }
     true
+}
+
+/// Looks up the position of a cell, and some that are far from it.
+fn look_around(checked: &Checked<&[u8]>, cell: u64) {
+    let numbering = checked.table().numbering();
+    let mut position = Vec::new();
+    if numbering.position(cell, &mut position) {
+        assert_eq!(numbering.index(&position), Some(cell));
+    }
+    look_up(checked, &position);
+    let places = (0..position.len()).cycle();
+    for (at, far) in places.zip([i64::MIN, -1, i64::MAX]) {
+        let mut moved = position.clone();
+        moved[at] = far;
+        look_up(checked, &moved);
+    }
+    match numbering.positions() {
+        Positions::Coordinates(coordinates) => {
+            coordinates.span(&position, position.len() - 1);
+        }
+        Positions::Bags(_) => {}
+    }
 }
 
 fn look_up(checked: &Checked<&[u8]>, position: &[i64]) {

@@ -10,6 +10,7 @@ mod values;
 
 use pilebase::format::head::{self, Tag};
 use pilebase::format::header::Header;
+use pilebase::position::Positions;
 use pilebase::{Error, Table, Value};
 
 const MERGE: &[u8] = include_bytes!("../fixtures/v1-merge-dense.ptb");
@@ -26,21 +27,22 @@ fn open(bytes: &[u8]) -> Table<&[u8]> {
 
 /// About `count` of a table's positions or bags, evenly spread.
 fn sample(table: &Table<&[u8]>, count: u64) -> Vec<Vec<i64>> {
-    let (numbering, mut position) = (&table.head().header.numbering, Vec::new());
-    let cells = (0..numbering.cells()).step_by((numbering.cells() / count) as usize | 1);
-    let kept = |cell| {
-        numbering
-            .position(cell, &mut position)
-            .then(|| position.clone())
-    };
-    cells.filter_map(kept).collect()
+    let numbering = table.numbering();
+    let step = (numbering.cells() / count) as usize | 1;
+    let mut positions = Vec::new();
+    for cell in (0..numbering.cells()).step_by(step) {
+        let mut position = Vec::new();
+        if numbering.position(cell, &mut position) {
+            positions.push(position);
+        }
+    }
+    positions
 }
 
 fn value(table: &Table<&[u8]>, position: &[i64]) -> Result<Value, Error> {
-    if table.axes().is_empty() {
-        table.bag_value(position)
-    } else {
-        table.value(position)
+    match table.numbering().positions() {
+        Positions::Coordinates(_) => table.value(position),
+        Positions::Bags(_) => table.bag_value(position),
     }
 }
 
@@ -48,28 +50,17 @@ type Sections = Vec<(Tag, Vec<u8>)>;
 
 /// A table with its header or its sections changed, under right checksums.
 fn rebuild(bytes: &[u8], change: impl FnOnce(&mut Header, &mut Sections)) -> Vec<u8> {
-    let head::Head {
-        mut header,
-        rules,
-        parameters,
-        period,
-        top,
-        nodes,
-        data,
-        ..
-    } = open(bytes).head().clone();
-    let tags = [
-        head::RULES,
-        head::PARAMETERS,
-        head::PERIOD,
-        head::TOP,
-        head::NODES,
-        head::DATA,
+    let old = open(bytes).head().clone();
+    let places = [
+        (head::RULES, old.rules),
+        (head::PARAMETERS, old.parameters),
+        (head::PERIOD, old.period),
+        (head::TOP, old.top),
+        (head::NODES, old.nodes),
+        (head::DATA, old.data),
     ];
-    let mut sections: Sections = tags
-        .into_iter()
-        .zip([rules, parameters, period, top, nodes, data].map(|range| bytes[range].to_vec()))
-        .collect();
+    let mut sections: Sections = places.map(|(tag, place)| (tag, bytes[place].into())).into();
+    let mut header = old.header;
     change(&mut header, &mut sections);
     sections.retain(|(_, bytes)| !bytes.is_empty());
     let lengths: Vec<_> = sections
@@ -87,10 +78,8 @@ fn rebuild(bytes: &[u8], change: impl FnOnce(&mut Header, &mut Sections)) -> Vec
 /// A table with other contents in one section.
 fn replace(bytes: &[u8], tag: Tag, contents: &[u8]) -> Vec<u8> {
     rebuild(bytes, |_, sections| {
-        sections
-            .iter_mut()
-            .find(|(other, _)| *other == tag)
-            .unwrap()
-            .1 = contents.into()
+        let section = sections.iter_mut().find(|(other, _)| *other == tag);
+        let (_, old_contents) = section.unwrap();
+        *old_contents = contents.into();
     })
 }
