@@ -1,9 +1,10 @@
 //! Errors that point into the rules and say what to do.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::text::{masked, nearest, printable};
 
 /// A stretch of rule text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +14,17 @@ pub struct Span {
 }
 
 impl Span {
+    /// The span of `text`, which is at byte `start`.
+    pub(crate) fn of(text: &str, start: usize) -> Span {
+        let end = start + text.len();
+        Span { start, end }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.end - self.start
+    }
+
+    /// From the start of this to the end of the other.
     pub(crate) fn to(self, other: Span) -> Span {
         Span {
             start: self.start,
@@ -33,40 +45,63 @@ impl Span {
 /// assert_eq!(error.help(), Some("did you mean `n`?"));
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(Box<Parts>);
+pub struct Error(Box<Diagnosis>);
 
-#[derive(Clone, PartialEq, Eq)]
-struct Parts {
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Diagnosis {
     message: String,
     help: Option<String>,
+    /// Where the fault is, until [`Error::locate`] turns that into an excerpt.
     span: Option<Span>,
-    place: Option<Place>,
+    excerpt: Option<SourceExcerpt>,
     file: Option<String>,
     in_settings: bool,
 }
 
-/// The line that a span starts on, with the span cut to it.
+/// The line that a span starts on.
 #[derive(Clone, PartialEq, Eq)]
-struct Place {
+struct SourceExcerpt {
+    /// From 1.
     number: usize,
     line: String,
+    /// Within `line`, and cut off at its end.
     span: Span,
 }
 
+impl SourceExcerpt {
+    fn of(text: &str, span: Span) -> SourceExcerpt {
+        let start = text.floor_char_boundary(span.start);
+        let (before, after) = text.split_at(start);
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = start + after.find('\n').unwrap_or(after.len());
+        let end = text.floor_char_boundary(span.end).clamp(start, line_end);
+        SourceExcerpt {
+            number: before.matches('\n').count() + 1,
+            line: text[line_start..line_end].into(),
+            span: Span {
+                start: start - line_start,
+                end: end - line_start,
+            },
+        }
+    }
+
+    /// The character that the span starts at, from 1.
+    fn column(&self) -> usize {
+        self.line[..self.span.start].chars().count() + 1
+    }
+}
+
 impl Error {
+    /// An error that points at no line.
     #[doc(hidden)]
     pub fn new(message: impl Into<String>) -> Error {
-        let message = message.into();
-        Error(Box::new(Parts {
-            message,
-            help: None,
-            span: None,
-            place: None,
-            file: None,
-            in_settings: false,
+        Error(Box::new(Diagnosis {
+            message: message.into(),
+            ..Diagnosis::default()
         }))
     }
 
+    /// An error that shows its line once it is [located](Error::locate).
     #[doc(hidden)]
     pub fn at(span: Span, message: impl Into<String>) -> Error {
         let mut error = Error::new(message);
@@ -74,6 +109,7 @@ impl Error {
         error
     }
 
+    /// Adds the remedy.
     #[doc(hidden)]
     pub fn with_help(mut self, help: impl Into<String>) -> Error {
         self.0.help = Some(help.into());
@@ -84,21 +120,7 @@ impl Error {
     #[doc(hidden)]
     pub fn locate(mut self, text: &str) -> Error {
         if let Some(span) = self.0.span.take() {
-            let at = text.floor_char_boundary(span.start);
-            let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-            let end = text[at..]
-                .find('\n')
-                .map_or(text.len(), |newline| at + newline);
-            let span = Span {
-                start: at - start,
-                end: text.floor_char_boundary(span.end).clamp(at, end) - start,
-            };
-            let number = text[..at].matches('\n').count() + 1;
-            self.0.place = Some(Place {
-                number,
-                line: text[start..end].into(),
-                span,
-            });
+            self.0.excerpt = Some(SourceExcerpt::of(text, span));
         }
         self
     }
@@ -106,10 +128,10 @@ impl Error {
     /// The same fault, as one of the setting `name` and not of the rule text.
     pub(crate) fn of_setting(self, name: &str) -> Error {
         let message = format!("cannot set `{}`: {}", printable(name), self.0.message);
-        Error(Box::new(Parts {
+        Error(Box::new(Diagnosis {
             message,
             span: None,
-            place: None,
+            excerpt: None,
             in_settings: true,
             ..*self.0
         }))
@@ -117,9 +139,9 @@ impl Error {
 
     /// Names the file that the rules came from, for display.
     pub fn in_file(mut self, name: impl fmt::Display) -> Error {
-        self.0
-            .file
-            .get_or_insert_with(|| printable(&name.to_string()).into_owned());
+        if self.0.file.is_none() {
+            self.0.file = Some(printable(&name.to_string()).into_owned());
+        }
         self
     }
 
@@ -135,15 +157,12 @@ impl Error {
 
     /// The line of the rules that is at fault, from 1.
     pub fn line(&self) -> Option<usize> {
-        self.0.place.as_ref().map(|place| place.number)
+        self.0.excerpt.as_ref().map(|excerpt| excerpt.number)
     }
 
     /// The character in that line, from 1.
     pub fn column(&self) -> Option<usize> {
-        self.0
-            .place
-            .as_ref()
-            .map(|place| place.line[..place.span.start].chars().count() + 1)
+        self.0.excerpt.as_ref().map(SourceExcerpt::column)
     }
 
     /// Whether a parameter's name or value is at fault, and not the rules.
@@ -153,44 +172,36 @@ impl Error {
     }
 }
 
+impl Diagnosis {
+    fn write_plain(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}: ")?;
+        }
+        f.write_str(&self.message)?;
+        if let Some(help) = &self.help {
+            write!(f, "\n  help: {help}")?;
+        }
+        Ok(())
+    }
+
+    fn write_with(&self, excerpt: &SourceExcerpt, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let title = Level::ERROR.no_name().primary_title(&self.message);
+        let snippet = Snippet::source(masked(&excerpt.line))
+            .line_start(excerpt.number)
+            .path(self.file.as_deref().unwrap_or("rules"))
+            .annotation(AnnotationKind::Primary.span(excerpt.span.start..excerpt.span.end));
+        let help = self.help.as_ref().map(|help| Level::HELP.message(help));
+        let group = Group::with_title(title).element(snippet).elements(help);
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts {
-            message,
-            help,
-            place,
-            file,
-            ..
-        } = &*self.0;
-        let Some(place) = place else {
-            if let Some(file) = file {
-                write!(f, "{file}: ")?;
-            }
-            f.write_str(message)?;
-            return help
-                .iter()
-                .try_for_each(|help| write!(f, "\n  help: {help}"));
-        };
-        // Replacing controls by as many bytes keeps the span where it was.
-        let line: String = place
-            .line
-            .chars()
-            .flat_map(|c| {
-                if is_unsafe(c) && c != '\t' {
-                    std::iter::repeat_n('?', c.len_utf8())
-                } else {
-                    std::iter::repeat_n(c, 1)
-                }
-            })
-            .collect();
-        let snippet = Snippet::source(line)
-            .line_start(place.number)
-            .path(file.as_deref().unwrap_or("rules"))
-            .annotation(AnnotationKind::Primary.span(place.span.start..place.span.end));
-        let group = Group::with_title(Level::ERROR.no_name().primary_title(message))
-            .element(snippet)
-            .elements(help.iter().map(|help| Level::HELP.message(help)));
-        f.write_str(&Renderer::plain().render(&[group]))
+        match &self.0.excerpt {
+            Some(excerpt) => self.0.write_with(excerpt, f),
+            None => self.0.write_plain(f),
+        }
     }
 }
 
@@ -203,41 +214,6 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Controls, and the characters that reorder the text around them.
-fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
-}
-
-/// A user's text with whatever a terminal would obey written as an escape.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| {
-            if is_unsafe(c) {
-                c.escape_default().to_string()
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
-}
-
-/// The known word that `word` is most likely a misspelling of.
-pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let tolerance = (word.chars().count() / 3).clamp(1, 3);
-    known
-        .into_iter()
-        .filter(|other| other.len().abs_diff(word.len()) <= 4 * tolerance)
-        .map(|other| (strsim::osa_distance(&word, &other.to_lowercase()), other))
-        .filter(|&(distance, _)| distance <= tolerance)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, other)| other)
-}
-
 /// A guess at a misspelt word, or else `otherwise`.
 pub(crate) fn suggest<'a>(
     word: &str,
@@ -245,4 +221,13 @@ pub(crate) fn suggest<'a>(
     otherwise: String,
 ) -> String {
     nearest(word, known).map_or(otherwise, |other| format!("did you mean `{other}`?"))
+}
+
+/// The words that would do, as a remedy lists them: "`a`, `b` or `c`".
+pub(crate) fn alternatives(words: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    let quoted: Vec<String> = words.into_iter().map(|word| format!("`{word}`")).collect();
+    match &quoted[..] {
+        [] | [_] => quoted.concat(),
+        [others @ .., last] => format!("{} or {last}", others.join(", ")),
+    }
 }

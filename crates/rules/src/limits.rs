@@ -1,4 +1,6 @@
 //! Limits on rule files, far above real use. docs/limits.md states them.
+//!
+//! For the sibling crates: this is not part of the public API, and may change in any release.
 
 /// Bytes in a rule file.
 pub const MAX_FILE: usize = 4 << 20;

@@ -1,6 +1,7 @@
 //! What a caller changes in a rule file without editing it.
 
 use pilebase::ValueKind;
+use pilebase::value::Valuation;
 
 /// Parameter values, misère play and the kind of value: the command line's `--set`,
 /// `--misere` and `--value`.
@@ -9,7 +10,10 @@ use pilebase::ValueKind;
 /// use pilebase::ValueKind;
 /// use pilebase_rules::Settings;
 ///
-/// let settings = Settings::new().set("size", 5000).set("takes", "1,3,4").value(ValueKind::Grundy);
+/// let settings = Settings::new()
+///     .set("size", 5000)
+///     .set("takes", "1,3,4")
+///     .value(ValueKind::Grundy);
 /// assert_ne!(settings, Settings::new());
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,7 +29,8 @@ impl Settings {
         Settings::default()
     }
 
-    /// Replaces a `param`. The value is written as in a rule file; a list may drop its outer brackets.
+    /// Replaces a `param`. The value is written as in a rule file; a list may drop its outer
+    /// brackets.
     pub fn set(mut self, name: &str, value: impl ToString) -> Settings {
         self.parameters.retain(|(other, _)| other != name);
         self.parameters.push((name.into(), value.to_string()));
@@ -42,5 +47,21 @@ impl Settings {
     pub fn value(mut self, kind: ValueKind) -> Settings {
         self.kind = Some(kind);
         self
+    }
+
+    /// The parameters that are set.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The text that a parameter is set to.
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        let setting = self.parameters.iter().find(|(other, _)| other == name);
+        setting.map(|(_, text)| text.as_str())
+    }
+
+    /// The kind of value that is chosen.
+    pub(crate) fn valuation(&self) -> Option<Valuation> {
+        self.kind.map(Valuation::from)
     }
 }

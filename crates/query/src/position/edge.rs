@@ -17,6 +17,18 @@ pub enum Side {
     Below,
 }
 
+impl Side {
+    /// Where piles that are sorted largest first lie among all bags: a negative pile is less than
+    /// nothing. Whether a table of bags reaches so far is for its numbering to say.
+    #[inline]
+    pub fn of_sorted_piles(piles: &[i64]) -> Side {
+        match piles.last() {
+            Some(&least) if least < 0 => Side::Below,
+            _ => Side::Inside,
+        }
+    }
+}
+
 /// One condition for being in the table.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "each variant's doc covers its fields")]
@@ -39,7 +51,7 @@ impl Limit<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(self, target: &[i64]) -> bool {
         match self {
             Limit::Low { axis, low } => target[axis] >= low,
@@ -56,24 +68,45 @@ impl Coordinates {
     /// last, since they may overflow outside the axes.
     #[inline]
     pub fn limits(&self) -> impl Iterator<Item = Limit<'_>> {
-        let axes = || self.axes().iter().enumerate();
-        let lows = axes().map(|(axis, own)| Limit::Low {
+        self.lows().chain(self.highs()).chain(self.terms())
+    }
+
+    #[inline(always)]
+    fn lows(&self) -> impl Iterator<Item = Limit<'_>> {
+        let axes = self.axes().iter().enumerate();
+        axes.map(|(axis, own)| Limit::Low {
             axis,
             low: own.low(),
-        });
-        let highs = axes().map(|(axis, own)| Limit::High {
+        })
+    }
+
+    #[inline(always)]
+    fn highs(&self) -> impl Iterator<Item = Limit<'_>> {
+        let axes = self.axes().iter().enumerate();
+        axes.map(|(axis, own)| Limit::High {
             axis,
             high: own.high(),
-        });
-        lows.chain(highs)
-            .chain(self.constraints().iter().map(Limit::Where))
+        })
+    }
+
+    #[inline(always)]
+    fn terms(&self) -> impl Iterator<Item = Limit<'_>> {
+        self.constraints().iter().map(Limit::Where)
     }
 
     /// Where a target lies. It must have a coordinate for each axis.
-    #[inline]
+    // This follows `limits` with a loop for each kind of limit, and checks the length once. So a
+    // caller that asks only whether the side is `Below` is compiled to the first loop alone.
+    #[inline(always)]
     pub fn side(&self, target: &[i64]) -> Side {
-        let broken = self.limits().find(|limit| !limit.holds(target));
-        broken.map_or(Side::Inside, Limit::side_past)
+        let target = &target[..self.axes().len()];
+        if let Some(side) = first_crossed(self.lows(), target) {
+            return side;
+        }
+        if let Some(side) = first_crossed(self.highs(), target) {
+            return side;
+        }
+        first_crossed(self.terms(), target).unwrap_or(Side::Inside)
     }
 
     /// Where a move to these parts lies. A sum of no parts is inside.
@@ -82,4 +115,15 @@ impl Coordinates {
         let sides = parts.into_iter().map(|part| self.side(part));
         sides.fold(Side::Inside, Side::max)
     }
+}
+
+/// The side past the first of these limits that a target breaks.
+#[inline(always)]
+fn first_crossed<'a>(limits: impl Iterator<Item = Limit<'a>>, target: &[i64]) -> Option<Side> {
+    for limit in limits {
+        if !limit.holds(target) {
+            return Some(limit.side_past());
+        }
+    }
+    None
 }

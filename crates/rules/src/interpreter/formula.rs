@@ -1,68 +1,74 @@
-//! An expression that a user gives on its own, as for `--where`, `--sum` and `--claim`.
+//! An expression that a user gives on its own, to select, sum or claim something of positions.
 
-use pilebase::position::Numbering;
+use pilebase::position::{Numbering, Positions};
 
 use crate::eval::Machine;
 use crate::ir::{Expr, Slot};
 use crate::lower::{Context, Scope};
 use crate::syntax::parse_expression;
+use crate::text::on_one_line;
 use crate::{Error, Game};
 
 /// A checked expression that gives a number. Each thread needs its own clone.
 #[derive(Clone, Debug)]
 pub struct Formula {
     expr: Expr,
+    /// That of the game, if there is one.
     numbering: Option<Numbering>,
     variables: Vec<Slot>,
     machine: Machine,
 }
 
 impl Formula {
-    /// Checks `text`. It may use `variables`, and with a game its parameters, `let` names and axes or piles.
+    /// Checks `text`. It may use `variables`, and with a game its parameters, `let` names and axes
+    /// or piles.
     pub fn new(text: &str, game: Option<&Game>, variables: &[&str]) -> Result<Formula, Error> {
-        let text = text.replace(['\n', '\r'], " ");
-        let mut scope = game.map_or_else(|| Scope::new(0), |game| game.scope.clone());
-        scope.context = if game.is_some_and(|game| game.axes().is_empty()) {
-            Context::Bag
-        } else {
-            Context::Axes
+        let text = on_one_line(text);
+        let mut scope = game.map_or_else(|| Scope::new(0), |game| game.scope().clone());
+        scope.context = match game.map(Game::positions) {
+            Some(Positions::Coordinates(_)) => Context::Axes,
+            Some(Positions::Bags(_)) => Context::Bag,
+            None => Context::Constant,
         };
         scope.admit(&text);
-        let variables = variables
-            .iter()
-            .map(|name| scope.bind_number(name))
-            .collect();
-        let node = parse_expression(&text).map_err(|error| error.locate(&text))?;
-        let expr = scope.number(&node).map_err(|error| error.locate(&text))?;
+        let mut slots = Vec::new();
+        for name in variables {
+            slots.push(scope.bind_number(name));
+        }
+        let expr = parse_expression(&text)
+            .and_then(|node| scope.number(&node))
+            .map_err(|error| error.locate(&text))?;
         Ok(Formula {
             expr,
             numbering: game.map(|game| game.numbering().clone()),
-            variables,
-            machine: Machine::new(scope.slots),
+            variables: slots,
+            machine: Machine::new(scope.slots()),
         })
     }
 
-    /// The value at a position of the game, if one was given, and for these values of the variables.
+    /// The value at a position of the game, if one was given, and for these values of the
+    /// variables.
     #[inline]
     pub fn evaluate(&mut self, position: &[i64], variables: &[i64]) -> Result<i64, Error> {
         if let Some(numbering) = &self.numbering {
-            super::place(numbering, &mut self.machine, position);
+            self.machine.load(numbering.positions(), position);
         }
-        self.variables
-            .iter()
-            .zip(variables)
-            .for_each(|(&slot, &value)| self.machine.numbers[slot] = value);
-        self.machine.number(&self.expr).map_err(|_| {
-            let place = if position.is_empty() {
-                variables
-            } else {
-                position
-            };
-            Error::new(format!(
-                "the expression fails at {place:?}: {}",
-                self.machine.fault
-            ))
+        for (&slot, &value) in self.variables.iter().zip(variables) {
+            self.machine.numbers[slot] = value;
+        }
+        let value = self.machine.number(&self.expr);
+        value.map_err(|_| self.failure(position, variables))
+    }
+
+    #[cold]
+    fn failure(&self, position: &[i64], variables: &[i64]) -> Error {
+        let place = if position.is_empty() {
+            variables
+        } else {
+            position
+        };
+        let fault = self.machine.fault();
+        Error::new(format!("the expression fails at {place:?}: {fault}"))
             .with_help("guard that case with `and`, `or` or `if C then A else B`")
-        })
     }
 }

@@ -1,59 +1,58 @@
-//! The legal moves of a position, and the legal plays of a bag.
+//! The legal moves of a position.
 
-use pilebase::position::Numbering;
+use pilebase::position::{Coordinates, Positions, Side};
 
-use super::{Walker, coordinates, fault, place, stopped};
-use crate::eval::{Flow, Machine, Stop};
-use crate::game::describe_bag;
-use crate::ir::{Datum, Expr, Rule};
+use super::{Walker, failure};
+use crate::eval::{Flow, Halt, Machine, go_on_if};
+use crate::ir::{Datum, Expr, Part, Rule};
 use crate::{Error, Game};
 
-/// One legal move or play. Its target may be above the table's edge.
+/// One legal move or play. Its target may be beyond the table's edge.
 pub struct Move<'a> {
+    /// The line that it comes from.
     pub rule: &'a Rule,
     /// Its place among the `move` lines, or among the `play` lines.
     pub line: usize,
     /// The coordinates of each part, end to end; or the bag that a play leaves.
     pub target: &'a [i64],
-    /// The coordinates in a part; 0 for a play.
-    axes: usize,
-    machine: &'a Machine,
+    pub(super) part_count: usize,
+    pub(super) part_length: usize,
+    /// Holds the values of the rule's names.
+    pub(super) machine: &'a Machine,
 }
 
 impl Move<'_> {
     /// The independent parts that the move leaves: one, unless it makes a sum.
     #[inline]
     pub fn parts(&self) -> impl Iterator<Item = &[i64]> {
-        let length = self.target.len();
-        let (count, size) = if self.axes == 0 || self.axes == length {
-            (1, length)
-        } else {
-            (length / self.axes, self.axes)
-        };
-        (0..count).map(move |part| &self.target[part * size..][..size])
+        let length = self.part_length;
+        (0..self.part_count).map(move |part| &self.target[part * length..][..length])
     }
 
     /// The `with` and `for` names, and their values.
     pub fn bindings(&self) -> Vec<(&str, Datum)> {
-        let read = |variable: &Expr| match *variable {
-            Expr::ListVariable(slot) => self.machine.lists[slot].clone(),
-            Expr::Variable(slot) => Datum::Number(self.machine.numbers[slot]),
-            _ => Datum::Number(0),
-        };
-        self.rule
-            .shown
-            .iter()
-            .map(|(name, variable)| (name.as_str(), read(variable)))
+        let names = self.rule.shown.iter();
+        names
+            .map(|(name, variable)| (name.as_str(), self.read(variable)))
             .collect()
+    }
+
+    fn read(&self, variable: &Expr) -> Datum {
+        match *variable {
+            Expr::Variable(slot) => Datum::Number(self.machine.numbers[slot]),
+            Expr::ListVariable(slot) => self.machine.lists[slot].clone(),
+            // Only variables are shown.
+            _ => Datum::Number(0),
+        }
     }
 
     /// The name and the bindings: `take k=3`.
     pub fn label(&self) -> String {
-        self.bindings()
-            .iter()
-            .fold(self.rule.name.clone(), |label, (name, value)| {
-                format!("{label} {name}={value}")
-            })
+        let mut label = self.rule.name.clone();
+        for (name, value) in self.bindings() {
+            label += &format!(" {name}={value}");
+        }
+        label
     }
 }
 
@@ -65,173 +64,133 @@ impl Walker<'_> {
         position: &[i64],
         mut visit: impl FnMut(&Move) -> bool,
     ) -> Result<(), Error> {
-        walk(
-            self.game,
-            &mut self.machine,
-            &mut self.parts,
-            position,
-            &mut visit,
-        )
+        self.mover.moves(position, &mut visit)
+    }
+}
+
+/// Runs the `move` and `play` lines.
+#[derive(Clone)]
+pub(super) struct Mover<'g> {
+    pub game: &'g Game,
+    pub machine: Machine,
+    /// The target of the move in hand.
+    pub target: Vec<i64>,
+    /// The piles that the play in hand leaves alone.
+    pub untouched: Vec<i64>,
+    /// Whether a target below an axis is visited like a move.
+    pub keeps_below: bool,
+}
+
+impl<'g> Mover<'g> {
+    pub fn new(game: &'g Game) -> Mover<'g> {
+        Mover {
+            game,
+            machine: Machine::new(game.program().slots),
+            target: Vec::new(),
+            untouched: Vec::new(),
+            keeps_below: false,
+        }
     }
 
-    /// As `moves`, for the `play` lines on positive piles sorted largest first.
-    /// Piles of equal size are tried once.
-    pub fn plays(
+    #[inline]
+    pub fn moves(
         &mut self,
-        piles: &[i64],
-        mut visit: impl FnMut(&Move) -> bool,
+        position: &[i64],
+        visit: &mut impl FnMut(&Move) -> bool,
     ) -> Result<(), Error> {
-        plays(
-            self.game,
-            &mut self.machine,
-            &mut self.parts,
-            piles,
-            &mut visit,
-        )
+        match self.game.positions() {
+            Positions::Coordinates(coordinates) => self.move_lines(coordinates, position, visit),
+            Positions::Bags(_) => self.play_lines(position, visit),
+        }
+    }
+
+    fn move_lines(
+        &mut self,
+        coordinates: &Coordinates,
+        position: &[i64],
+        visit: &mut impl FnMut(&Move) -> bool,
+    ) -> Result<(), Error> {
+        self.machine
+            .load(Positions::Coordinates(coordinates), position);
+        for (line, rule) in self.game.program().moves.iter().enumerate() {
+            match self.move_line(coordinates, line, rule, visit) {
+                Ok(()) => {}
+                Err(Halt::Enough) => break,
+                Err(Halt::Fault) => return Err(self.move_failure(rule, position)),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn move_line(
+        &mut self,
+        coordinates: &Coordinates,
+        line: usize,
+        rule: &Rule,
+        visit: &mut impl FnMut(&Move) -> bool,
+    ) -> Flow {
+        let axes = coordinates.axes().len();
+        self.machine.clauses(&rule.clauses, &mut |machine| {
+            let part_count = write_target(machine, rule, axes, &mut self.target)?;
+            let found = Move {
+                rule,
+                line,
+                target: &self.target,
+                part_count,
+                part_length: axes,
+                machine,
+            };
+            // Asked of each part, this compiles to a test of the low ends alone.
+            let is_below = |part| coordinates.side(part) == Side::Below;
+            if found.parts().any(is_below) && !self.keeps_below {
+                return Ok(());
+            }
+            go_on_if(visit(&found))
+        })
+    }
+
+    #[cold]
+    fn move_failure(&self, rule: &Rule, position: &[i64]) -> Error {
+        let statement = format!("move `{}`", rule.name);
+        let place = self.game.describe(position);
+        failure(self.game, &self.machine, rule.span, &statement, &place)
     }
 }
 
-pub(super) fn walk(
-    game: &Game,
+/// Writes the parts of a move end to end, and counts them.
+#[inline(always)]
+fn write_target(
     machine: &mut Machine,
+    rule: &Rule,
+    axes: usize,
     target: &mut Vec<i64>,
-    position: &[i64],
-    visit: &mut impl FnMut(&Move) -> bool,
-) -> Result<(), Error> {
-    let Numbering::Grid(grid) = game.numbering() else {
-        return plays(game, machine, target, position, visit);
-    };
-    let axes = grid.axes();
-    place(game.numbering(), machine, position);
-    for (line, rule) in game.program().moves.iter().enumerate() {
-        let flow = machine.clauses(&rule.clauses, &mut |machine| {
-            target.clear();
-            for part in &rule.parts {
-                match &part.clauses[..] {
-                    [] => coordinates(machine, &part.position, axes.len(), target)?,
-                    clauses => machine.clauses(clauses, &mut |machine| {
-                        coordinates(machine, &part.position, axes.len(), target)?;
-                        machine.bound_list(target.len())
-                    })?,
-                }
-            }
-            let below = target
-                .iter()
-                .zip(axes.iter().cycle())
-                .any(|(&value, axis)| value < axis.low());
-            let go_on = below && !machine.keeps_below
-                || visit(&Move {
-                    rule,
-                    line,
-                    target,
-                    axes: axes.len(),
-                    machine,
-                });
-            if go_on { Ok(()) } else { Err(Stop::Enough) }
-        });
-        match stopped(flow) {
-            Ok(false) => {}
-            Ok(true) => break,
-            Err(_) => {
-                return Err(fault(
-                    game,
-                    machine,
-                    rule.span,
-                    &format!("move `{}`", rule.name),
-                    &game.describe(position),
-                ));
-            }
+) -> Flow<usize> {
+    target.clear();
+    let mut count = 0;
+    for part in &rule.parts {
+        if part.clauses.is_empty() {
+            machine.append_coordinates(&part.position, axes, target)?;
+            count += 1;
+        } else {
+            count += append_each(machine, part, axes, target)?;
         }
     }
-    Ok(())
+    Ok(count)
 }
 
-fn plays(
-    game: &Game,
+/// Appends the positions of `sum(POSITION for ...)`, and counts them.
+fn append_each(
     machine: &mut Machine,
-    bag: &mut Vec<i64>,
-    piles: &[i64],
-    visit: &mut impl FnMut(&Move) -> bool,
-) -> Result<(), Error> {
-    piles.clone_into(&mut machine.piles);
-    let mut left = std::mem::take(&mut machine.spare);
-    for (line, rule) in game.program().plays.iter().enumerate() {
-        left.clear();
-        left.extend_from_slice(if rule.with.is_empty() { &[] } else { piles });
-        let flow = pick(machine, &rule.with, &mut left, &mut |machine, left| {
-            machine.clauses(&rule.clauses, &mut |machine| {
-                bag.clear();
-                bag.extend_from_slice(left);
-                machine.extend(&rule.parts[0].position, bag)?;
-                let go_on = !settle(bag, left.len())
-                    || visit(&Move {
-                        rule,
-                        line,
-                        target: bag,
-                        axes: 0,
-                        machine,
-                    });
-                if go_on { Ok(()) } else { Err(Stop::Enough) }
-            })
-        });
-        match stopped(flow) {
-            Ok(false) => {}
-            Ok(true) => break,
-            Err(_) => {
-                return Err(fault(
-                    game,
-                    machine,
-                    rule.span,
-                    &format!("play `{}`", rule.name),
-                    &describe_bag(piles),
-                ));
-            }
-        }
-    }
-    machine.spare = left;
-    Ok(())
-}
-
-/// Binds each slot to a different pile, and runs `body` with the piles that are left.
-fn pick(
-    machine: &mut Machine,
-    slots: &[usize],
-    left: &mut Vec<i64>,
-    body: &mut impl FnMut(&mut Machine, &[i64]) -> Flow,
-) -> Flow {
-    let [slot, rest @ ..] = slots else {
-        return body(machine, left);
-    };
-    // The last pile of each size stands for them all, and has the fewest to shift after it.
-    for at in 0..left.len() {
-        if left.get(at + 1) != Some(&left[at]) {
-            let pile = left.remove(at);
-            machine.numbers[*slot] = pile;
-            machine.spend(1)?;
-            pick(machine, rest, left, body)?;
-            left.insert(at, pile);
-        }
-    }
-    Ok(())
-}
-
-/// Sorts the piles after the first `sorted` into place and drops the empty ones.
-/// Returns `false` if one is negative.
-#[inline]
-fn settle(bag: &mut Vec<i64>, sorted: usize) -> bool {
-    if bag.len() - sorted > 4 {
-        bag.sort_unstable_by(|a, b| b.cmp(a));
-    } else {
-        for mut at in sorted..bag.len() {
-            let pile = bag[at];
-            while at > 0 && bag[at - 1] < pile {
-                bag[at] = bag[at - 1];
-                at -= 1;
-            }
-            bag[at] = pile;
-        }
-    }
-    let legal = bag.last().is_none_or(|&least| least >= 0);
-    while bag.pop_if(|pile| *pile <= 0).is_some() {}
-    legal
+    part: &Part,
+    axes: usize,
+    target: &mut Vec<i64>,
+) -> Flow<usize> {
+    let mut count = 0;
+    machine.clauses(&part.clauses, &mut |machine| {
+        machine.append_coordinates(&part.position, axes, target)?;
+        count += 1;
+        machine.check_length(target.len())
+    })?;
+    Ok(count)
 }

@@ -1,16 +1,17 @@
-//! Where moves land: in a cell, or past the table's edge where an end line must decide.
+//! Where moves land: in a cell, or beyond the table's edge where an end line must decide.
 
-use pilebase::value::Judge;
+use pilebase::value::grundy;
 use pilebase::{Outcome, Value};
 
-use super::moves::{self, Move};
-use super::{Walker, end_line};
-use crate::eval::Machine;
+use super::Walker;
+use super::ends::Referee;
+use super::moves::{Move, Mover};
 use crate::{Error, Game};
 
 /// Where one part of a move lands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
+    /// In this cell of the table.
     Cell(u64),
     /// Outside the table, where the game is over with this result for the player to move.
     Ended(Outcome),
@@ -21,45 +22,27 @@ impl Walker<'_> {
     /// is over. `None` if it is outside the table and no end line holds, so that it has no value.
     #[inline]
     pub fn land(&mut self, part: &[i64]) -> Result<Option<Target>, Error> {
-        land(self.game, &mut self.second, part)
+        self.referee.land(part)
     }
 
-    /// As `moves`, with where each part lands. A target outside the table for which no end
-    /// line holds is an error.
+    /// As [`moves`](Walker::moves), with where each part [lands](Walker::land). A part that lands
+    /// nowhere is an error.
     pub fn targets(
         &mut self,
         position: &[i64],
-        mut visit: impl FnMut(&Move, &[Target]) -> bool,
+        visit: impl FnMut(&Move, &[Target]) -> bool,
     ) -> Result<(), Error> {
-        let Walker {
-            game,
-            machine,
-            second,
-            parts,
-            targets,
-            ..
-        } = self;
-        let mut failure = None;
-        moves::walk(game, machine, parts, position, &mut |play: &Move| {
-            targets.clear();
-            for part in play.parts() {
-                let landed = land(game, second, part);
-                match landed
-                    .and_then(|target| target.ok_or_else(|| outside(game, position, play, part)))
-                {
-                    Ok(target) => targets.push(target),
-                    Err(error) => {
-                        failure = Some(error);
-                        return false;
-                    }
-                }
-            }
-            visit(play, targets)
-        })?;
-        failure.map_or(Ok(()), Err)
+        visit_targets(
+            &mut self.mover,
+            &mut self.referee,
+            &mut self.landed,
+            position,
+            visit,
+        )
     }
 
-    /// A position's value, of the game's `solved_kind`, from the values in the cells that it moves to.
+    /// A position's value, in the game's solved valuation, from the values in the cells that it
+    /// moves to.
     ///
     /// An outcome stops at the first winning move, so an error in a later one goes unseen.
     pub fn value<E: From<Error>>(
@@ -68,56 +51,106 @@ impl Walker<'_> {
         mut look_up: impl FnMut(u64) -> Result<Value, E>,
     ) -> Result<Value, E> {
         if let Some(outcome) = self.ending(position)? {
-            return Ok(self.game.solved_valuation().ended(outcome));
+            return Ok(self.valuation.ended(outcome));
         }
-        let mut judge =
-            std::mem::replace(&mut self.judge, Judge::new(self.game.valuation(), false));
-        let valuation = self.game.solved_valuation();
+        let Walker {
+            mover,
+            referee,
+            landed,
+            valuation,
+            judge,
+            ..
+        } = self;
+        let mut value_of = |target: &Target| match *target {
+            Target::Cell(cell) => look_up(cell),
+            Target::Ended(outcome) => Ok(valuation.ended(outcome)),
+        };
+
         let mut failure = None;
-        let walked = self.targets(position, |_, targets| {
-            let mut value_of = |target: &Target| match *target {
-                Target::Cell(cell) => look_up(cell),
-                Target::Ended(outcome) => Ok(valuation.ended(outcome)),
-            };
-            let value = match targets {
+        let walked = visit_targets(mover, referee, landed, position, |_, targets| {
+            let after = match targets {
                 [only] => value_of(only),
-                parts => parts
-                    .iter()
-                    .try_fold(0, |sum, part| {
-                        Ok(sum ^ value_of(part)?.grundy().unwrap_or(0))
-                    })
-                    .map(Value::from_grundy),
+                parts => grundy::sum(parts.iter().map(&mut value_of)),
             };
-            match value {
-                Ok(value) => judge.add(value),
+            match after {
+                Ok(after) => judge.add(after),
                 Err(error) => failure = Some(error),
             }
             failure.is_none() && !judge.is_settled()
         });
-        let value = judge.verdict();
-        self.judge = judge;
+
+        // Taken even after an error, since it readies the judge for the next position.
+        let verdict = judge.verdict();
         walked?;
-        failure.map_or(Ok(value), Err)
+        failure.map_or(Ok(verdict), Err)
     }
 }
 
+/// [`Walker::targets`] on only the fields that it needs, so that a visitor may borrow the others.
 #[inline]
-fn land(game: &Game, machine: &mut Machine, part: &[i64]) -> Result<Option<Target>, Error> {
-    if let Some(cell) = game.numbering().index(part) {
-        return Ok(Some(Target::Cell(cell)));
+fn visit_targets(
+    mover: &mut Mover,
+    referee: &mut Referee,
+    landed: &mut Vec<Target>,
+    position: &[i64],
+    mut visit: impl FnMut(&Move, &[Target]) -> bool,
+) -> Result<(), Error> {
+    let mut failure = None;
+    mover.moves(
+        position,
+        &mut |play: &Move| match referee.land_parts(position, play, landed) {
+            Ok(()) => visit(play, landed),
+            Err(error) => {
+                failure = Some(error);
+                false
+            }
+        },
+    )?;
+    failure.map_or(Ok(()), Err)
+}
+
+impl Referee<'_> {
+    #[inline(always)]
+    fn land(&mut self, part: &[i64]) -> Result<Option<Target>, Error> {
+        match self.game.numbering().index(part) {
+            Some(cell) => Ok(Some(Target::Cell(cell))),
+            None => self.land_beyond(part),
+        }
     }
-    let line = end_line(game, machine, part)?;
-    Ok(line.map(|line| Target::Ended(game.program().ends[line].outcome)))
+
+    #[cold]
+    fn land_beyond(&mut self, part: &[i64]) -> Result<Option<Target>, Error> {
+        Ok(self.ending(part)?.map(Target::Ended))
+    }
+
+    /// Writes where each part of a move from `position` lands.
+    #[inline(always)]
+    fn land_parts(
+        &mut self,
+        position: &[i64],
+        play: &Move,
+        landed: &mut Vec<Target>,
+    ) -> Result<(), Error> {
+        landed.clear();
+        for part in play.parts() {
+            let Some(target) = self.land(part)? else {
+                return Err(leads_outside(self.game, position, play, part));
+            };
+            landed.push(target);
+        }
+        Ok(())
+    }
 }
 
 #[cold]
-fn outside(game: &Game, position: &[i64], play: &Move, part: &[i64]) -> Error {
-    let (from, to) = (game.describe(position), game.describe(part));
+fn leads_outside(game: &Game, position: &[i64], play: &Move, part: &[i64]) -> Error {
     let message = format!(
-        "`{}` leads from {from} to {to}, which is outside the table",
-        play.label()
+        "`{}` leads from {} to {}, which is outside the table",
+        play.label(),
+        game.describe(position),
+        game.describe(part)
     );
-    let help = "if there is no such move, guard it with `if`; if it ends the game, add a `win`, `lose` or `draw` line; \
-                otherwise the table needs wider bounds";
+    let help = "if there is no such move, guard it with `if`; if it ends the game, add a `win`, \
+                `lose` or `draw` line; otherwise the table needs wider bounds";
     game.error(Some(play.rule.span), message, help)
 }

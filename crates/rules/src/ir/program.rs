@@ -28,6 +28,13 @@ pub struct Program {
     pub moves_depend_on_bounds: bool,
 }
 
+impl Program {
+    /// The first `move` line that makes a sum.
+    pub(crate) fn first_sum(&self) -> Option<&Rule> {
+        self.moves.iter().find(|rule| rule.is_sum())
+    }
+}
+
 /// A `move` or a `play` line.
 #[derive(Clone, Debug)]
 pub struct Rule {

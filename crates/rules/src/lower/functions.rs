@@ -1,10 +1,11 @@
 //! Calls: the functions of the language, and the arguments that each takes.
 
-use super::scope::{Scope, Type};
+use super::scope::Scope;
+use super::types::Type;
 use crate::Error;
 use crate::error::{Span, suggest};
 use crate::ir::{Expr, Fold, Op, Sequence, Unary};
-use crate::syntax::ast::{Name, Node};
+use crate::syntax::ast::{Identifier, Node};
 
 #[derive(Clone, Copy)]
 enum Builtin {
@@ -72,7 +73,7 @@ pub(super) fn exists(name: &str) -> bool {
 impl Scope {
     pub(super) fn call(
         &mut self,
-        name: &Name,
+        name: &Identifier,
         arguments: &[Node],
         span: Span,
     ) -> Result<(Expr, Type), Error> {
@@ -119,7 +120,7 @@ impl Scope {
     }
 }
 
-fn unknown_function(name: &Name) -> Error {
+fn unknown_function(name: &Identifier) -> Error {
     let help = match name.text.as_str() {
         "range" => "write `a..b`, which leaves `b` out, or `a..=b`".into(),
         "pow" => "write `a ** b`".into(),

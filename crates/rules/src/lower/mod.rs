@@ -1,12 +1,20 @@
-//! From the syntax tree to checked rules: names, types, constants and the positions.
+//! From the syntax tree to checked rules: names, types, constants and the table's positions.
+//!
+//! `outline` first checks which statements appear together. `statements` then takes them in order,
+//! with a [`Scope`] that holds the names declared so far and lowers their expressions.
 
+mod constants;
+mod dependence;
 mod expression;
 mod functions;
+mod outline;
 mod parameters;
 mod positions;
+mod rule;
 mod scope;
 mod statements;
 mod target;
+mod types;
 
 pub(crate) use scope::{Context, Scope};
-pub(crate) use statements::{Lowered, lower};
+pub(crate) use statements::lower;

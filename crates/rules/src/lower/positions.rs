@@ -11,7 +11,7 @@ use crate::Error;
 use crate::error::{Span, suggest};
 use crate::ir::{Expr, Op, Unary};
 use crate::linear::Linear;
-use crate::syntax::ast::{Name, Node};
+use crate::syntax::ast::{Identifier, Node};
 
 const WHERE_HELP: &str = "`where` compares sums of axes times constants, as in \
     `where a + 2 * b <= size`; put other conditions on the moves or in an end line";
@@ -61,7 +61,11 @@ impl Scope {
     }
 
     /// The numbering of the bags that a `piles` line allows.
-    pub(super) fn bags(&mut self, limits: &[(Name, Node)], span: Span) -> Result<BagRanks, Error> {
+    pub(super) fn bags(
+        &mut self,
+        limits: &[(Identifier, Node)],
+        span: Span,
+    ) -> Result<BagRanks, Error> {
         let [total, count, size] = self.bag_limits(limits)?;
         let is_finite = total.is_some() || (count.is_some() && size.is_some());
         if !is_finite {
@@ -77,7 +81,7 @@ impl Scope {
     }
 
     /// The number given for each of [`BAG_WORDS`].
-    fn bag_limits(&mut self, limits: &[(Name, Node)]) -> Result<[Option<u64>; 3], Error> {
+    fn bag_limits(&mut self, limits: &[(Identifier, Node)]) -> Result<[Option<u64>; 3], Error> {
         let mut given = [None; 3];
         for (word, value) in limits {
             let unused = || (0..BAG_WORDS.len()).filter(|&at| given[at].is_none());

@@ -1,267 +1,228 @@
-//! Checking statements, and that together they make one game.
+//! Lowering a file, one statement at a time.
 
-use std::collections::BTreeSet;
 use std::mem::take;
 
-use pilebase::position::MAX_AXES;
-use pilebase::position::Numbering;
-use pilebase::{Axis, ValueKind};
+use pilebase::Axis;
+use pilebase::Outcome;
+use pilebase::position::{BagRanks, Constraint, Numbering};
+use pilebase::value::Valuation;
 
-use super::scope::{Context, Global, Scope, Type};
+use super::dependence::ParameterUses;
+use super::outline::{self, Declared};
+use super::scope::{Context, Meaning, Scope};
 use super::{parameters, positions};
 use crate::error::Span;
-use crate::ir::{Clause, End, Opening, Part, Program, Rule};
-use crate::syntax::ast::{self, Statement};
+use crate::ir::{End, Opening, Program};
+use crate::syntax::ast::{Identifier, Node, RuleNode, Statement, StatementNode};
 use crate::syntax::parse_file;
 use crate::{Error, Settings};
 
+/// All that a rule file says, with its parameters settled.
 pub(crate) struct Lowered {
     pub program: Program,
     pub numbering: Numbering,
+    /// Each parameter's name and value, as a table stores them.
     pub parameters: Vec<(String, String)>,
     /// What a `value` line asks for.
-    pub kind: Option<ValueKind>,
+    pub valuation: Option<Valuation>,
+    /// The names in force at the end of the file.
     pub scope: Scope,
 }
 
 pub(crate) fn lower(text: &str, settings: &Settings) -> Result<Lowered, Error> {
-    let statements = parse_file(text)?;
-    let count = check_outline(&statements)?;
-    parameters::check_names(settings, statements.iter().map(|(statement, _)| statement))?;
-    let mut scope = Scope::new(count);
-    scope.admit(text);
-    let mut program = Program::default();
-    let (mut axes, mut constraints, mut bags, mut parameters, mut kind) =
-        (vec![], vec![], None, vec![], None);
-    let (mut last_state, mut last_where) = (Span::default(), Span::default());
-    let (mut in_bounds, mut in_moves) = (BTreeSet::new(), BTreeSet::new());
-    // What each parameter's default was worked out from.
-    let mut sources: Vec<(usize, BTreeSet<usize>)> = Vec::new();
-    for (statement, span) in statements {
-        scope.locals.clear();
-        scope.parameters_read.clear();
+    let lines = parse_file(text)?;
+    let declared = outline::check(&lines)?;
+    parameters::check_names(settings, &lines)?;
+
+    let mut lowering = Lowering::new(declared, settings);
+    lowering.scope.admit(text);
+    for line in lines {
+        lowering.line(line)?;
+    }
+    lowering.finish()
+}
+
+/// What the statements so far have said.
+struct Lowering<'s> {
+    declared: Declared,
+    settings: &'s Settings,
+    scope: Scope,
+    program: Program,
+    extent: TableExtent,
+    parameters: Vec<(String, String)>,
+    uses: ParameterUses,
+    valuation: Option<Valuation>,
+}
+
+/// What the `state`, `where` and `piles` lines so far have said.
+#[derive(Default)]
+struct TableExtent {
+    axes: Vec<Axis>,
+    constraints: Vec<Constraint>,
+    bags: Option<BagRanks>,
+    /// The line to blame if the axes are too large.
+    last_state: Span,
+    /// The line to blame if the constraints are too many or too large.
+    last_where: Span,
+}
+
+impl TableExtent {
+    fn numbering(self) -> Result<Numbering, Error> {
+        if let Some(bags) = self.bags {
+            return Ok(Numbering::Ranks(bags));
+        }
+        let grid = positions::grid(
+            self.axes,
+            self.constraints,
+            self.last_state,
+            self.last_where,
+        )?;
+        Ok(Numbering::Grid(grid))
+    }
+}
+
+impl<'s> Lowering<'s> {
+    fn new(declared: Declared, settings: &'s Settings) -> Lowering<'s> {
+        Lowering {
+            declared,
+            settings,
+            scope: Scope::new(declared.axes()),
+            program: Program::default(),
+            extent: TableExtent::default(),
+            parameters: Vec::new(),
+            uses: ParameterUses::default(),
+            valuation: None,
+        }
+    }
+
+    fn line(&mut self, StatementNode { statement, span }: StatementNode) -> Result<(), Error> {
         match statement {
-            Statement::Param(name, default) => {
-                parameters.push((
-                    name.text.clone(),
-                    scope.parameter(&name, &default, settings)?.to_string(),
-                ));
-                sources.push((scope.globals.len() - 1, take(&mut scope.parameters_read)));
+            Statement::Param { name, default } => self.param_line(name, &default)?,
+            Statement::Let { name, value } => self.let_line(&name, value)?,
+            Statement::State { names, range } => self.state_line(&names, &range, span)?,
+            Statement::Where(condition) => self.where_line(&condition, span)?,
+            Statement::Piles(bounds) => self.extent.bags = Some(self.scope.bags(&bounds, span)?),
+            Statement::Move(rule) => self.move_line(&rule, span)?,
+            Statement::Play(rule) => self.program.plays.push(self.scope.play_rule(&rule, span)?),
+            Statement::End { outcome, condition } => self.end_line(outcome, &condition, span)?,
+            Statement::Misere => self.program.misere = Some(span),
+            Statement::Value(valuation) => self.valuation = Some(valuation),
+            Statement::Opening {
+                name,
+                numbers,
+                position,
+            } => {
+                self.opening_line(name, &numbers, &position, span)?;
             }
-            Statement::Let(name, value) => {
-                scope.context = Context::Unknown;
-                scope.expression(&value)?;
-                scope.declare(&name, Global::Let(value.into()))?;
-            }
-            Statement::State(names, range) => {
-                let (low, high) = scope.bounds(&range)?;
-                for name in &names {
-                    scope.declare(name, Global::Axis(axes.len()))?;
-                    axes.push(Axis::new(&name.text, low, high));
-                }
-                in_bounds.append(&mut scope.parameters_read);
-                last_state = span;
-            }
-            Statement::Where(condition) => {
-                constraints.extend(scope.constraints(&condition, count)?);
-                last_where = span;
-            }
-            Statement::Move(rule) => {
-                program.moves.push(scope.rule(&rule, Some(count), span)?);
-                in_moves.append(&mut scope.parameters_read);
-            }
-            Statement::Play(rule) => program.plays.push(scope.rule(&rule, None, span)?),
-            Statement::End(outcome, condition) => {
-                scope.context = if count > 0 {
-                    Context::Axes
-                } else {
-                    Context::Bag
-                };
-                program.ends.push(End {
-                    outcome,
-                    condition: scope.number(&condition)?,
-                    span,
-                });
-                in_moves.append(&mut scope.parameters_read);
-            }
-            Statement::Misere => program.misere = Some(span),
-            Statement::Value(value) => kind = Some(value),
-            Statement::Opening(name, numbers, position) => {
-                scope.context = Context::Constant;
-                let numbers = scope.typed(&numbers, Type::NUMBERS)?;
-                let slot = scope.bind_number(&name.text);
-                let position = scope.position(&position, count)?;
-                program.opening = Some(Opening {
-                    name: name.text,
-                    slot,
-                    numbers,
-                    position,
-                    span,
-                });
-            }
-            Statement::Piles(limits) => bags = Some(scope.bags(&limits, span)?),
-            Statement::Reduce(position) => {
-                scope.context = Context::Bag;
-                program.reduce = Some((scope.position(&position, count)?, span));
-            }
+            Statement::Reduce(position) => self.reduce_line(&position, span)?,
         }
+        self.scope.locals.clear();
+        self.scope.parameters_read.clear();
+        Ok(())
     }
-    for (parameter, read) in sources.iter().rev() {
-        for set in [&mut in_bounds, &mut in_moves]
-            .into_iter()
-            .filter(|set| set.contains(parameter))
-        {
-            set.extend(read);
-        }
-    }
-    scope.locals.clear();
-    program.slots = scope.slots;
-    program.xor_powers = take(&mut scope.xor_powers);
-    program.moves_depend_on_bounds = !in_bounds.is_disjoint(&in_moves);
-    let numbering = match bags {
-        Some(bags) => Numbering::Ranks(bags),
-        None => Numbering::Grid(positions::grid(axes, constraints, last_state, last_where)?),
-    };
-    Ok(Lowered {
-        program,
-        numbering,
-        parameters,
-        kind,
-        scope,
-    })
-}
 
-impl Scope {
-    /// A move in a game of this many axes, or with `None` a play.
-    fn rule(&mut self, rule: &ast::Rule, axes: Option<usize>, span: Span) -> Result<Rule, Error> {
-        self.context = if axes.is_some() {
-            Context::Axes
-        } else {
-            Context::Bag
-        };
-        let with: Vec<_> = rule
-            .with
-            .iter()
-            .map(|name| self.bind_number(&name.text))
-            .collect();
-        if let Some((_, twice)) = rule
-            .with
-            .iter()
-            .enumerate()
-            .find(|(at, name)| rule.with[..*at].iter().any(|other| other.text == name.text))
-        {
-            return Err(Error::at(twice.span, "two piles have this name")
-                .with_help("give each pile its own"));
+    fn param_line(&mut self, name: Identifier, default: &Node) -> Result<(), Error> {
+        let (value, holds) = self.scope.parameter(&name, default, self.settings)?;
+        let stored = value.to_string();
+        let number = self
+            .scope
+            .declare(&name, Meaning::Parameter(value, holds))?;
+        let sources = take(&mut self.scope.parameters_read);
+        self.uses.in_defaults.push((number, sources));
+        self.parameters.push((name.text, stored));
+        Ok(())
+    }
+
+    fn let_line(&mut self, name: &Identifier, value: Node) -> Result<(), Error> {
+        // Each use lowers it again. This finds its faults even if there is no use.
+        self.scope.context = Context::Unknown;
+        self.scope.expression(&value)?;
+        self.scope.declare(name, Meaning::Let(value.into()))?;
+        Ok(())
+    }
+
+    fn state_line(&mut self, names: &[Identifier], range: &Node, span: Span) -> Result<(), Error> {
+        let (low, high) = self.scope.bounds(range)?;
+        for name in names {
+            let slot = self.extent.axes.len();
+            self.scope.declare(name, Meaning::Axis(slot))?;
+            self.extent.axes.push(Axis::new(&name.text, low, high));
         }
-        let clauses = self.clauses(&rule.clauses)?;
-        let is_shown = |slot| {
-            with.contains(&slot)
-                || clauses
-                    .iter()
-                    .any(|c| matches!(c, Clause::For(own, _) if *own == slot))
+        self.extent.last_state = span;
+        self.uses.in_bounds.append(&mut self.scope.parameters_read);
+        Ok(())
+    }
+
+    fn where_line(&mut self, condition: &Node, span: Span) -> Result<(), Error> {
+        let constraints = self.scope.constraints(condition, self.declared.axes())?;
+        self.extent.constraints.extend(constraints);
+        self.extent.last_where = span;
+        Ok(())
+    }
+
+    fn move_line(&mut self, rule: &RuleNode, span: Span) -> Result<(), Error> {
+        let rule = self.scope.move_rule(rule, self.declared.axes(), span)?;
+        self.program.moves.push(rule);
+        self.uses.in_moves.append(&mut self.scope.parameters_read);
+        Ok(())
+    }
+
+    fn end_line(&mut self, outcome: Outcome, condition: &Node, span: Span) -> Result<(), Error> {
+        self.scope.context = match self.declared {
+            Declared::Coordinates { .. } => Context::Axes,
+            Declared::Bags => Context::Bag,
         };
-        let locals = self
-            .locals
-            .clone()
-            .into_iter()
-            .filter(|&(_, slot, _)| is_shown(slot));
-        let shown = locals
-            .map(|(name, slot, kind)| (name, self.read(slot, kind)))
-            .collect();
-        let parts = match axes {
-            Some(axes) => self.parts(&rule.target, axes)?,
-            None => vec![Part {
-                clauses: Vec::new(),
-                position: self.typed(&rule.target, Type::NUMBERS)?,
-            }],
-        };
-        Ok(Rule {
-            name: rule.name.text.clone(),
+        let condition = self.scope.number(condition)?;
+        self.program.ends.push(End {
+            outcome,
+            condition,
             span,
-            with,
-            clauses,
-            parts,
-            shown,
-        })
+        });
+        self.uses.in_moves.append(&mut self.scope.parameters_read);
+        Ok(())
     }
-}
 
-/// Checks which statements appear together, and counts the axes.
-fn check_outline(statements: &[(Statement, Span)]) -> Result<usize, Error> {
-    let spans = |is: fn(&Statement) -> bool| {
-        statements
-            .iter()
-            .filter(move |(line, _)| is(line))
-            .map(|&(_, span)| span)
-    };
-    let states = spans(|line| matches!(line, Statement::State(..)));
-    let plays = spans(|line| matches!(line, Statement::Play(_)));
-    let piles = spans(|line| matches!(line, Statement::Piles(_)));
-    let reduces = spans(|line| matches!(line, Statement::Reduce(_)));
-    let openings = spans(|line| matches!(line, Statement::Opening(..)));
-    let values = spans(|line| matches!(line, Statement::Value(_)));
-    let on_axes = spans(|line| {
-        matches!(
-            line,
-            Statement::Move(_)
-                | Statement::Where(_)
-                | Statement::Opening(..)
-                | Statement::Reduce(_)
-        )
-    });
-    let [state, play, bags, reduce] =
-        [&states, &plays, &piles, &reduces].map(|spans| spans.clone().next());
-    let axes = statements
-        .iter()
-        .map(|(line, _)| {
-            if let Statement::State(names, _) = line {
-                names.len()
-            } else {
-                0
-            }
+    fn opening_line(
+        &mut self,
+        name: Identifier,
+        numbers: &Node,
+        position: &Node,
+        span: Span,
+    ) -> Result<(), Error> {
+        self.scope.context = Context::Constant;
+        let numbers = self.scope.numbers(numbers)?;
+        let slot = self.scope.bind_number(&name.text);
+        let position = self.scope.position(position, self.declared.axes())?;
+        self.program.opening = Some(Opening {
+            name: name.text,
+            slot,
+            numbers,
+            position,
+            span,
+        });
+        Ok(())
+    }
+
+    fn reduce_line(&mut self, position: &Node, span: Span) -> Result<(), Error> {
+        self.scope.context = Context::Bag;
+        let position = self.scope.position(position, self.declared.axes())?;
+        self.program.reduce = Some((position, span));
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Lowered, Error> {
+        let program = Program {
+            slots: self.scope.slots(),
+            xor_powers: take(&mut self.scope.xor_powers),
+            moves_depend_on_bounds: self.uses.moves_depend_on_bounds(),
+            ..self.program
+        };
+        Ok(Lowered {
+            program,
+            numbering: self.extent.numbering()?,
+            parameters: self.parameters,
+            valuation: self.valuation,
+            scope: self.scope,
         })
-        .sum();
-    let faults = [
-        (
-            [piles, reduces, openings, values]
-                .into_iter()
-                .find_map(|mut spans| spans.nth(1)),
-            "a game has only one such line",
-            "keep one of them",
-        ),
-        (
-            bags.and(state),
-            "a game has `piles` bounds or `state` axes, not both",
-            "use `reduce` in place of `piles`",
-        ),
-        (
-            on_axes.clone().next().filter(|_| axes == 0),
-            "this line needs axes",
-            "add a line like `state n in 0..=100`; on a bag of piles, moves are `play` lines",
-        ),
-        (
-            play.filter(|_| bags.or(reduce).is_none()),
-            "`play` lines need bounds on the bag, or a reduction",
-            "add a line like `piles total 40`; on `state` axes, write `move`",
-        ),
-        (
-            bags.or(reduce).filter(|_| play.is_none()),
-            "this line needs `play` lines",
-            "add one like `play take with p -> [p - 1]`",
-        ),
-        (
-            states.clone().next_back().filter(|_| axes > MAX_AXES),
-            "a table has at most 16 axes",
-            "for many piles, use `piles` and `play`",
-        ),
-    ];
-    if let Some((Some(span), message, help)) = faults.into_iter().find(|(span, ..)| span.is_some())
-    {
-        return Err(Error::at(span, message).with_help(help));
     }
-    if state.or(bags).is_none() {
-        return Err(Error::new("the rules declare no positions")
-            .with_help("add a line like `state n in 0..=100`"));
-    }
-    Ok(axes)
 }

@@ -1,22 +1,26 @@
 //! The syntax tree.
 
-use pilebase::{Outcome, ValueKind};
+use pilebase::Outcome;
+use pilebase::value::Valuation;
 
 use crate::error::Span;
 use crate::ir::{Op, Unary};
 
+/// A name, and where it is written.
 #[derive(Clone, Debug)]
-pub(crate) struct Name {
+pub(crate) struct Identifier {
     pub text: String,
     pub span: Span,
 }
 
+/// An expression, and where it is written.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub syntax: Syntax,
     pub span: Span,
 }
 
+/// The forms of expression. Most lower to the [`Expr`](crate::ir::Expr) of the same name.
 #[derive(Clone, Debug)]
 pub(crate) enum Syntax {
     Number(i64),
@@ -34,39 +38,66 @@ pub(crate) enum Syntax {
         inclusive: bool,
     },
     List(Vec<Node>),
-    Comprehension(Box<Node>, Vec<Clause>),
+    Comprehension(Box<Node>, Vec<ClauseNode>),
     Index(Box<Node>, Box<Node>),
-    Call(Name, Vec<Node>),
+    Call(Identifier, Vec<Node>),
 }
 
+/// `for x in SEQ`, `y = EXPR` or `if COND`.
 #[derive(Clone, Debug)]
-pub(crate) enum Clause {
-    For(Name, Node),
-    Let(Name, Node),
+pub(crate) enum ClauseNode {
+    For(Identifier, Node),
+    Let(Identifier, Node),
     If(Node),
 }
 
-/// A `move` or a `play` line.
+/// What follows `move` or `play`.
 #[derive(Debug)]
-pub(crate) struct Rule {
-    pub name: Name,
-    pub with: Vec<Name>,
-    pub clauses: Vec<Clause>,
+pub(crate) struct RuleNode {
+    pub name: Identifier,
+    /// The piles that a play picks up.
+    pub with: Vec<Identifier>,
+    pub clauses: Vec<ClauseNode>,
     pub target: Node,
+}
+
+/// A statement, and where it is written. It may run on over indented lines of text.
+#[derive(Debug)]
+pub(crate) struct StatementNode {
+    pub statement: Statement,
+    pub span: Span,
 }
 
 #[derive(Debug)]
 pub(crate) enum Statement {
-    Param(Name, Node),
-    Let(Name, Node),
-    State(Vec<Name>, Node),
+    Param {
+        name: Identifier,
+        default: Node,
+    },
+    Let {
+        name: Identifier,
+        value: Node,
+    },
+    State {
+        names: Vec<Identifier>,
+        range: Node,
+    },
     Where(Node),
-    Move(Rule),
-    Play(Rule),
-    End(Outcome, Node),
+    Move(RuleNode),
+    Play(RuleNode),
+    /// `win if`, `lose if` or `draw if`.
+    End {
+        outcome: Outcome,
+        condition: Node,
+    },
     Misere,
-    Value(ValueKind),
-    Opening(Name, Node, Node),
-    Piles(Vec<(Name, Node)>),
+    Value(Valuation),
+    Opening {
+        name: Identifier,
+        numbers: Node,
+        position: Node,
+    },
+    /// Each bound's word and number.
+    Piles(Vec<(Identifier, Node)>),
     Reduce(Node),
 }

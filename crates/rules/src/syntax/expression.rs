@@ -1,6 +1,6 @@
 //! Expressions, by precedence climbing.
 
-use super::ast::{Clause, Name, Node, Syntax};
+use super::ast::{ClauseNode, Node, Syntax};
 use super::lexer::{self, Token};
 use super::parser::Parser;
 use crate::Error;
@@ -156,11 +156,7 @@ impl Parser<'_> {
     }
 
     fn name_or_call(&mut self, text: &str) -> Result<Syntax, Error> {
-        let name = Name {
-            text: text.into(),
-            span: self.span(),
-        };
-        self.advance();
+        let name = self.take_name(text);
         if self.eat("(") {
             Ok(Syntax::Call(name, self.arguments()?))
         } else {
@@ -231,11 +227,11 @@ impl Parser<'_> {
     }
 
     /// Any `for x in SEQ, y = EXPR` and `if COND`, in order.
-    pub(super) fn clauses(&mut self) -> Result<Vec<Clause>, Error> {
+    pub(super) fn clauses(&mut self) -> Result<Vec<ClauseNode>, Error> {
         let mut clauses = Vec::new();
         loop {
             if self.eat("if") {
-                clauses.push(Clause::If(self.expression()?));
+                clauses.push(ClauseNode::If(self.expression()?));
             } else if self.eat("for") || (!clauses.is_empty() && self.eat(",")) {
                 clauses.push(self.naming_clause()?);
             } else {
@@ -250,14 +246,14 @@ impl Parser<'_> {
     }
 
     /// `x in SEQ` or `y = EXPR`.
-    fn naming_clause(&mut self) -> Result<Clause, Error> {
+    fn naming_clause(&mut self) -> Result<ClauseNode, Error> {
         const HELP: &str =
             "write `for x in SEQUENCE`, and `, y in SEQUENCE` or `, y = VALUE` for more";
         let name = self.name(HELP)?;
         if self.eat("=") {
-            Ok(Clause::Let(name, self.expression()?))
+            Ok(ClauseNode::Let(name, self.expression()?))
         } else {
-            Ok(Clause::For(name, self.expression_after("in", HELP)?))
+            Ok(ClauseNode::For(name, self.expression_after("in", HELP)?))
         }
     }
 

@@ -4,6 +4,7 @@ pub(crate) mod ast;
 mod expression;
 mod lexer;
 mod parser;
+mod slips;
 mod statement;
 
 pub(crate) use expression::parse_expression;

@@ -1,13 +1,17 @@
-//! A cursor over tokens.
+//! A cursor over tokens, and the errors for finding the wrong one.
 
-use super::ast::Name;
-use super::lexer::{self, Token};
+use super::ast::Identifier;
+use super::lexer::{self, Lexeme, Token};
 use crate::Error;
 use crate::error::Span;
 use crate::limits::MAX_DEPTH;
 
+/// What messages call a [`Token::Break`].
+pub(super) const END_OF_STATEMENT: &str = "the end of the statement";
+
 pub(super) struct Parser<'a> {
-    tokens: Vec<(Token<'a>, Span)>,
+    lexemes: Vec<Lexeme<'a>>,
+    /// The place of the next token.
     at: usize,
     /// The levels above the node being read.
     pub depth: usize,
@@ -18,7 +22,7 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Result<Parser<'a>, Error> {
         Ok(Parser {
-            tokens: lexer::tokenize(text)?,
+            lexemes: lexer::tokenize(text)?,
             at: 0,
             depth: 0,
             deepest: 0,
@@ -26,63 +30,76 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_done(&self) -> bool {
-        self.at >= self.tokens.len()
+        self.at >= self.lexemes.len()
     }
 
+    /// The next token.
     pub fn peek(&self) -> Token<'a> {
         self.ahead(0)
     }
 
+    /// The token so many after the next. Past the end of the text there are only breaks.
     pub fn ahead(&self, count: usize) -> Token<'a> {
-        self.tokens
-            .get(self.at + count)
-            .map_or(Token::Break, |&(token, _)| token)
+        let lexeme = self.lexemes.get(self.at + count);
+        lexeme.map_or(Token::Break, |lexeme| lexeme.token)
     }
 
-    /// The span of the next token.
+    /// The span of the next token, or of the last if there is no next.
     pub fn span(&self) -> Span {
-        self.tokens
-            .get(self.at)
-            .or(self.tokens.last())
-            .map_or(Span::default(), |&(_, span)| span)
+        let lexeme = self.lexemes.get(self.at).or(self.lexemes.last());
+        lexeme.map_or(Span::default(), |lexeme| lexeme.span)
     }
 
     /// From `start` to the end of the last token taken.
     pub fn since(&self, start: Span) -> Span {
-        start.to(self
-            .tokens
-            .get(self.at.wrapping_sub(1))
-            .map_or(start, |&(_, span)| span))
+        let last = self.at.checked_sub(1).and_then(|at| self.lexemes.get(at));
+        last.map_or(start, |last| start.to(last.span))
     }
 
+    /// Takes the next token.
     pub fn advance(&mut self) {
         self.at += 1;
     }
 
+    /// Takes the next token if it is this symbol, and says whether it was.
     pub fn eat(&mut self, symbol: &'static str) -> bool {
-        let found = self.peek() == Token::Symbol(symbol);
-        self.at += usize::from(found);
-        found
+        let is_next = self.peek() == Token::Symbol(symbol);
+        if is_next {
+            self.advance();
+        }
+        is_next
     }
 
+    /// Takes the next token, which must be this symbol.
     pub fn expect(&mut self, symbol: &'static str, help: &str) -> Result<(), Error> {
         if self.eat(symbol) {
-            Ok(())
-        } else {
-            Err(self.unexpected(&format!("`{symbol}`"), help))
+            return Ok(());
+        }
+        // In place of `in`, an `=` is not meant to compare.
+        if symbol == "in" && self.peek() == Token::Symbol("=") {
+            return Err(self.mismatch("`in`", help));
+        }
+        Err(self.unexpected(&format!("`{symbol}`"), help))
+    }
+
+    /// Takes the next token, which must be a name.
+    pub fn name(&mut self, help: &str) -> Result<Identifier, Error> {
+        match self.peek() {
+            Token::Name(text) => Ok(self.take_name(text)),
+            // In place of a name, a symbol is none of the slips that `unexpected` knows.
+            Token::Symbol(_) => Err(self.mismatch("a name", help)),
+            Token::Number(_) | Token::Break => Err(self.unexpected("a name", help)),
         }
     }
 
-    pub fn name(&mut self, help: &str) -> Result<Name, Error> {
-        let Token::Name(text) = self.peek() else {
-            return Err(self.unexpected("a name", help));
-        };
-        let name = Name {
-            text: text.into(),
-            span: self.span(),
-        };
+    /// Takes the next token, which is the name `text`.
+    pub fn take_name(&mut self, text: &str) -> Identifier {
+        let span = self.span();
         self.advance();
-        Ok(name)
+        Identifier {
+            text: text.into(),
+            span,
+        }
     }
 
     /// One or more of something, separated by commas.
@@ -101,37 +118,36 @@ impl<'a> Parser<'a> {
     pub fn reach(&mut self, depth: usize) -> Result<(), Error> {
         self.deepest = self.deepest.max(depth);
         if depth > MAX_DEPTH {
-            Err(too_deep(self.span()))
-        } else {
-            Ok(())
+            return Err(too_deep(self.span()));
         }
+        Ok(())
     }
 
+    /// The next token is not what was wanted. A common slip gets its own remedy in place of `help`.
     pub fn unexpected(&self, wanted: &str, help: &str) -> Error {
-        let (found, help) = match self.peek() {
-            Token::Break if matches!(self.ahead(1), Token::Symbol(_) | Token::Number(_)) => (
-                "the end of the statement".into(),
-                "indent the next line to make it part of this statement",
-            ),
-            Token::Break => ("the end of the statement".into(), help),
-            Token::Symbol(text) if wanted == "a name" => (format!("`{text}`"), help),
-            Token::Symbol("=") if wanted != "`in`" => ("`=`".into(), "write `==` to compare"),
-            Token::Symbol("in") => (
-                "`in`".into(),
-                "to test for an item, write `any(y == x for y in LIST)`",
-            ),
-            Token::Symbol(text) => (format!("`{text}`"), help),
-            Token::Name(text) => (format!("`{text}`"), help),
-            Token::Number(number) => (format!("`{number}`"), help),
+        let help = match (self.peek(), self.ahead(1)) {
+            (Token::Break, Token::Symbol(_) | Token::Number(_)) => {
+                "indent the next line to make it part of this statement"
+            }
+            (Token::Symbol("="), _) => "write `==` to compare",
+            (Token::Symbol("in"), _) => "to test for an item, write `any(y == x for y in LIST)`",
+            _ => help,
+        };
+        self.mismatch(wanted, help)
+    }
+
+    fn mismatch(&self, wanted: &str, help: &str) -> Error {
+        let found = match self.peek() {
+            Token::Symbol(text) | Token::Name(text) => format!("`{text}`"),
+            Token::Number(number) => format!("`{number}`"),
+            Token::Break => END_OF_STATEMENT.into(),
         };
         Error::at(self.span(), format!("expected {wanted}, found {found}")).with_help(help)
     }
 }
 
 pub(crate) fn too_deep(span: Span) -> Error {
-    Error::at(
-        span,
-        format!("this expression is more than {MAX_DEPTH} levels deep"),
-    )
-    .with_help("use `sum`, `any` or `all` over a list in place of a long chain")
+    let message = format!("this expression is more than {MAX_DEPTH} levels deep");
+    Error::at(span, message)
+        .with_help("use `sum`, `any` or `all` over a list in place of a long chain")
 }

@@ -1,128 +1,182 @@
 //! Statements.
 
-use pilebase::{Outcome, ValueKind};
+use pilebase::Outcome;
+use pilebase::value::Valuation;
 
-use super::ast::{Rule, Statement};
+use super::ast::{Identifier, Node, RuleNode, Statement, StatementNode};
 use super::lexer::Token;
-use super::parser::Parser;
+use super::parser::{END_OF_STATEMENT, Parser};
 use crate::Error;
-use crate::error::{Span, suggest};
+use crate::error::{alternatives, suggest};
 use crate::limits::{MAX_CLAUSES, MAX_STATEMENTS};
 
-/// Each statement's first word, and an example of it.
-const FORMS: [(&str, &str); 14] = [
-    ("param", "param size = 1000"),
-    ("let", "let top = 2 * size"),
-    ("state", "state a, b in 0..=size"),
-    ("where", "where b <= a"),
-    ("move", "move take for k in 1..=3 if k != 2 -> [n - k]"),
-    ("win", "win if n == 0"),
-    ("lose", "lose if n == 0"),
-    ("draw", "draw if n == 0"),
-    ("misere", "misere"),
-    ("value", "value grundy"),
-    ("opening", "opening n in 1..=size -> [n, n - 1]"),
-    ("play", "play merge with p, q -> [p + q]"),
-    ("piles", "piles count 4, size 30"),
-    ("reduce", "reduce -> [len(piles), sum(piles)]"),
+/// The first word of a statement.
+#[derive(Clone, Copy)]
+enum Keyword {
+    Param,
+    Let,
+    State,
+    Where,
+    Move,
+    End(Outcome),
+    Misere,
+    Value,
+    Opening,
+    Play,
+    Piles,
+    Reduce,
+}
+
+/// Each keyword, with an example whose first word spells it.
+const EXAMPLES: [(Keyword, &str); 14] = [
+    (Keyword::Param, "param size = 1000"),
+    (Keyword::Let, "let top = 2 * size"),
+    (Keyword::State, "state a, b in 0..=size"),
+    (Keyword::Where, "where b <= a"),
+    (
+        Keyword::Move,
+        "move take for k in 1..=3 if k != 2 -> [n - k]",
+    ),
+    (Keyword::End(Outcome::Win), "win if n == 0"),
+    (Keyword::End(Outcome::Lose), "lose if n == 0"),
+    (Keyword::End(Outcome::Draw), "draw if n == 0"),
+    (Keyword::Misere, "misere"),
+    (Keyword::Value, "value grundy"),
+    (Keyword::Opening, "opening n in 1..=size -> [n, n - 1]"),
+    (Keyword::Play, "play merge with p, q -> [p + q]"),
+    (Keyword::Piles, "piles count 4, size 30"),
+    (Keyword::Reduce, "reduce -> [len(piles), sum(piles)]"),
 ];
 
-pub(crate) fn parse_file(text: &str) -> Result<Vec<(Statement, Span)>, Error> {
+fn first_word(example: &str) -> &str {
+    example.split_once(' ').map_or(example, |(word, _)| word)
+}
+
+/// The keyword that a word spells, and its example.
+fn find_keyword(word: &str) -> Option<(Keyword, &'static str)> {
+    EXAMPLES
+        .into_iter()
+        .find(|(_, example)| first_word(example) == word)
+}
+
+pub(crate) fn parse_file(text: &str) -> Result<Vec<StatementNode>, Error> {
     let mut parser = Parser::new(text)?;
-    let mut statements = Vec::new();
+    let mut lines = Vec::new();
     while !parser.is_done() {
-        let start = parser.span();
-        if statements.len() == MAX_STATEMENTS {
+        if lines.len() == MAX_STATEMENTS {
             let message = format!("there are more than {MAX_STATEMENTS} statements");
-            return Err(Error::at(start, message)
-                .with_help("put the data in a list, and loop over it with `for`"));
+            let help = "put the data in a list, and loop over it with `for`";
+            return Err(Error::at(parser.span(), message).with_help(help));
         }
-        statements.push((parser.statement()?, parser.since(start)));
-        parser.advance();
+        lines.push(parser.line()?);
     }
-    Ok(statements)
+    Ok(lines)
 }
 
 impl Parser<'_> {
-    fn statement(&mut self) -> Result<Statement, Error> {
+    /// One statement, and the break after it.
+    fn line(&mut self) -> Result<StatementNode, Error> {
         let word = self.name(
             "a statement starts with its keyword; indent a line that continues the one above",
         )?;
-        let keywords = FORMS.map(|(keyword, _)| keyword);
-        let Some((keyword, example)) = FORMS.into_iter().find(|&(keyword, _)| keyword == word.text)
-        else {
-            let help = suggest(
-                &word.text,
-                keywords,
-                format!("a statement starts with one of: {}", keywords.join(", ")),
-            );
-            return Err(Error::at(
-                word.span,
-                format!("`{}` does not start a statement", word.text),
-            )
-            .with_help(help));
-        };
-        let help = &format!("write it like `{example}`");
-        let after = |parser: &mut Self, symbol| {
-            parser
-                .expect(symbol, help)
-                .and_then(|()| parser.expression())
-        };
-        let statement = match keyword {
-            "param" => Statement::Param(self.name(help)?, after(self, "=")?),
-            "let" => Statement::Let(self.name(help)?, after(self, "=")?),
-            "state" => Statement::State(
-                self.separated(|parser| parser.name(help))?,
-                after(self, "in")?,
-            ),
-            "where" => Statement::Where(self.expression()?),
-            "move" => Statement::Move(self.rule(false, help)?),
-            "play" => Statement::Play(self.rule(true, help)?),
-            "win" => Statement::End(Outcome::Win, after(self, "if")?),
-            "lose" => Statement::End(Outcome::Lose, after(self, "if")?),
-            "draw" => Statement::End(Outcome::Draw, after(self, "if")?),
-            "misere" => Statement::Misere,
-            "value" => Statement::Value(self.value_kind()?),
-            "opening" => {
-                Statement::Opening(self.name(help)?, after(self, "in")?, after(self, "->")?)
-            }
-            "piles" => Statement::Piles(
-                self.separated(|parser| Ok((parser.name(help)?, parser.expression()?)))?,
-            ),
-            _ => Statement::Reduce(after(self, "->")?),
-        };
-        match self.peek() {
-            Token::Break => Ok(statement),
-            Token::Name(word) if keywords.contains(&word) => Err(self.unexpected(
-                "the end of the statement",
-                "start each statement in the first column of a line",
-            )),
-            _ => Err(self.unexpected("the end of the statement", help)),
-        }
+        let (keyword, example) = find_keyword(&word.text).ok_or_else(|| no_keyword(&word))?;
+        let help = format!("write it like `{example}`");
+        let statement = self.statement(keyword, &help)?;
+        let span = self.since(word.span);
+        self.end_statement(&help)?;
+        Ok(StatementNode { statement, span })
     }
 
-    fn rule(&mut self, is_play: bool, help: &str) -> Result<Rule, Error> {
+    /// What follows a keyword.
+    fn statement(&mut self, keyword: Keyword, help: &str) -> Result<Statement, Error> {
+        Ok(match keyword {
+            Keyword::Param => Statement::Param {
+                name: self.name(help)?,
+                default: self.expression_after("=", help)?,
+            },
+            Keyword::Let => Statement::Let {
+                name: self.name(help)?,
+                value: self.expression_after("=", help)?,
+            },
+            Keyword::State => Statement::State {
+                names: self.names(help)?,
+                range: self.expression_after("in", help)?,
+            },
+            Keyword::Where => Statement::Where(self.expression()?),
+            Keyword::Move => Statement::Move(self.move_rule(help)?),
+            Keyword::Play => Statement::Play(self.play_rule(help)?),
+            Keyword::End(outcome) => Statement::End {
+                outcome,
+                condition: self.expression_after("if", help)?,
+            },
+            Keyword::Misere => Statement::Misere,
+            Keyword::Value => Statement::Value(self.valuation()?),
+            Keyword::Opening => Statement::Opening {
+                name: self.name(help)?,
+                numbers: self.expression_after("in", help)?,
+                position: self.expression_after("->", help)?,
+            },
+            Keyword::Piles => Statement::Piles(self.separated(|parser| parser.bound(help))?),
+            Keyword::Reduce => Statement::Reduce(self.expression_after("->", help)?),
+        })
+    }
+
+    fn end_statement(&mut self, help: &str) -> Result<(), Error> {
+        let help = match self.peek() {
+            Token::Break => {
+                self.advance();
+                return Ok(());
+            }
+            Token::Name(word) if find_keyword(word).is_some() => {
+                "start each statement in the first column of a line"
+            }
+            _ => help,
+        };
+        Err(self.unexpected(END_OF_STATEMENT, help))
+    }
+
+    fn names(&mut self, help: &str) -> Result<Vec<Identifier>, Error> {
+        self.separated(|parser| parser.name(help))
+    }
+
+    /// One bound of a `piles` line: `total 40`.
+    fn bound(&mut self, help: &str) -> Result<(Identifier, Node), Error> {
+        Ok((self.name(help)?, self.expression()?))
+    }
+
+    fn move_rule(&mut self, help: &str) -> Result<RuleNode, Error> {
+        let name = self.name(help)?;
+        self.rest_of_rule(name, Vec::new(), help)
+    }
+
+    fn play_rule(&mut self, help: &str) -> Result<RuleNode, Error> {
         let name = self.name(help)?;
         let mut with = Vec::new();
-        if is_play && self.peek() == Token::Name("with") {
+        if self.peek() == Token::Name("with") {
             self.advance();
-            with = self.separated(|parser| parser.name(help))?;
+            with = self.names(help)?;
         }
         if with.len() > MAX_CLAUSES {
             let message = format!("this play picks up more than {MAX_CLAUSES} piles");
-            return Err(
-                Error::at(name.span, message).with_help("drop `with`, and list the whole new bag")
-            );
+            let help = "drop `with`, and list the whole new bag";
+            return Err(Error::at(name.span, message).with_help(help));
         }
+        self.rest_of_rule(name, with, help)
+    }
+
+    /// The clauses and the target.
+    fn rest_of_rule(
+        &mut self,
+        name: Identifier,
+        with: Vec<Identifier>,
+        help: &str,
+    ) -> Result<RuleNode, Error> {
         let clauses = self.clauses()?;
-        self.expect("->", help)?;
-        let target = self.expression()?;
+        let target = self.expression_after("->", help)?;
         if matches!(self.peek(), Token::Symbol("if" | "for")) {
-            return Err(
-                self.unexpected("the end of the statement", "put `for` and `if` before `->`")
-            );
+            return Err(self.unexpected(END_OF_STATEMENT, "put `for` and `if` before `->`"));
         }
-        Ok(Rule {
+        Ok(RuleNode {
             name,
             with,
             clauses,
@@ -130,19 +184,21 @@ impl Parser<'_> {
         })
     }
 
-    fn value_kind(&mut self) -> Result<ValueKind, Error> {
-        let kind = match self.peek() {
-            Token::Name("outcome") => ValueKind::Outcome,
-            Token::Name("grundy") => ValueKind::Grundy,
-            Token::Name("remoteness") => ValueKind::Remoteness,
-            _ => {
-                return Err(self.unexpected(
-                    "a kind of value",
-                    "write `outcome`, `grundy` or `remoteness`",
-                ));
-            }
-        };
-        self.advance();
-        Ok(kind)
+    fn valuation(&mut self) -> Result<Valuation, Error> {
+        if let Token::Name(word) = self.peek()
+            && let Some(valuation) = Valuation::named(word)
+        {
+            self.advance();
+            return Ok(valuation);
+        }
+        let help = format!("write {}", alternatives(Valuation::ALL));
+        Err(self.unexpected("a kind of value", &help))
     }
+}
+
+fn no_keyword(word: &Identifier) -> Error {
+    let keywords = EXAMPLES.map(|(_, example)| first_word(example));
+    let all = format!("a statement starts with one of: {}", keywords.join(", "));
+    let message = format!("`{}` does not start a statement", word.text);
+    Error::at(word.span, message).with_help(suggest(&word.text, keywords, all))
 }

@@ -1,7 +1,12 @@
 //! Text as people save it: UTF-8 or UTF-16, with or without a byte order mark, and any line ends.
 
 use crate::Error;
-pub use crate::error::{nearest, printable};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// What old DOS programs put at the end of a file.
+const END_OF_FILE: char = '\u{1a}';
+/// All that ends a line, besides LF and CR LF.
+const OTHER_LINE_ENDS: [char; 4] = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// How a file's bytes stand for text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +26,7 @@ impl Encoding {
             [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
             [0xff, 0xfe, ..] => (Encoding::Utf16Le, 2),
             [0xfe, 0xff, ..] => (Encoding::Utf16Be, 2),
+            // Without a mark, an ASCII character shows UTF-16 by its zero byte.
             [1..=255, 0, ..] => (Encoding::Utf16Le, 0),
             [0, 1..=255, ..] => (Encoding::Utf16Be, 0),
             _ => (Encoding::Utf8, 0),
@@ -32,19 +38,10 @@ impl Encoding {
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let (encoding, mark) = Encoding::sniff(bytes);
     let bytes = &bytes[mark..];
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        let (units, odd) = bytes.as_chunks();
-        let units: Vec<u16> = units
-            .iter()
-            .map(|&pair| unit(pair))
-            .chain(odd.iter().map(|_| 0xfffd))
-            .collect();
-        String::from_utf16_lossy(&units)
-    };
     let text = match encoding {
         Encoding::Utf8 => String::from_utf8_lossy(bytes).into_owned(),
-        Encoding::Utf16Le => wide(u16::from_le_bytes),
-        Encoding::Utf16Be => wide(u16::from_be_bytes),
+        Encoding::Utf16Le => decode_utf16(bytes, u16::from_le_bytes),
+        Encoding::Utf16Be => decode_utf16(bytes, u16::from_be_bytes),
     };
     if text.contains('\0') {
         return Err(Error::new("this is not a text file")
@@ -53,15 +50,30 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     Ok(text)
 }
 
+fn decode_utf16(bytes: &[u8], read_unit: fn([u8; 2]) -> u16) -> String {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(read_unit).collect();
+    let mut text = String::from_utf16_lossy(&units);
+    if !odd_byte.is_empty() {
+        text.push(char::REPLACEMENT_CHARACTER);
+    }
+    text
+}
+
 /// The text as a table stores it: no byte order mark, and every line ended by LF.
 pub(crate) fn normalise(text: &str) -> String {
     let mut text = text
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches('\u{1a}')
-        .replace("\r\n", "\n");
-    text = text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        .trim_start_matches(BYTE_ORDER_MARK)
+        .trim_end_matches(END_OF_FILE)
+        .replace("\r\n", "\n")
+        .replace(OTHER_LINE_ENDS, "\n");
     if !text.ends_with('\n') {
         text.push('\n');
     }
     text
+}
+
+/// An expression that was given on its own, where the end of a line ends no statement.
+pub(crate) fn on_one_line(text: &str) -> String {
+    text.replace(['\n', '\r'], " ")
 }

@@ -1,0 +1,54 @@
+//! How messages name a game's positions and point at its lines.
+
+use pilebase::position::{Coordinates, Positions};
+
+use super::Game;
+use crate::Error;
+use crate::error::Span;
+
+impl Game {
+    /// A position as messages name it: `a=5 b=8`, or `piles 3 1`.
+    #[doc(hidden)]
+    pub fn describe(&self, position: &[i64]) -> String {
+        match self.positions() {
+            Positions::Coordinates(coordinates) => describe_point(coordinates, position),
+            Positions::Bags(_) => describe_bag(position),
+        }
+    }
+
+    /// An error that points at a line of these rules.
+    #[doc(hidden)]
+    pub fn error(
+        &self,
+        span: Option<Span>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Error {
+        let error = match span {
+            Some(span) => Error::at(span, message).locate(&self.text),
+            None => Error::new(message),
+        };
+        let error = error.with_help(help);
+        match &self.file {
+            Some(file) => error.in_file(file),
+            None => error,
+        }
+    }
+}
+
+fn describe_point(coordinates: &Coordinates, position: &[i64]) -> String {
+    let mut named = Vec::new();
+    for (axis, value) in coordinates.axes().iter().zip(position) {
+        named.push(format!("{}={value}", axis.name()));
+    }
+    named.join(" ")
+}
+
+/// A bag as messages name it: `piles 3 1`.
+pub fn describe_bag(piles: &[i64]) -> String {
+    if piles.is_empty() {
+        return "the empty bag".into();
+    }
+    let sizes: Vec<String> = piles.iter().map(i64::to_string).collect();
+    format!("piles {}", sizes.join(" "))
+}

@@ -1,0 +1,38 @@
+//! Whether the parameters that size a table also change its game.
+
+use std::collections::BTreeSet;
+
+/// Parameters, by their numbers among the globals.
+pub(super) type ParameterSet = BTreeSet<usize>;
+
+/// Which statements read which parameters.
+#[derive(Default)]
+pub(super) struct ParameterUses {
+    /// What `state` lines read.
+    pub in_bounds: ParameterSet,
+    /// What `move` lines and end lines read.
+    pub in_moves: ParameterSet,
+    /// Each parameter, in the order of the rules, and what its default reads.
+    pub in_defaults: Vec<(usize, ParameterSet)>,
+}
+
+impl ParameterUses {
+    /// Whether one parameter reaches both the bounds and the moves, if only through defaults.
+    pub fn moves_depend_on_bounds(&self) -> bool {
+        let bounds = self.with_sources(&self.in_bounds);
+        let moves = self.with_sources(&self.in_moves);
+        !bounds.is_disjoint(&moves)
+    }
+
+    /// These parameters, and all that their defaults were worked out from.
+    fn with_sources(&self, parameters: &ParameterSet) -> ParameterSet {
+        let mut all = parameters.clone();
+        // A default reads only earlier parameters, so one pass from the last finds them all.
+        for (parameter, sources) in self.in_defaults.iter().rev() {
+            if all.contains(parameter) {
+                all.extend(sources);
+            }
+        }
+        all
+    }
+}
