@@ -124,7 +124,7 @@ impl Machine {
     }
 
     /// Appends a list of numbers to `out`.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, list: &Expr, out: &mut Vec<i64>) -> Flow {
         if let Expr::List(items) = list {
             for item in items {
@@ -139,7 +139,7 @@ impl Machine {
     }
 
     /// Appends one position, which must have this many coordinates.
-    #[inline]
+    #[inline(always)]
     pub fn append_coordinates(&mut self, list: &Expr, axes: usize, out: &mut Vec<i64>) -> Flow {
         let before = out.len();
         self.append(list, out)?;

@@ -151,6 +151,10 @@ impl Machine {
     ) -> Flow {
         self.walk(list, |machine, item| {
             machine.bind(slot, item);
+            // Most loops are the last clause, and this spares them a call for each item.
+            if rest.is_empty() {
+                return body(machine);
+            }
             machine.clauses(rest, body)
         })
     }

@@ -29,6 +29,21 @@ impl Move<'_> {
         (0..self.part_count).map(move |part| &self.target[part * length..][..length])
     }
 
+    /// Whether some part is below these coordinates, so that this is no move after all.
+    // Asked of each part and not of the sum, the side takes a test of the low ends alone.
+    #[inline(always)]
+    fn is_below(&self, coordinates: &Coordinates) -> bool {
+        if self.part_count == 1 {
+            return coordinates.side(self.target) == Side::Below;
+        }
+        for part in self.parts() {
+            if coordinates.side(part) == Side::Below {
+                return true;
+            }
+        }
+        false
+    }
+
     /// The `with` and `for` names, and their values.
     pub fn bindings(&self) -> Vec<(&str, Datum)> {
         let names = self.rule.shown.iter();
@@ -141,9 +156,7 @@ impl<'g> Mover<'g> {
                 part_length: axes,
                 machine,
             };
-            // Asked of each part, this compiles to a test of the low ends alone.
-            let is_below = |part| coordinates.side(part) == Side::Below;
-            if found.parts().any(is_below) && !self.keeps_below {
+            if found.is_below(coordinates) && !self.keeps_below {
                 return Ok(());
             }
             go_on_if(visit(&found))

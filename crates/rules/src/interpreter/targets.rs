@@ -61,16 +61,16 @@ impl Walker<'_> {
             judge,
             ..
         } = self;
-        let mut value_of = |target: &Target| match *target {
-            Target::Cell(cell) => look_up(cell),
-            Target::Ended(outcome) => Ok(valuation.ended(outcome)),
-        };
 
         let mut failure = None;
         let walked = visit_targets(mover, referee, landed, position, |_, targets| {
+            let mut value_of = |target: &Target| match *target {
+                Target::Cell(cell) => look_up(cell),
+                Target::Ended(outcome) => Ok(valuation.ended(outcome)),
+            };
             let after = match targets {
                 [only] => value_of(only),
-                parts => grundy::sum(parts.iter().map(&mut value_of)),
+                parts => grundy::sum(parts.iter().map(value_of)),
             };
             match after {
                 Ok(after) => judge.add(after),
