@@ -246,7 +246,7 @@ fn the_kind_of_value_comes_from_the_setting_then_the_line_then_the_moves() {
     );
     let outcomes = game(&format!("{SPLIT}value outcome"));
     assert_eq!(
-        (outcomes.value_kind(), outcomes.solved_kind()),
+        (outcomes.value_kind(), outcomes.solved_valuation().kind()),
         (ValueKind::Outcome, ValueKind::Grundy)
     );
 }
