@@ -32,7 +32,7 @@
 //!
 //! # What can be relied on
 //!
-//! - Whatever is proved is true. The prover may fail to prove something true; [`Unproved`] says why.
+//! - Whatever is proved is true. Where the prover fails to prove something, [`Unproved`] says why.
 //! - A reading without a [`Doubt`] is of a line that cannot fail.
 //! - If, besides, no path [has an opaque variable](Path::has_opaque), the cases are exactly the
 //!   line's moves. With one, they include its moves and perhaps others.
