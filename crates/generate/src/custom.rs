@@ -9,6 +9,7 @@ use pilebase::{Axis, Outcome, ValueKind};
 
 use crate::engines::graph::{Edge, Expand, Graph, Status};
 use crate::memory::Buffer;
+use crate::plan::GraphPlan;
 use crate::progress::Monitor;
 use crate::{Error, RulesError};
 
@@ -100,13 +101,13 @@ impl<'a> CustomGame<'a> {
         Grid::new(coordinates).map_err(|_| no_table())
     }
 
-    /// The code of every cell. A closure cannot be planned, so this always searches.
+    /// The code of every cell.
     pub(crate) fn solve(&self, grid: &Grid, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
         let graph = Graph {
             cells: grid.cells(),
             valuation: self.valuation,
             misere: self.misere,
-            backwards: false,
+            plan: &GraphPlan::CUSTOM,
             monitor,
         };
         let moves = Moves {

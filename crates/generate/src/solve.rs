@@ -4,7 +4,7 @@ use pilebase::position::Numbering;
 use pilebase::value::code_width;
 use pilebase_rules::Game;
 
-use crate::engines::{self, Cells, Losses};
+use crate::engines::{self, Losses, Solved};
 use crate::memory::{self, Buffer};
 use crate::options::Options;
 use crate::plan::heaps::Heaps;
@@ -33,13 +33,13 @@ impl Run<'_> {
         let mut table = describe(game);
 
         match (strategy.solve(&monitor)?, endless) {
-            (Cells::Codes(mut codes), endless) => {
+            (Solved::Codes(mut codes), endless) => {
                 table.period = endless.and_then(|heaps| period::prove(&heaps, |at| codes[at]));
                 recode(game, &mut codes);
                 self.write_codes(table, &codes)?;
             }
-            (Cells::Losses(losses), Some(heaps)) => self.write_row(table, losses, &heaps)?,
-            (Cells::Losses(losses), None) => self.write_losses(&table, losses)?,
+            (Solved::Losses(losses), Some(heaps)) => self.write_row(table, losses, &heaps)?,
+            (Solved::Losses(losses), None) => self.write_losses(&table, losses)?,
         }
         Ok(monitor.trace)
     }

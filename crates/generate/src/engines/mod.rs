@@ -32,11 +32,11 @@ pub(crate) trait Strategy {
     /// What [`solve`](Strategy::solve) will do and why nothing faster, in lines for people.
     fn explain(&self) -> Vec<String>;
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Cells<'a>, Error>;
+    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error>;
 }
 
 /// A table's cells, in order. Those that `where` leaves out hold 0.
-pub(crate) enum Cells<'a> {
+pub(crate) enum Solved<'a> {
     /// A code for each, in the game's solved valuation.
     Codes(Buffer<u32>),
     /// A bit for each, set if it is lost. They are solved as they are written.

@@ -9,7 +9,7 @@ use pilebase::{Outcome, Value};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Target, Walker};
 
-use super::{Cells, Strategy};
+use super::{Solved, Strategy};
 use crate::memory::{self, Buffer};
 use crate::progress::Monitor;
 use crate::{Error, RulesError};
@@ -29,7 +29,7 @@ impl Strategy for Reference<'_> {
         vec!["engine: reference, as asked".into()]
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Cells<'a>, Error> {
+    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
         let (game, cells) = (self.game, self.game.numbering().cells());
         memory::require(BYTES_PER_CELL * cells)?;
         let mut solver = PlainSolver {
@@ -48,7 +48,7 @@ impl Strategy for Reference<'_> {
             check(game, 0..cells, monitor)?;
             solver.solve_with_cycles()?;
         }
-        Ok(Cells::Codes(solver.codes))
+        Ok(Solved::Codes(solver.codes))
     }
 }
 

@@ -53,6 +53,14 @@ pub(crate) struct GraphPlan<'g> {
     pub obstacle: Obstacle<'g>,
 }
 
+impl GraphPlan<'_> {
+    /// The plan of every game that is defined in Rust.
+    pub const CUSTOM: GraphPlan<'static> = GraphPlan {
+        backwards: false,
+        obstacle: Obstacle::Closure,
+    };
+}
+
 impl<'g> From<Obstacle<'g>> for Plan<'g> {
     fn from(obstacle: Obstacle<'g>) -> Plan<'g> {
         Plan::Graph(GraphPlan {

@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Obstacle<'g> {
     Asked,
+    Closure,
     Bags,
     Sums,
     NoOrder { name: &'g str },
@@ -19,6 +20,7 @@ impl fmt::Display for Obstacle<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Obstacle::Asked => f.write_str("it was asked for"),
+            Obstacle::Closure => f.write_str("the moves come from a closure"),
             Obstacle::Bags => f.write_str("bags of piles have no axes"),
             Obstacle::Sums => f.write_str(
                 "a move makes a sum, and the rules are not one heap that shrinks by fixed amounts \

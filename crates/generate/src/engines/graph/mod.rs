@@ -16,6 +16,7 @@ use pilebase::value::Valuation;
 use pilebase::value::remoteness::MAX_REMOTENESS;
 
 use crate::memory::Buffer;
+use crate::plan::GraphPlan;
 use crate::progress::Monitor;
 use crate::{Error, RulesError};
 use search::Searched;
@@ -28,8 +29,7 @@ pub(crate) struct Graph<'a> {
     pub cells: u64,
     pub valuation: Valuation,
     pub misere: bool,
-    /// Whether moves mostly lead to later cells.
-    pub backwards: bool,
+    pub plan: &'a GraphPlan<'a>,
     pub monitor: &'a Monitor<'a>,
 }
 
@@ -37,7 +37,7 @@ impl Graph<'_> {
     /// The code of every cell: by search, which stores no edges, unless it meets a cycle.
     pub fn solve(&self, moves: &mut dyn Expand) -> Result<Buffer<u32>, Error> {
         if self.cells > MAX_CELLS {
-            return Err(too_many_cells(self.cells));
+            return Err(self.too_many_cells());
         }
         match search::solve(self, moves)? {
             Searched::All(codes) => Ok(codes),
@@ -52,13 +52,16 @@ impl Graph<'_> {
             },
         }
     }
-}
 
-fn too_many_cells(cells: u64) -> Error {
-    let message = format!(
-        "the engine for these rules takes at most {MAX_CELLS} positions, and there are {cells}"
-    );
-    let help = "lower the parameters that bound the table; the explanation of its plan says what \
-                keeps a faster engine out";
-    RulesError::new(message).with_help(help).into()
+    fn too_many_cells(&self) -> Error {
+        let message = format!(
+            "the engine for these rules takes at most {MAX_CELLS} positions, and there are {}",
+            self.cells
+        );
+        let help = format!(
+            "lower the parameters that bound the table; no faster engine applies, because {}",
+            self.plan.obstacle
+        );
+        RulesError::new(message).with_help(help).into()
+    }
 }

@@ -7,7 +7,7 @@ use pilebase_rules::interpreter::Walker;
 use super::expander::{Expander, ExpanderCode};
 use super::{Edge, Expand, Graph, Status};
 use crate::compiled::{self, Unsupported};
-use crate::engines::{Cells, Strategy, reference};
+use crate::engines::{Solved, Strategy, reference};
 use crate::options::Options;
 use crate::plan::GraphPlan;
 use crate::progress::Monitor;
@@ -41,12 +41,12 @@ impl Strategy for GraphOfRules<'_> {
         ]
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Cells<'a>, Error> {
+    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
         let graph = Graph {
             cells: self.game.numbering().cells(),
             valuation: self.game.solved_valuation(),
             misere: self.game.is_misere(),
-            backwards: self.plan.backwards,
+            plan: self.plan,
             monitor,
         };
         let mut moves = RuleMoves {
@@ -61,7 +61,7 @@ impl Strategy for GraphOfRules<'_> {
                 monitor,
             },
         };
-        graph.solve(&mut moves).map(Cells::Codes)
+        graph.solve(&mut moves).map(Solved::Codes)
     }
 }
 

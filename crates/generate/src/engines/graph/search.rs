@@ -51,7 +51,7 @@ pub(super) fn solve(graph: &Graph, moves: &mut dyn Expand) -> Result<Searched, E
     };
     let cells = graph.cells as usize;
     for step in 0..cells {
-        let root = if graph.backwards {
+        let root = if graph.plan.backwards {
             cells - 1 - step
         } else {
             step

@@ -24,7 +24,7 @@ mod wavefront;
 use pilebase::position::Grid;
 use pilebase_rules::Game;
 
-use super::{Cells, Losses, Strategy};
+use super::{Losses, Solved, Strategy};
 use crate::Error;
 use crate::memory::Buffer;
 use crate::options::Options;
@@ -103,13 +103,13 @@ impl Strategy for Rows<'_> {
         explain::lines(self)
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Cells<'a>, Error> {
+    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
         Ok(match self.schedule.passes {
-            Passes::One { threads } => Cells::Losses(Losses {
+            Passes::One { threads } => Solved::Losses(Losses {
                 threads,
                 produce: Box::new(move |sink| self.outcomes(threads, monitor, sink)),
             }),
-            Passes::OneForEachValue => Cells::Codes(self.grundy_values(monitor)?),
+            Passes::OneForEachValue => Solved::Codes(self.grundy_values(monitor)?),
         })
     }
 }

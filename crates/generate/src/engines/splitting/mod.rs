@@ -14,7 +14,7 @@ mod tests;
 
 use self::lane::Lane;
 use self::mex::HeapSolver;
-use super::{Cells, Strategy};
+use super::{Solved, Strategy};
 use crate::memory::Buffer;
 use crate::plan::heaps::Heaps;
 use crate::progress::Monitor;
@@ -42,8 +42,8 @@ impl Strategy for Splitting<'_> {
         ]
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Cells<'a>, Error> {
-        solve(self.heaps, self.simd, monitor).map(Cells::Codes)
+    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
+        solve(self.heaps, self.simd, monitor).map(Solved::Codes)
     }
 }
 
