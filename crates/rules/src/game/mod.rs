@@ -161,12 +161,6 @@ impl Game {
         self.program.first_sum().is_some()
     }
 
-    /// TRANSITIONAL: use `solved_valuation`.
-    #[doc(hidden)]
-    pub fn solved_kind(&self) -> ValueKind {
-        self.solved_valuation().kind()
-    }
-
     pub(crate) fn scope(&self) -> &Scope {
         &self.scope
     }

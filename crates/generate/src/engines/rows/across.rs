@@ -8,7 +8,7 @@ use super::bits;
 use super::store::{Ring, Store};
 use crate::Error;
 use crate::memory::Buffer;
-use crate::plan::rows::{Lines, Loop, Program, Region, Shape, Source};
+use crate::plan::rows::{Lines, Loop, Region, RowProgram, Shape, SweepTarget};
 
 /// The cells of the row in `region`, among those that are `kept`.
 #[inline(always)]
@@ -32,7 +32,7 @@ fn within(cells: &Range<usize>, chunk: &Range<usize>) -> Option<Range<usize>> {
 #[derive(Clone, Copy)]
 struct Sweep<'a> {
     region: &'a Region,
-    source: &'a Source,
+    source: &'a SweepTarget,
     over: Option<&'a Loop>,
 }
 
@@ -128,7 +128,7 @@ pub(super) struct Across<'a> {
 }
 
 impl<'a> Across<'a> {
-    pub fn new(program: &'a Program, misere: bool) -> Result<Across<'a>, Error> {
+    pub fn new(program: &'a RowProgram, misere: bool) -> Result<Across<'a>, Error> {
         let mut across = Across {
             misere,
             ends_count: true,
@@ -266,7 +266,7 @@ impl<'a> Across<'a> {
 
     /// Notes what one move from `cells` finds.
     #[inline(always)]
-    fn look(&mut self, store: &Store, source: &Source, cells: Range<usize>, values: &[i64]) {
+    fn look(&mut self, store: &Store, source: &SweepTarget, cells: Range<usize>, values: &[i64]) {
         if cells.is_empty() {
             return;
         }
@@ -274,12 +274,12 @@ impl<'a> Across<'a> {
             self.note_moved(&cells);
         }
         let wins = match source {
-            Source::Ended(outcome) => *outcome == Outcome::Lose && self.ends_count,
-            Source::Cell { row, column } => {
+            SweepTarget::Ended(outcome) => *outcome == Outcome::Lose && self.ends_count,
+            SweepTarget::Cell { row, column } => {
                 let row = store.row(row.wrapping(values) as u64);
                 row.is_lost(store.words(), column.wrapping(values) as usize)
             }
-            Source::Shift { row, offset } => {
+            SweepTarget::Shift { row, offset } => {
                 let row = store.row(row.wrapping(values) as u64);
                 let offset = offset.wrapping(values) as isize;
                 let may_win = bits::overlap(&cells, &row.span_before(offset));

@@ -15,7 +15,7 @@ use super::piece::{self, Chunk, Stepper};
 use super::scalar::Scalar;
 use super::store::Ring;
 use crate::Error;
-use crate::plan::rows::{Program, Region, Shape, StepSet};
+use crate::plan::rows::{Region, RowProgram, Shape, StepSet};
 use crate::simd::Simd;
 
 /// Something that applies in part of a row.
@@ -70,7 +70,7 @@ struct Piece {
 
 /// A stepper for each combination of step sets that has applied so far.
 struct Steppers<'a> {
-    program: &'a Program,
+    program: &'a RowProgram,
     everywhere: Vec<&'a StepSet>,
     guarded: Vec<Guarded<'a, &'a StepSet>>,
     /// For where no guarded set applies.
@@ -109,7 +109,7 @@ pub(super) struct Along<'a> {
 
 impl<'a> Along<'a> {
     pub fn new(
-        program: &'a Program,
+        program: &'a RowProgram,
         simd: Simd,
         misere: bool,
         scalar: Option<Scalar<'a>>,

@@ -11,9 +11,9 @@ use pilebase_rules::ir::Rule;
 use super::scanner::ScannerArguments;
 use super::store::RingLayout;
 use crate::compiled::{Emit, Emitter, Exits};
-use crate::plan::rows::{Program, Step};
+use crate::plan::rows::{RowProgram, Step};
 
-pub(super) fn scan(emitter: &mut Emitter, program: &Program, layout: RingLayout) -> Emit {
+pub(super) fn scan(emitter: &mut Emitter, program: &RowProgram, layout: RingLayout) -> Emit {
     let scan = Scan {
         program,
         layout,
@@ -40,7 +40,7 @@ pub(super) fn scan(emitter: &mut Emitter, program: &Program, layout: RingLayout)
 
 /// The plan, and the addresses among the arguments.
 struct Scan<'a> {
-    program: &'a Program,
+    program: &'a RowProgram,
     layout: RingLayout,
     ring: Value,
     row: Value,

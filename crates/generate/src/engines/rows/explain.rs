@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Rows;
 use crate::compiled;
 use crate::plan::Passes;
-use crate::plan::rows::{Shape, Source, Step, StepSet, Treatment};
+use crate::plan::rows::{Shape, Step, StepSet, SweepTarget, Treatment};
 
 pub(super) fn lines(rows: &Rows) -> Vec<String> {
     let mut lines = vec![
@@ -86,11 +86,11 @@ fn how(rows: &Rows, treatment: &Treatment) -> String {
 fn shape_name(shape: &Shape) -> &'static str {
     match shape {
         Shape::Sweep { source, over, .. } => match (source, over) {
-            (Source::Ended(_), _) => "ends the game",
-            (Source::Shift { .. }, None) => "shift",
-            (Source::Shift { .. }, Some(_)) => "loop of shifts",
-            (Source::Cell { .. }, None) => "jump to one cell",
-            (Source::Cell { .. }, Some(_)) => "loop of jumps to one cell",
+            (SweepTarget::Ended(_), _) => "ends the game",
+            (SweepTarget::Shift { .. }, None) => "shift",
+            (SweepTarget::Shift { .. }, Some(_)) => "loop of shifts",
+            (SweepTarget::Cell { .. }, None) => "jump to one cell",
+            (SweepTarget::Cell { .. }, Some(_)) => "loop of jumps to one cell",
         },
         Shape::Slide { .. } => "slide",
         Shape::Steps { steps, .. } => match steps {

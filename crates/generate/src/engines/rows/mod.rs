@@ -28,7 +28,7 @@ use super::{Losses, Solved, Strategy};
 use crate::Error;
 use crate::memory::Buffer;
 use crate::options::Options;
-use crate::plan::rows::Program;
+use crate::plan::rows::RowProgram;
 use crate::plan::{Passes, RowSchedule};
 use crate::progress::Monitor;
 use crate::simd::Simd;
@@ -46,7 +46,7 @@ const CHUNK: usize = 1 << 16;
 pub(super) struct Rows<'a> {
     game: &'a Game,
     schedule: &'a RowSchedule<'a>,
-    program: &'a Program,
+    program: &'a RowProgram,
     grid: &'a Grid,
     layout: StoreLayout,
     /// `None` if nothing is run cell by cell.

@@ -7,7 +7,7 @@ use super::scalar::Scalar;
 use super::steps::{Steps, Stretch};
 use super::store::Ring;
 use crate::Error;
-use crate::plan::rows::{Program, StepSet};
+use crate::plan::rows::{RowProgram, StepSet};
 use crate::simd::Simd;
 
 /// The steps that apply in a piece.
@@ -20,7 +20,7 @@ pub(super) enum Stepper {
 impl Stepper {
     pub fn new<'a>(
         sets: impl Iterator<Item = &'a StepSet>,
-        program: &Program,
+        program: &RowProgram,
     ) -> Result<Stepper, Error> {
         let mut steps = Vec::new();
         for set in sets {

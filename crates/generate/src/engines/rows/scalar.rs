@@ -12,7 +12,7 @@ use super::store::{Ring, RingLayout};
 use crate::compiled::{self, Unsupported};
 use crate::engines::reference;
 use crate::options::Options;
-use crate::plan::rows::Program;
+use crate::plan::rows::RowProgram;
 use crate::progress::Monitor;
 use crate::trace::{Counter, Work};
 use crate::{Error, RulesError};
@@ -28,7 +28,12 @@ pub(super) struct ScalarRules {
 }
 
 impl ScalarRules {
-    pub fn new(game: &Game, program: &Program, ring: RingLayout, options: &Options) -> ScalarRules {
+    pub fn new(
+        game: &Game,
+        program: &RowProgram,
+        ring: RingLayout,
+        options: &Options,
+    ) -> ScalarRules {
         let game = game.with_moves(&program.scalar_lines());
         let code = compiled::allowed(options).and_then(|()| ScannerCode::new(&game, program, ring));
         ScalarRules { game, code }
@@ -37,7 +42,7 @@ impl ScalarRules {
 
 /// One thread's use of those rules.
 pub(super) struct Scalar<'a> {
-    program: &'a Program,
+    program: &'a RowProgram,
     /// With all of its moves, for errors.
     whole_game: &'a Game,
     walker: Walker<'a>,
@@ -50,7 +55,7 @@ pub(super) struct Scalar<'a> {
 
 impl<'a> Scalar<'a> {
     pub fn new(
-        program: &'a Program,
+        program: &'a RowProgram,
         whole_game: &'a Game,
         rules: &'a ScalarRules,
         monitor: &'a Monitor,

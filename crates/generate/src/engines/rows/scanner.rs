@@ -8,7 +8,7 @@ use pilebase_rules::Game;
 use super::bits::Known;
 use super::store::{Ring, RingLayout};
 use crate::compiled::{Caller, Code, Unsupported};
-use crate::plan::rows::Program;
+use crate::plan::rows::RowProgram;
 
 /// What the code reads. It returns the first cell that it did not settle.
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl ScannerCode {
     /// `game` has the program's doubtful moves, then its irregular ones.
     pub fn new(
         game: &Game,
-        program: &Program,
+        program: &RowProgram,
         ring: RingLayout,
     ) -> Result<ScannerCode, Unsupported> {
         Ok(ScannerCode {
@@ -51,12 +51,12 @@ impl ScannerCode {
 }
 
 #[cfg(feature = "compiled")]
-fn compile(game: &Game, program: &Program, ring: RingLayout) -> Result<Code, Unsupported> {
+fn compile(game: &Game, program: &RowProgram, ring: RingLayout) -> Result<Code, Unsupported> {
     Code::new(game, |emitter| super::emit::scan(emitter, program, ring))
 }
 
 #[cfg(not(feature = "compiled"))]
-fn compile(_: &Game, _: &Program, _: RingLayout) -> Result<Code, Unsupported> {
+fn compile(_: &Game, _: &RowProgram, _: RingLayout) -> Result<Code, Unsupported> {
     Err(Unsupported::Absent)
 }
 

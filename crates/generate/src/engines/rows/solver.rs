@@ -9,7 +9,7 @@ use super::scalar::Scalar;
 use super::store::Store;
 use super::{CHUNK, Rows, bits};
 use crate::Error;
-use crate::plan::rows::Program;
+use crate::plan::rows::RowProgram;
 use crate::progress::Monitor;
 
 /// Clearing this many words is a few instructions, where any other number takes a call.
@@ -26,7 +26,7 @@ impl ChunkBits {
 }
 
 pub(super) struct RowSolver<'a> {
-    program: &'a Program,
+    program: &'a RowProgram,
     misere: bool,
     pub store: Store,
     pub across: Across<'a>,

@@ -10,7 +10,7 @@ use super::bits::{self, MARGIN};
 use crate::Error;
 use crate::memory::{self, Buffer};
 use crate::plan::Passes;
-use crate::plan::rows::Program;
+use crate::plan::rows::RowProgram;
 
 /// The most words that an archive starts with.
 const FIRST_ROOM: u64 = 8 << 20;
@@ -28,7 +28,7 @@ pub(super) struct StoreLayout {
 }
 
 impl StoreLayout {
-    pub fn new(program: &Program, passes: Passes) -> StoreLayout {
+    pub fn new(program: &RowProgram, passes: Passes) -> StoreLayout {
         let rows = program.frame.rows();
         let is_whole_table = match passes {
             Passes::One { .. } => !program.frame.is_declared_order(),
@@ -70,7 +70,7 @@ pub(super) struct RingLayout {
 
 impl RingLayout {
     /// A ring in which so many rows before the one in hand can be read.
-    fn new(program: &Program, reach: u64) -> RingLayout {
+    fn new(program: &RowProgram, reach: u64) -> RingLayout {
         let rows = program.frame.rows();
         let words = program.frame.row_length().div_ceil(64);
         let stride = if words <= 2 * WORDS_IN_A_CACHE_LINE {
@@ -195,7 +195,7 @@ struct Archive {
 }
 
 impl Archive {
-    fn new(program: &Program) -> Result<Archive, Error> {
+    fn new(program: &RowProgram) -> Result<Archive, Error> {
         let count = program.frame.rows();
         // Room that is never touched costs nothing, and growing means copying.
         let whole_table = count * program.frame.row_length().div_ceil(64) as u64;
@@ -244,7 +244,7 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub fn new(program: &Program, layout: StoreLayout) -> Result<Store, Error> {
+    pub fn new(program: &RowProgram, layout: StoreLayout) -> Result<Store, Error> {
         let archive = layout.has_archive.then(|| Archive::new(program));
         Ok(Store {
             archive: archive.transpose()?,

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use super::solver::RowSolver;
 use super::store::Ring;
 use super::{CHUNK, Rows, bits, steps};
-use crate::plan::rows::{Program, Shape};
+use crate::plan::rows::{RowProgram, Shape};
 use crate::progress::Monitor;
 use crate::trace::Work;
 use crate::write::Sink;
@@ -89,7 +89,7 @@ fn circle<'a, 'b>(count: usize, sink: &'a mut Sink<'b>) -> Vec<Worker<'a, 'b>> {
     workers
 }
 
-fn stripe_length(program: &Program, threads: usize) -> usize {
+fn stripe_length(program: &RowProgram, threads: usize) -> usize {
     let has_steps = program
         .shapes
         .iter()

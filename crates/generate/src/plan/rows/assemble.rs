@@ -7,7 +7,7 @@ use pilebase_rules::linear::Linear;
 
 use super::reframe::{old_coordinate, reframe};
 use super::shapes::ShapeFinder;
-use super::{Frame, Irregularity, Program, Region, RowPlan, Shape, Step, Treatment};
+use super::{Frame, Irregularity, Region, RowPlan, RowProgram, Shape, Step, Treatment};
 use crate::plan::study::Study;
 
 /// The most groups of steps in a game; a row's active ones are a bit mask.
@@ -27,7 +27,7 @@ pub(super) fn assemble(
     let analysis = &study.analysis;
     let readings = analysis.moves.iter().chain([&analysis.ends]);
     let cases = readings.flat_map(|reading| reading.cases.iter().flatten());
-    let program = Program {
+    let program = RowProgram {
         frame: frame.clone(),
         vars: cases
             .map(most_variables)

@@ -1,6 +1,6 @@
 //! Roughly how long a program takes. The figures only rank the orders of one game's axes.
 
-use super::{Loop, Program, Shape, Source, StepSet};
+use super::{Loop, RowProgram, Shape, StepSet, SweepTarget};
 
 /// Nanoseconds to start any work on a row, and to run one line of the rules on one cell.
 const START: f64 = 10.0;
@@ -21,7 +21,7 @@ const DOUBTFUL_WEIGHT: usize = 4;
 /// A loop whose interval shrinks usually settles the row within this many values.
 const SHRINKING_LOOP: f64 = 32.0;
 
-pub(super) fn nanoseconds(program: &Program) -> f64 {
+pub(super) fn nanoseconds(program: &RowProgram) -> f64 {
     let length = program.frame.row_length() as f64;
     let shapes: f64 = program.shapes.iter().map(|own| shape(own, length)).sum();
     let scalar_lines = program.irregular.len()
@@ -49,8 +49,8 @@ fn shape(shape: &Shape, length: f64) -> f64 {
             source,
             ..
         } => match source {
-            Source::Shift { .. } => pass(length) * rounds(over),
-            Source::Cell { .. } | Source::Ended(_) => START * rounds(over),
+            SweepTarget::Shift { .. } => pass(length) * rounds(over),
+            SweepTarget::Cell { .. } | SweepTarget::Ended(_) => START * rounds(over),
         },
         Shape::Steps {
             steps: StepSet::Listed(steps),

@@ -15,7 +15,7 @@ pub(crate) use super::regions::Region;
 pub(crate) use frame::{Frame, Step};
 pub(crate) use irregularity::Irregularity;
 pub(crate) use lines::{Lines, MARGIN};
-pub(crate) use program::{Loop, Program, Shape, Source, StepSet};
+pub(crate) use program::{Loop, RowProgram, Shape, StepSet, SweepTarget};
 pub(crate) use threads::threads;
 
 use std::ops::Range;
@@ -40,7 +40,7 @@ pub(crate) enum Treatment {
 }
 
 pub(crate) struct RowPlan {
-    pub program: Program,
+    pub program: RowProgram,
     /// One for each `move` line.
     pub treatments: Vec<Treatment>,
 }

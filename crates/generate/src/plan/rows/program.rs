@@ -12,7 +12,7 @@ use super::{Frame, Lines, Region};
 
 /// What a move finds at its target.
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub(crate) enum SweepTarget {
     /// Cell x looks at cell `x + offset` of an earlier row.
     Shift { row: Linear, offset: Linear },
     /// Every cell looks at one cell of an earlier row.
@@ -52,7 +52,7 @@ pub(crate) enum Shape {
     /// To at most `reach` rows back, for each value of a loop if there is one.
     Sweep {
         region: Region,
-        source: Source,
+        source: SweepTarget,
         over: Option<Loop>,
         reach: u64,
     },
@@ -70,7 +70,7 @@ pub(crate) enum Shape {
 
 /// All that the row engine needs to know of a game. What is *scalar* is run cell by cell.
 #[derive(Debug)]
-pub(crate) struct Program {
+pub(crate) struct RowProgram {
     pub frame: Frame,
     /// The length of the vector of values.
     pub vars: usize,
@@ -89,7 +89,7 @@ pub(crate) struct Program {
     pub lead: u64,
 }
 
-impl Program {
+impl RowProgram {
     /// How many rows back a move other than a slide can lead.
     pub fn reach(&self) -> u64 {
         let reaches = self.shapes.iter().map(|shape| match shape {

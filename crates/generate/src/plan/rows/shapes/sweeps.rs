@@ -6,7 +6,7 @@ use pilebase_rules::linear::{Linear, Var};
 
 use super::ShapeFinder;
 use crate::plan::listing::{self, MAX_VALUES};
-use crate::plan::rows::{Irregularity, Loop, Region, Shape, Source};
+use crate::plan::rows::{Irregularity, Loop, Region, Shape, SweepTarget};
 
 /// One end of the interval of a row from which a move is legal.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl ShapeFinder<'_> {
         let guards = path.essential_guards(self.budget);
         let source = match &case.goal {
             Goal::Parts(parts) => self.source(path, &parts[0])?,
-            Goal::Ended { outcome, .. } => Source::Ended(*outcome),
+            Goal::Ended { outcome, .. } => SweepTarget::Ended(*outcome),
         };
         let over = match path.loops().first() {
             Some(&(k, set)) => {
@@ -38,9 +38,9 @@ impl ShapeFinder<'_> {
             None => None,
         };
         let evaluated: &[&Linear] = match &source {
-            Source::Shift { row, offset } => &[row, offset],
-            Source::Cell { row, column } => &[row, column],
-            Source::Ended(_) => &[],
+            SweepTarget::Shift { row, offset } => &[row, offset],
+            SweepTarget::Cell { row, column } => &[row, column],
+            SweepTarget::Ended(_) => &[],
         };
         let region = Region::new(path, &guards, self.x(), evaluated);
         Ok(Shape::Sweep {
@@ -51,7 +51,7 @@ impl ShapeFinder<'_> {
         })
     }
 
-    fn source(self, path: &Path, target: &[Linear]) -> Result<Source, Irregularity> {
+    fn source(self, path: &Path, target: &[Linear]) -> Result<SweepTarget, Irregularity> {
         let x = self.x();
         let row = self.row_number(target)?;
         let mut outer = self.frame.outer().iter();
@@ -64,8 +64,8 @@ impl ShapeFinder<'_> {
             return Err(Irregularity::ColumnIsNoShift);
         }
         match target[x].coefficient(x) {
-            1 => Ok(Source::Shift { row, offset: rest }),
-            0 => Ok(Source::Cell { row, column: rest }),
+            1 => Ok(SweepTarget::Shift { row, offset: rest }),
+            0 => Ok(SweepTarget::Cell { row, column: rest }),
             _ => Err(Irregularity::ColumnIsNoShift),
         }
     }
