@@ -1,7 +1,20 @@
-//! The engines against each other, and the planner's reading of the rules.
+//! The engines against each other, against a brute force, and against larger tables.
+//!
+//! Random games are seeded. `PILEBASE_SEEDS=n` runs n times as many, and `--nocapture` shows how
+//! many reached each path.
+
+// What the tests are made with.
+mod census;
+mod compare;
+mod model;
+mod random;
 
 mod agreement;
-mod random;
+mod bags;
+mod claims;
+mod compiled;
+mod custom;
+mod periods;
 mod reduction;
 mod warnings;
 mod writing;

@@ -7,11 +7,8 @@ use pilebase_generate::{
     CustomGame, Error, Game, Generator, Layout, Outcome, Settings, Table, ValueKind,
 };
 
+use crate::compare::{game, game_unless_refused};
 use crate::random::Source;
-
-fn game(rules: &str) -> Game {
-    Game::new(rules, &Settings::new()).unwrap()
-}
 
 /// The tables in the default, the dense and the compact layout.
 fn layouts(game: &Game) -> Result<[Table; 3], Error> {
@@ -44,14 +41,12 @@ fn both_layouts_hold_the_same_values() {
     let mut compressed = 0;
     for seed in 0..150 {
         let mut source = Source::new(seed);
-        let Ok(game) = Game::new(
-            &if seed % 5 == 0 {
-                source.wide()
-            } else {
-                source.game()
-            },
-            &Settings::new(),
-        ) else {
+        let rules = if seed % 5 == 0 {
+            source.wide()
+        } else {
+            source.game()
+        };
+        let Some(game) = game_unless_refused(&rules) else {
             continue;
         };
         let Ok(tables) = layouts(&game) else { continue };
