@@ -1,4 +1,5 @@
-//! The benchmark: `cargo bench --bench speed`, with `-- WORD...` for the sections whose names hold a word.
+//! The benchmark: `cargo bench --bench speed`, with `-- WORD...` for the sections whose names hold
+//! a word.
 //!
 //! It times whole processes in turn, checks their answers against the baseline's, and prints
 //! Markdown tables. docs/benchmarks.md has the method and the figures.

@@ -32,19 +32,29 @@ checks! {
     /// AtCoder AGC002 E.
     fn candy_piles(game) {
         let table = game.solve();
-        for (piles, outcome) in [(&[1, 3][..], Outcome::Win), (&[1, 2, 1], Outcome::Win), (&[1, 2, 3], Outcome::Lose)] {
+        for (piles, outcome) in [
+            (&[1, 3][..], Outcome::Win),
+            (&[1, 2, 1], Outcome::Win),
+            (&[1, 2, 3], Outcome::Lose),
+        ] {
             assert_eq!(table.bag_outcome(piles).unwrap(), outcome, "{piles:?}");
         }
     }
 
     fn merge(game) {
-        assert_losses(&game.set("max_stones", 50).solve(), |[ones, rest]| merge_loses(ones, rest));
+        assert_losses(&game.set("max_stones", 50).solve(), |[ones, rest]| {
+            merge_loses(ones, rest)
+        });
     }
 
     fn merge_bags(game) {
         assert_losing_bags(&game.solve(), 18_460, |piles| {
             let ones = piles.iter().filter(|&&pile| pile == 1).count() as i64;
-            let moves: i64 = piles.iter().filter(|&&pile| pile > 1).map(|pile| pile + 1).sum();
+            let moves: i64 = piles
+                .iter()
+                .filter(|&&pile| pile > 1)
+                .map(|pile| pile + 1)
+                .sum();
             merge_loses(ones, (moves - 1).max(0))
         });
     }
@@ -52,7 +62,8 @@ checks! {
     /// Bouton's theorem: as in normal play, but the other way round when no pile has two stones.
     fn misere_nim(game) {
         assert_losing_bags(&game.solve(), 9296, |piles| {
-            piles.iter().fold(0, |xor, pile| xor ^ pile) == i64::from(piles.iter().all(|&pile| pile == 1))
+            piles.iter().fold(0, |xor, pile| xor ^ pile)
+                == i64::from(piles.iter().all(|&pile| pile == 1))
         });
     }
 

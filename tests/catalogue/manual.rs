@@ -1,10 +1,12 @@
 //! Runs the examples in README.md and docs/ against the real binary.
 //!
-//! Each page gets an empty folder with copies of `games/` and `tables/`. Its fenced blocks are read in order:
+//! Each page gets an empty folder with copies of `games/` and `tables/`. Its fenced blocks are read
+//! in order:
 //!
 //! - `game NAME.game` saves the block under that name.
-//! - `console` runs each line that starts with `$ ` in `sh`; a backslash at its end continues it. The lines
-//!   up to the next command are its output, with standard error. In them `...` stands for any text.
+//! - `console` runs each line that starts with `$ ` in `sh`; a backslash at its end continues it.
+//!   The lines up to the next command are its output, with standard error. In them `...` stands for
+//!   any text.
 //! - Other blocks, such as `sh` and a `game` without a name, are not run.
 
 use std::ffi::OsString;
@@ -44,7 +46,8 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
 
 /// Whether `actual` is `expected`, apart from wildcards and spaces at the ends of lines.
 fn matches(expected: &str, actual: &str) -> bool {
-    // A wildcard on a line of its own takes the line break with it, so that it may stand for no lines.
+    // A wildcard on a line of its own takes the line break with it, so that it may stand for no
+    // lines.
     let tidy = |text: &str, wild: bool| -> String {
         let lines = text.trim_end().lines().map(str::trim_end);
         lines

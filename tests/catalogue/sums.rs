@@ -30,11 +30,21 @@ checks! {
         let dawson = octal("0.137", 100);
         for [width, height] in positions(&table) {
             if height <= 3 {
-                assert_eq!(value(&table, &[width, height]), value(&dawson, &[(width - 3).max(0)]), "{width}");
+                assert_eq!(
+                    value(&table, &[width, height]),
+                    value(&dawson, &[(width - 3).max(0)]),
+                    "{width}"
+                );
             }
-            assert_eq!(value(&table, &[width, height]), value(&table, &[height, width]));
+            assert_eq!(
+                value(&table, &[width, height]),
+                value(&table, &[height, width])
+            );
             // Halving a piece wins, by copying the other player from then on.
-            assert!(width < 4 || width % 2 == 1 || !loses(&table, &[width, height]), "{width} by {height}");
+            assert!(
+                width < 4 || width % 2 == 1 || !loses(&table, &[width, height]),
+                "{width} by {height}"
+            );
         }
     }
 
@@ -48,19 +58,31 @@ checks! {
     /// OEIS A002186, and the period that ogsolve 0.0.7 gives for 0.77.
     fn kayles(game) {
         let table = game.solve();
-        assert_eq!(values(&table)[..24], [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6, 4, 1, 2, 7, 1, 4, 3, 2, 1, 4, 6, 7]);
+        assert_eq!(
+            values(&table)[..24],
+            [
+                0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6, 4, 1, 2, 7, 1, 4, 3, 2, 1, 4, 6, 7
+            ]
+        );
         assert_period(&table, 71, 12);
     }
 
     /// Lasker's theorem: a pile is its own value, but 4k + 3 and 4k + 4 change places.
     fn lasker(game) {
-        assert_grundy(&game.solve(), |[n]| [(n - 1).max(0), n, n, n + 1][n as usize % 4]);
+        assert_grundy(&game.solve(), |[n]| {
+            [(n - 1).max(0), n, n, n + 1][n as usize % 4]
+        });
     }
 
     /// OEIS A036685. CSES 2207 poses this game.
     fn grundy(game) {
         let lost = losses(&game.solve());
-        assert_eq!(lost[..18], [0, 1, 2, 4, 7, 10, 20, 23, 26, 50, 53, 270, 273, 276, 282, 285, 288, 316]);
+        assert_eq!(
+            lost[..18],
+            [
+                0, 1, 2, 4, 7, 10, 20, 23, 26, 50, 53, 270, 273, 276, 282, 285, 288, 316
+            ]
+        );
         assert_eq!(lost.last(), Some(&1222));
     }
 }

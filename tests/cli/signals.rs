@@ -15,7 +15,8 @@ fn long_run(desk: &Desk, on_hang_up: libc::sighandler_t) -> Child {
     let mut command = desk
         .write("t.ptb", "old")
         .command("generate squares --set size=9000000 --engine reference -o t.ptb");
-    // SAFETY: `signal` may be called between fork and exec. Tests may themselves run with these ignored.
+    // SAFETY: `signal` may be called between fork and exec. Tests may themselves run with these
+    // ignored.
     unsafe {
         command.pre_exec(move || {
             libc::signal(SIGINT, SIG_DFL);

@@ -80,7 +80,8 @@ pub fn cells(table: &Table) -> Vec<Vec<i64>> {
     (0..numbering.cells()).map(&mut at).collect()
 }
 
-/// Every cell, and positions just outside the table and far from it. Bags also come unsorted and with empty piles.
+/// Every cell, and positions just outside the table and far from it. Bags also come unsorted and
+/// with empty piles.
 pub fn questions(table: &Table) -> Vec<Vec<i64>> {
     let mut all = cells(table);
     for mut position in [

@@ -55,7 +55,8 @@ fn nesting_is_refused_before_it_overflows_the_stack() {
     );
 }
 
-/// A first line, then lines that each use the name before: `#` is a line's number and `@` that less one.
+/// A first line, then lines that each use the name before: `#` is a line's number and `@` that less
+/// one.
 fn chain(first: &str, line: &str, count: usize) -> String {
     let lines = (1..=count).map(|at| {
         line.replace('#', &at.to_string())

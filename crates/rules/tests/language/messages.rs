@@ -4,7 +4,8 @@ use pilebase_rules::{Game, Settings};
 
 use crate::{assert_mentions, refusal};
 
-/// Checks rules in which `‸` marks where the error must point, with parts of its message and its help.
+/// Checks rules in which `‸` marks where the error must point, with parts of its message and its
+/// help.
 #[track_caller]
 fn check(cases: &[(&str, &str, &str)], first_lines: &str) {
     for (rules, message, help) in cases {

@@ -95,7 +95,12 @@ fn the_seeds_are_games() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 10_000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 10_000,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn mutated_rules_never_panic(text in mutants()) {
