@@ -13,45 +13,41 @@ use crate::random::{Source, seeds};
 fn random_games() {
     let census = Census::of(1000, Source::game);
     // A quarter ask for Grundy values, and a few of those have a `win if` or a `draw if` line.
-    census.assert_at_most(60, Refused);
-    census.assert_at_most(40, GaveUp);
+    census.assert_at_most(55, Refused);
+    census.assert_at_most(15, GaveUp);
     census.assert_floors(&[
-        (1, &[Solved]),
-        (1, &[Plan(": shift")]),
-        (1, &[Plan("loop of shifts")]),
-        (1, &[Plan(": jump to one cell")]),
-        (1, &[Plan("loop of jumps")]),
-        (1, &[Plan(": slide\n")]),
-        (1, &[Plan("slide along the row")]),
-        (1, &[Plan("step set")]),
-        (1, &[Plan("jump along the row")]),
+        (600, &[Solved]),
+        (80, &[Plan(": shift")]),
+        (105, &[Plan("loop of shifts")]),
+        (15, &[Plan(": jump to one cell")]),
+        (30, &[Plan("loop of jumps")]),
+        (38, &[Plan(": slide\n")]),
+        (95, &[Plan("slide along the row")]),
+        (170, &[Plan("step set")]),
+        (30, &[Plan("jump along the row")]),
         (1, &[Plan("ends the game")]),
-        (1, &[Plan("cell by cell")]),
+        (100, &[Plan("cell by cell")]),
         (1, &[Plan("even after a win")]),
-        (1, &[Plan("end lines: at every cell")]),
-        (1, &[Plan("one Grundy value at a time")]),
-        (1, &[Plan("the whole table is kept")]),
-        (1, &[Plan(" down")]),
-        (1, &[Plan("no axis order")]),
-        (1, &[Did(InterpretedScan)]),
-        (1, &[Did(InterpretedMoves)]),
-        (1, &[Did(Retrograde)]),
-        (1, &[Fails("outside the table")]),
-        (1, &[Fails("division by zero")]),
-        (1, &[Fails("overflows")]),
-        (1, &[Fails("with a cycle")]),
+        (5, &[Plan("end lines: at every cell")]),
+        (80, &[Plan("one Grundy value at a time")]),
+        (80, &[Plan("the whole table is kept")]),
+        (60, &[Plan(" down")]),
+        (20, &[Plan("no axis order")]),
+        (15, &[Did(Retrograde)]),
+        (30, &[Fails("outside the table")]),
+        (6, &[Fails("division by zero")]),
+        (3, &[Fails("overflows")]),
+        (7, &[Fails("with a cycle")]),
     ]);
     if CAN_COMPILE {
         census.assert_floors(&[
-            (1, &[Compiled, Did(CompiledScan)]),
-            (1, &[Compiled, Did(CompiledScan), Misere]),
-            (1, &[Compiled, Plan("the irregular part")]),
-            (1, &[Compiled, Plan("even after a win")]),
-            (1, &[Compiled, Plan("end lines: at every cell")]),
-            (1, &[Compiled, Plan("the whole table is kept")]),
-            (1, &[Compiled, Did(CompiledMoves), Holds(Outcome)]),
-            (1, &[Compiled, Did(CompiledMoves), Holds(Grundy)]),
-            (1, &[Compiled, Did(CompiledMoves), Holds(Remoteness)]),
+            (100, &[Compiled, Did(CompiledScan)]),
+            (40, &[Compiled, Did(CompiledScan), Misere]),
+            (80, &[Compiled, Plan("the irregular part")]),
+            (20, &[Compiled, Plan("the whole table is kept")]),
+            (30, &[Compiled, Did(CompiledMoves), Holds(Outcome)]),
+            (34, &[Compiled, Did(CompiledMoves), Holds(Grundy)]),
+            (68, &[Compiled, Did(CompiledMoves), Holds(Remoteness)]),
         ]);
     }
 }
@@ -62,9 +58,26 @@ fn random_games_with_long_rows() {
     census.assert_at_most(0, Refused);
     census.assert_floors(&[
         (12, &[Solved]),
-        (1, &[Plan("step set")]),
-        (1, &[Plan("shift")]),
+        (5, &[Plan("step set")]),
+        (2, &[Plan("shift")]),
     ]);
+}
+
+#[test]
+fn random_games_that_are_checked_at_every_cell() {
+    let census = Census::of(80, Source::irregular);
+    census.assert_at_most(0, Refused);
+    census.assert_floors(&[
+        (25, &[Plan("even after a win")]),
+        (9, &[Plan("end lines: at every cell")]),
+        (3, &[Fails("division by zero")]),
+    ]);
+    if CAN_COMPILE {
+        census.assert_floors(&[
+            (25, &[Compiled, Plan("even after a win")]),
+            (9, &[Compiled, Plan("end lines: at every cell")]),
+        ]);
+    }
 }
 
 #[test]
@@ -73,14 +86,14 @@ fn random_games_with_cycles() {
     // As in `random_games`, with more end lines.
     census.assert_at_most(20, Refused);
     census.assert_floors(&[
-        (1, &[Did(Retrograde)]),
-        (1, &[Did(Retrograde), AllOutcomes, Holds(Outcome)]),
-        (1, &[Did(Retrograde), AllOutcomes, Holds(Remoteness)]),
-        (1, &[Did(Retrograde), AllOutcomes, Misere]),
-        (1, &[Fails("with a cycle")]),
+        (100, &[Did(Retrograde)]),
+        (33, &[Did(Retrograde), AllOutcomes, Holds(Outcome)]),
+        (30, &[Did(Retrograde), AllOutcomes, Holds(Remoteness)]),
+        (18, &[Did(Retrograde), AllOutcomes, Misere]),
+        (8, &[Fails("with a cycle")]),
     ]);
     if CAN_COMPILE {
-        census.assert_floors(&[(1, &[Did(Retrograde), Compiled])]);
+        census.assert_floors(&[(95, &[Did(Retrograde), Compiled])]);
     }
 }
 
@@ -89,12 +102,12 @@ fn random_games_with_sums() {
     let census = Census::of(200, Source::sums);
     census.assert_at_most(0, Refused);
     census.assert_floors(&[
-        (1, &[Plan("engine: splitting")]),
-        (1, &[Plan("engine: search")]),
-        (1, &[Fails("outside the table")]),
+        (50, &[Plan("engine: splitting")]),
+        (64, &[Plan("engine: search")]),
+        (15, &[Fails("outside the table")]),
     ]);
     if CAN_COMPILE {
-        census.assert_floors(&[(1, &[Compiled])]);
+        census.assert_floors(&[(64, &[Compiled])]);
     }
 }
 
@@ -103,13 +116,13 @@ fn random_games_with_sums_on_two_axes() {
     let census = Census::of(100, Source::sums_on_two_axes);
     census.assert_at_most(0, Refused);
     census.assert_floors(&[
-        (1, &[Plan("a move makes a sum"), Holds(Grundy)]),
-        (1, &[Plan("a move makes a sum"), Holds(Outcome)]),
-        (1, &[Fails("outside the table")]),
-        (1, &[Fails("with a cycle")]),
+        (28, &[Plan("a move makes a sum"), Holds(Grundy)]),
+        (13, &[Plan("a move makes a sum"), Holds(Outcome)]),
+        (8, &[Fails("outside the table")]),
+        (7, &[Fails("with a cycle")]),
     ]);
     if CAN_COMPILE {
-        census.assert_floors(&[(1, &[Compiled])]);
+        census.assert_floors(&[(44, &[Compiled])]);
     }
 }
 
@@ -127,7 +140,7 @@ fn threads_that_share_the_rows_change_nothing() {
     }
     census.assert_floors(&[(51, &[Did(SharedRows)])]);
     if CAN_COMPILE {
-        census.assert_floors(&[(1, &[Did(SharedRows), Compiled])]);
+        census.assert_floors(&[(18, &[Did(SharedRows), Compiled])]);
     }
 }
 

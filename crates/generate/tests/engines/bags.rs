@@ -16,13 +16,13 @@ fn random_bags_have_the_values_of_a_brute_force() {
         census.add(piles::random(&mut Rng::with_seed(seed)).compare());
     }
     census.assert_floors(&[
-        (1, &[Plan("bags of piles")]),
-        (1, &[Holds(Grundy)]),
-        (1, &[Holds(Outcome), Misere]),
-        (1, &[Holds(Remoteness), Misere]),
-        (1, &[Did(Retrograde), Holds(Outcome), AllOutcomes]),
-        (1, &[Did(Retrograde), Holds(Remoteness), AllOutcomes]),
-        (1, &[Fails("outside the table")]),
-        (1, &[Fails("with a cycle")]),
+        (200, &[Plan("bags of piles")]),
+        (55, &[Holds(Grundy)]),
+        (20, &[Holds(Outcome), Misere]),
+        (25, &[Holds(Remoteness), Misere]),
+        (6, &[Did(Retrograde), Holds(Outcome), AllOutcomes]),
+        (3, &[Did(Retrograde), Holds(Remoteness), AllOutcomes]),
+        (50, &[Fails("outside the table")]),
+        (10, &[Fails("with a cycle")]),
     ]);
 }

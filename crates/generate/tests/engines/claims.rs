@@ -158,10 +158,10 @@ fn a_wrong_claim_is_refused_for_a_smallest_bag_and_a_right_one_is_not() {
         census.add(fate);
     }
     census.assert_floors(&[
-        (1, &[Holds(Outcome)]),
-        (1, &[Holds(Grundy)]),
-        (1, &[Holds(Remoteness)]),
-        (1, &[Misere]),
-        (1, &[Fails("`reduce` is wrong")]),
+        (10, &[Holds(Outcome)]),
+        (7, &[Holds(Grundy)]),
+        (4, &[Holds(Remoteness)]),
+        (7, &[Misere]),
+        (18, &[Fails("`reduce` is wrong")]),
     ]);
 }

@@ -105,7 +105,7 @@ fn rules_that_cannot_be_compiled_say_why() {
             "plays on bags",
         ),
         (
-            "state n in 0..99\nmove take for d in sorted(digits(n)) if d > 0 -> [n - d]",
+            "state n in 0..99\nmove take for d = sorted(digits(n))[0] if d > 0 -> [n - d]",
             "the rules sort, index or name a list",
         ),
     ];

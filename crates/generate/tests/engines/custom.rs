@@ -74,14 +74,17 @@ fn random_twins_have_the_values_of_a_brute_force() {
         in_rules.add(model.compare());
         in_rust.add(solve_twin(&model));
     }
-    in_rules.assert_floors(&[(1, &[Plan("order: ")]), (1, &[Plan("a move makes a sum")])]);
+    in_rules.assert_floors(&[
+        (18, &[Plan("order: ")]),
+        (30, &[Plan("a move makes a sum")]),
+    ]);
     in_rust.assert_floors(&[
-        (1, &[Solved]),
-        (1, &[Holds(Grundy)]),
-        (1, &[Misere]),
-        (1, &[Did(Retrograde), Holds(Outcome), AllOutcomes]),
-        (1, &[Did(Retrograde), Holds(Remoteness), AllOutcomes]),
-        (1, &[Fails("outside the table")]),
-        (1, &[Fails("can return to")]),
+        (115, &[Solved]),
+        (38, &[Holds(Grundy)]),
+        (18, &[Misere]),
+        (6, &[Did(Retrograde), Holds(Outcome), AllOutcomes]),
+        (7, &[Did(Retrograde), Holds(Remoteness), AllOutcomes]),
+        (15, &[Fails("outside the table")]),
+        (2, &[Fails("can return to")]),
     ]);
 }

@@ -129,24 +129,24 @@ fn starts_late(proof: &Proof) -> bool {
 #[test]
 fn periods_of_subtraction_games_hold() {
     let proofs = check_periods(250, Source::subtraction_game, 500);
-    assert_floor(&proofs, 1, "rest on the window theorem", |proof| {
+    assert_floor(&proofs, 125, "rest on the window theorem", |proof| {
         proof.period.theorem() == Theorem::Window
     });
-    assert_floor(&proofs, 1, "are in misère play", |proof| {
+    assert_floor(&proofs, 25, "are in misère play", |proof| {
         proof.table.is_misere()
     });
-    assert_floor(&proofs, 1, "are on an axis off zero", starts_off_zero);
-    assert_floor(&proofs, 1, "have a preperiod", starts_late);
+    assert_floor(&proofs, 30, "are on an axis off zero", starts_off_zero);
+    assert_floor(&proofs, 30, "have a preperiod", starts_late);
 }
 
 #[test]
 fn periods_of_splitting_games_hold() {
     let proofs = check_periods(150, Source::splitting_game, 70);
-    assert_floor(&proofs, 1, "rest on Guy and Smith's theorem", |proof| {
+    assert_floor(&proofs, 25, "rest on Guy and Smith's theorem", |proof| {
         proof.period.theorem() == Theorem::GuySmith
     });
-    assert_floor(&proofs, 1, "are on an axis off zero", starts_off_zero);
-    assert_floor(&proofs, 1, "have a preperiod", starts_late);
+    assert_floor(&proofs, 2, "are on an axis off zero", starts_off_zero);
+    assert_floor(&proofs, 8, "have a preperiod", starts_late);
 }
 
 #[test]

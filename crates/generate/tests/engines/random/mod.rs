@@ -14,6 +14,7 @@ mod cycles;
 mod expressions;
 mod grids;
 mod heaps;
+mod irregular;
 mod rows;
 mod sums;
 
