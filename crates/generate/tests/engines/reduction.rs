@@ -32,7 +32,8 @@ fn evidence(rules: &str, settings: Settings) -> Result<Option<Evidence>, Error> 
 /// Taking one stone at a time, only the number of stones matters.
 fn one_by_one(reduce: &str) -> String {
     format!(
-        "play take with p -> [p - 1]\nreduce -> [{reduce}]\nstate n in 0..=50\nmove take -> [n - 1]\n"
+        "play take with p -> [p - 1]\nreduce -> [{reduce}]\nstate n in 0..=50\n\
+         move take -> [n - 1]\n"
     )
 }
 
@@ -81,7 +82,8 @@ fn a_claim_is_checked_for_the_value_and_the_play_asked_for() {
         "is wrong",
     );
 
-    let nim = "play take with p for k in 1..=p -> [p - k]\nreduce -> [xor(piles)]\nstate n in 0..16\nmove take for k in 1..=n -> [n - k]";
+    let nim = "play take with p for k in 1..=p -> [p - k]\nreduce -> [xor(piles)]\n\
+        state n in 0..16\nmove take for k in 1..=n -> [n - k]";
     assert!(evidence(nim, Settings::new().value(ValueKind::Grundy)).is_ok());
     assert_mentions(
         evidence(nim, Settings::new().misere(true))

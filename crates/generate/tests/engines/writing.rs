@@ -73,7 +73,8 @@ fn the_view_agrees_with_the_table_on_every_kind_of_where() {
     ];
     for (term, low) in terms.into_iter().flat_map(|term| [(term, 0), (term, -3)]) {
         let game = game(&format!(
-            "state a in {low}..=30\nstate b in -3..=90\n{term}\nlose if (a * a + 3 * b) % 7 == 0\nwin if 1"
+            "state a in {low}..=30\nstate b in -3..=90\n{term}\n\
+             lose if (a * a + 3 * b) % 7 == 0\nwin if 1"
         ));
         for table in layouts(&game).unwrap() {
             let view = table.view::<2>().unwrap();
@@ -107,7 +108,8 @@ fn a_table_that_does_not_compress_grows_by_under_one_percent() {
 fn the_bytes_do_not_depend_on_the_threads_or_the_destination() {
     // Large enough for every way of using a thread, and to be written past the page cache.
     let game = game(
-        "state a in 0..130\nstate b in 0..1_100_000\nmove x -> [a, b - 1]\nmove y if b < 9999 * a -> [a - 1, b - 3]",
+        "state a in 0..130\nstate b in 0..1_100_000\nmove x -> [a, b - 1]\n\
+         move y if b < 9999 * a -> [a - 1, b - 3]",
     );
     let folder = tempfile::tempdir().unwrap();
     for layout in [Layout::Dense, Layout::Compact] {
@@ -186,7 +188,8 @@ fn the_callback_can_stop_every_engine() {
 
 #[test]
 fn a_game_in_rust_gives_the_values_of_the_same_rules() {
-    let rules = "state n in 0..=40\nlose if n == 7\nmove take for k in [1, 4] -> [n - k]\nmove back if n % 9 == 2 -> [n + 2]";
+    let rules = "state n in 0..=40\nlose if n == 7\nmove take for k in [1, 4] -> [n - k]\n\
+        move back if n % 9 == 2 -> [n + 2]";
     let custom = || {
         CustomGame::new([("n", 0..=40)], |position, moves| {
             let n = position[0];
