@@ -6,12 +6,14 @@
 //! definition that every faster way to solve a game must agree with.
 
 mod ends;
+mod evaluator;
 mod formula;
 mod moves;
 mod openings;
 mod plays;
 mod targets;
 
+pub use evaluator::ExprEvaluator;
 pub use formula::Formula;
 pub use moves::Move;
 pub use targets::Target;

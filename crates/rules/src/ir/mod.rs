@@ -5,6 +5,7 @@
 mod datum;
 mod expr;
 mod operators;
+mod print;
 mod program;
 
 pub use datum::Datum;
