@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use pilebase_analyze::pattern::{self, Finding, Subject};
+use pilebase_analyze::pattern::{self, Finding, Patterns, Subject};
 use serde_json::{Value, json};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, remark};
 use crate::support::source::TableArgs;
 
 /// Look for the rule behind the losing positions, losing openings, draws and Grundy values
@@ -30,18 +30,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let patterns = pattern::find(&args.table.open()?)?;
     let mut out = io::stdout().lock();
     if args.json {
-        let findings: Vec<Value> = patterns.findings.iter().map(to_json).collect();
-        let unexplained: Vec<&str> = patterns.unexplained.iter().copied().map(key).collect();
-        return Ok(writeln!(
-            out,
-            "{:#}",
-            json!({ "findings": findings, "unexplained": unexplained })
-        )?);
+        writeln!(out, "{:#}", to_json(&patterns))?;
+    } else {
+        write_lines(&patterns, &mut out)?;
     }
-    patterns
-        .findings
-        .iter()
-        .try_for_each(|finding| writeln!(out, "{finding}"))?;
+    Ok(())
+}
+
+fn write_lines(patterns: &Patterns, out: &mut impl Write) -> io::Result<()> {
+    for finding in &patterns.findings {
+        writeln!(out, "{finding}")?;
+    }
+    if patterns.unexplained.is_empty() {
+        return Ok(());
+    }
     let subjects: Vec<String> = patterns
         .unexplained
         .iter()
@@ -50,12 +52,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let nothing = format!("no pattern found in the {}", subjects.join(" or the "));
     if patterns.findings.is_empty() {
         writeln!(out, "{nothing}")?;
-        let _ = writeln!(
-            io::stderr(),
-            "note: a larger table gives more evidence, and `pilebase plot` may show more"
-        );
-    } else if !subjects.is_empty() {
-        let _ = writeln!(io::stderr(), "note: {nothing}");
+        let advice = "a larger table gives more evidence, and `pilebase plot` may show more";
+        remark("note", advice);
+    } else {
+        remark("note", nothing);
     }
     Ok(())
 }
@@ -69,12 +69,18 @@ impl From<pattern::Error> for Failure {
     }
 }
 
-fn to_json(finding: &Finding) -> Value {
+fn to_json(patterns: &Patterns) -> Value {
+    let findings: Vec<Value> = patterns.findings.iter().map(finding_to_json).collect();
+    let unexplained: Vec<&str> = patterns.unexplained.iter().copied().map(key).collect();
+    json!({ "findings": findings, "unexplained": unexplained })
+}
+
+fn finding_to_json(finding: &Finding) -> Value {
     json!({
         "status": finding.status(),
         "theorem": finding.theorem.map(|theorem| theorem.to_string()),
         "subject": key(finding.subject),
-        "kind": finding.kind,
+        "kind": finding.family.name(),
         "statement": finding.statement,
         "positions": finding.positions,
         "exceptions": finding.exceptions,

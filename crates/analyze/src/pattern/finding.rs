@@ -4,11 +4,11 @@ use std::fmt;
 
 use pilebase::Theorem;
 
-use super::evidence::Evidence;
-use super::finders::{Guess, list};
-use super::sample::Sample;
+use super::evidence::{Exception, GuessEvidence};
+use super::guess::{Family, Guess, list};
 use super::subject::Subject;
 use super::term::Term;
+use super::topic::Topic;
 
 /// Longer formulas are a copy of the table rather than a description, and are not printed.
 const LONGEST_FORMULA: usize = 2000;
@@ -18,8 +18,8 @@ const LONGEST_FORMULA: usize = 2000;
 pub struct Finding {
     /// What it speaks of.
     pub subject: Subject,
-    /// The kind of pattern, in a word: `period`, `xor`, `beatty` and so on.
-    pub kind: &'static str,
+    /// The kind of pattern.
+    pub family: Family,
     /// The pattern in words.
     pub statement: String,
     /// What proves it beyond the table, if anything does.
@@ -40,155 +40,125 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(
-        subject: Subject,
-        sample: &Sample,
-        guess: &Guess,
-        evidence: &Evidence,
-    ) -> Finding {
-        let mut statement = format!("{subject} {}", guess.words);
-        let mut term = guess.term.clone();
-        if !evidence.exceptions.is_empty() {
-            let places = evidence
-                .exceptions
-                .iter()
-                .map(|(position, _)| place(sample, position));
-            statement = match guess.term {
-                Term::Number(0) if sample.is_set && guess.from.is_empty() => {
-                    format!("{subject} are only {}", list(places, "and"))
-                }
-                _ => format!("{statement}, except at {}", list(places, "and")),
-            };
-            term = with_exceptions(term, sample, &evidence.exceptions);
-        }
-        let writable = guess.is_formula && sample.names.iter().all(|name| is_name(name));
-        let condition = (!guess.from.is_empty()).then(|| sample.spell(&guess.condition()));
-        let formula = writable
-            .then(|| sample.spell(&term))
+    pub(super) fn new(topic: &Topic, guess: &Guess, evidence: &GuessEvidence) -> Finding {
+        let exceptions = evidence.exceptions();
+        let term = with_exceptions(topic, guess.term.clone(), exceptions);
+        let formula = (guess.is_formula && topic.is_writable())
+            .then(|| topic.spell(&term))
             .filter(|text| text.len() <= LONGEST_FORMULA);
-        let claim = formula.clone().and_then(|formula| match subject {
-            Subject::Losses | Subject::Openings => Some(formula),
-            Subject::Grundy if !sample.hides_grundy => {
-                // Where the formula is right this says "Grundy value 0", and where it is wrong the opposite.
-                Some(format!(
-                    "(grundy == {}) == (grundy == 0)",
-                    term.spell_operand(&sample.names)
-                ))
-            }
-            Subject::Grundy | Subject::Draws => None,
-        });
+        let claim = formula.as_ref().and_then(|text| claim(topic, &term, text));
+        let positions = exceptions.iter().map(|exception| &exception.position);
         Finding {
-            subject,
-            kind: guess.kind,
-            statement,
+            subject: topic.subject,
+            family: guess.family,
+            statement: statement(topic, guess, exceptions),
             theorem: None,
             positions: evidence.positions(),
             formula,
             claim,
-            condition,
-            exceptions: evidence
-                .exceptions
-                .iter()
-                .map(|(position, _)| position.clone())
-                .collect(),
+            condition: guess.is_partial().then(|| topic.spell(&guess.condition())),
+            exceptions: positions.cloned().collect(),
             bits: guess.bits + evidence.exception_bits(),
         }
     }
 
     /// `proved` or `observed`.
     pub fn status(&self) -> &'static str {
-        if self.theorem.is_some() {
-            "proved"
-        } else {
-            "observed"
+        match self.theorem {
+            Some(_) => "proved",
+            None => "observed",
         }
+    }
+
+    /// How far the pattern is known to hold.
+    fn grounds(&self) -> String {
+        if let Some(theorem) = self.theorem {
+            return format!("for ever, by {theorem}");
+        }
+        let unit = match self.subject {
+            Subject::Openings => "openings",
+            Subject::Losses | Subject::Draws | Subject::Grundy => "positions",
+        };
+        match &self.condition {
+            Some(condition) => format!("over all {} {unit} with {condition}", self.positions),
+            None => format!("over all {} {unit}", self.positions),
+        }
+    }
+
+    /// The arguments for `verify`, each after a space.
+    fn write_arguments(&self, claim: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.subject == Subject::Openings {
+            write!(f, " --openings")?;
+        }
+        if let Some(condition) = &self.condition {
+            write!(f, " --where '{condition}'")?;
+        }
+        write!(f, " --claim '{claim}'")
     }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let unit = if self.subject == Subject::Openings {
-            "openings"
-        } else {
-            "positions"
-        };
-        write!(f, "{}: {} (", self.status(), self.statement)?;
-        match (self.theorem, &self.condition) {
-            (Some(theorem), _) => write!(f, "for ever, by {theorem})")?,
-            (None, Some(condition)) => {
-                write!(f, "over all {} {unit} with {condition})", self.positions)?
-            }
-            (None, None) => write!(f, "over all {} {unit})", self.positions)?,
+        write!(
+            f,
+            "{}: {} ({})",
+            self.status(),
+            self.statement,
+            self.grounds()
+        )?;
+        if let Some(claim) = &self.claim {
+            write!(f, ":")?;
+            self.write_arguments(claim, f)?;
+        } else if let Some(formula) = &self.formula {
+            write!(f, ": {formula}")?;
         }
-        let Some(claim) = &self.claim else {
-            return self
-                .formula
-                .iter()
-                .try_for_each(|formula| write!(f, ": {formula}"));
-        };
-        f.write_str(if self.subject == Subject::Openings {
-            ": --openings"
-        } else {
-            ":"
-        })?;
-        self.condition
-            .iter()
-            .try_for_each(|condition| write!(f, " --where '{condition}'"))?;
-        write!(f, " --claim '{claim}'")
+        Ok(())
     }
 }
 
-/// Whether the language can name an axis so. Those of a game defined in Rust may be any text.
-fn is_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && !["if", "then", "else", "for", "in", "and", "or", "not"].contains(&name)
-}
-
-fn place(sample: &Sample, position: &[i64]) -> String {
-    match &sample.names[..] {
-        [] => format!("{position:?}"),
-        [name] => format!("{name} = {}", position[0]),
-        _ => format!(
-            "({})",
-            position
-                .iter()
-                .map(i64::to_string)
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
+fn statement(topic: &Topic, guess: &Guess, exceptions: &[Exception]) -> String {
+    let subject = topic.subject;
+    if exceptions.is_empty() {
+        return format!("{subject} {}", guess.words);
+    }
+    let places = exceptions.iter().map(|at| topic.describe(&at.position));
+    let places = list(places, "and");
+    let is_empty_set = topic.is_set() && guess.term.as_number() == Some(0);
+    if is_empty_set && !guess.is_partial() {
+        format!("{subject} are only {places}")
+    } else {
+        format!("{subject} {}, except at {places}", guess.words)
     }
 }
 
-fn with_exceptions(term: Term, sample: &Sample, exceptions: &[(Vec<i64>, u32)]) -> Term {
-    let is_at = |position: &[i64]| {
-        let count = sample
-            .names
-            .is_empty()
-            .then(|| Term::pile_count().equals(position.len() as i64));
-        Term::all(
-            count.into_iter().chain(
-                position
-                    .iter()
-                    .enumerate()
-                    .map(|(at, &x)| Term::Coordinate(at).equals(x)),
-            ),
-        )
-    };
-    if !sample.is_set {
-        let patch = |rest, (position, value): &(Vec<i64>, u32)| {
-            is_at(position).choose(i64::from(*value).into(), rest)
-        };
-        return exceptions.iter().rev().fold(term, patch);
+/// What is true exactly of the losing positions, if the formula is right.
+fn claim(topic: &Topic, term: &Term, formula: &str) -> Option<String> {
+    match topic.subject {
+        Subject::Losses | Subject::Openings => Some(formula.into()),
+        Subject::Draws => None,
+        Subject::Grundy if topic.hides_grundy => None,
+        // Where the formula is right this says "Grundy value 0", and elsewhere the opposite.
+        Subject::Grundy => {
+            let formula = term.spell_operand(topic.axis_names());
+            Some(format!("(grundy == {formula}) == (grundy == 0)"))
+        }
     }
-    let places = |wanted| {
-        exceptions
-            .iter()
-            .filter(move |(_, value)| *value == wanted)
-            .map(|(place, _)| is_at(place))
-    };
-    places(1).fold(
-        places(0).fold(term, |term, place| term.and(!place)),
-        Term::or,
-    )
+}
+
+/// The term, put right where it is wrong.
+fn with_exceptions(topic: &Topic, mut term: Term, exceptions: &[Exception]) -> Term {
+    let is_at = |exception: &Exception| topic.is_at(&exception.position);
+    if topic.is_set() {
+        for outsider in exceptions.iter().filter(|exception| exception.value == 0) {
+            term = term.and(!is_at(outsider));
+        }
+        for member in exceptions.iter().filter(|exception| exception.value == 1) {
+            term = term.or(is_at(member));
+        }
+    } else {
+        for exception in exceptions.iter().rev() {
+            term = is_at(exception).choose(i64::from(exception.value).into(), term);
+        }
+    }
+    term
 }

@@ -8,26 +8,33 @@ mod error;
 mod evidence;
 mod finders;
 mod finding;
+mod guess;
 mod sample;
 mod subject;
 mod term;
+mod topic;
 
 pub use error::Error;
 pub use finding::Finding;
+pub use guess::Family;
 pub use subject::Subject;
 
 use pilebase::Period;
+use pilebase::position::Numbering;
 
 use crate::Solution;
 use confirm::confirm;
-use sample::{Line, Sample};
-use term::Term;
+use guess::Candidate;
+use sample::{BagSample, BoxSample, Series};
+use topic::Topic;
 
 /// The most guesses about one subject that get a pass over the table.
 const MAX_PASSES: usize = 12;
+/// How much longer than a finding another may be, if it has no exceptions.
+const SLACK_BITS: f64 = 6.0;
 
 /// What [`find`] found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Patterns {
     /// Simplest first.
     pub findings: Vec<Finding>,
@@ -37,12 +44,9 @@ pub struct Patterns {
 
 /// Looks for patterns in a table's losing positions, losing openings, draws and Grundy values.
 pub fn find(solution: &Solution) -> Result<Patterns, Error> {
-    let mut patterns = Patterns {
-        findings: Vec::new(),
-        unexplained: Vec::new(),
-    };
+    let mut patterns = Patterns::default();
     for subject in Subject::of(solution)? {
-        let findings = explain(solution, subject)?;
+        let findings = explain(solution, &Topic::new(solution, subject))?;
         if findings.is_empty() {
             patterns.unexplained.push(subject);
         }
@@ -52,63 +56,79 @@ pub fn find(solution: &Solution) -> Result<Patterns, Error> {
     Ok(patterns)
 }
 
-fn explain(solution: &Solution, subject: Subject) -> Result<Vec<Finding>, Error> {
-    let sample = subject.sample(solution)?;
+fn explain(solution: &Solution, topic: &Topic) -> Result<Vec<Finding>, Error> {
+    let candidates = candidates(solution, topic)?;
     let mut findings = Vec::new();
-    if let Some(period) = solution.period().filter(|_| subject != Subject::Openings) {
-        findings.push(prove(solution, subject, &sample, period)?);
+    if let Some(period) = solution.period()
+        && topic.subject != Subject::Openings
+    {
+        findings.push(prove(solution, topic, period)?);
     }
     let mut passes = 0;
-    for (guess, bits) in finders::guesses(&sample) {
-        // All findings describe the same values, so a further one must be of another kind, exact and short.
-        let adds_nothing = |known: &Finding| {
-            let is_partial = !guess.from.is_empty();
-            let is_longer = bits > known.bits + if bits > guess.bits { 0.0 } else { 6.0 };
-            known.kind == guess.kind || is_partial || is_longer && known.condition.is_none()
-        };
-        if passes == MAX_PASSES || findings.iter().any(adds_nothing) {
+    for candidate in candidates {
+        if passes == MAX_PASSES {
+            break;
+        }
+        if !findings.iter().all(|known| adds_to(known, &candidate)) {
             continue;
         }
         passes += 1;
-        let Some(evidence) = confirm(solution, subject, &guess)? else {
+        let guess = &candidate.guess;
+        let Some(evidence) = confirm(solution, topic.subject, guess)? else {
             continue;
         };
-        let finding = Finding::new(subject, &sample, &guess, &evidence);
-        let is_new = findings
-            .iter()
-            .all(|known| known.formula.is_none() || known.formula != finding.formula);
-        if is_new && evidence.supports(&guess.term, finding.bits) {
+        let finding = Finding::new(topic, guess, &evidence);
+        let is_known = finding.formula.is_some()
+            && findings
+                .iter()
+                .any(|known| known.formula == finding.formula);
+        if !is_known && evidence.supports(&guess.term, finding.bits) {
             findings.push(finding);
         }
     }
     Ok(findings)
 }
 
+/// Reads a sample, and gives the guesses that fit it in the order in which to try them.
+fn candidates(solution: &Solution, topic: &Topic) -> Result<Vec<Candidate>, Error> {
+    if topic.subject == Subject::Openings {
+        return Ok(finders::in_box(&BoxSample::of_openings(solution, topic)?));
+    }
+    Ok(match solution.numbering() {
+        Numbering::Grid(grid) => finders::in_box(&BoxSample::of_grid(solution, grid, topic)?),
+        Numbering::Ranks(ranks) => finders::in_bags(&BagSample::read(solution, ranks, topic)?),
+    })
+}
+
+/// All findings describe the same values. So a further one must be of another family, speak of
+/// the whole table, and be about as short as any that does so already.
+fn adds_to(known: &Finding, candidate: &Candidate) -> bool {
+    if known.family == candidate.guess.family || candidate.guess.is_partial() {
+        return false;
+    }
+    let slack = if candidate.is_exact() {
+        SLACK_BITS
+    } else {
+        0.0
+    };
+    known.condition.is_some() || candidate.bits <= known.bits + slack
+}
+
 /// The finding that follows from a proved period of the table's values.
-fn prove(
-    solution: &Solution,
-    subject: Subject,
-    sample: &Sample,
-    period: Period,
-) -> Result<Finding, Error> {
-    let low = *sample.ranges[0].start();
-    let start = period.preperiod().abs_diff(low);
-    let values =
-        (0..start + period.length()).map(|cell| Ok(subject.number(solution.value_at(cell)?)));
-    let values = values.collect::<Result<Vec<u32>, Error>>()?;
-    let line = Line {
-        sample,
-        variable: Term::Coordinate(0),
-        low,
-        values: &values,
-    };
-    let guess = finders::least_period(&line, start as usize);
-    let Some(evidence) = confirm(solution, subject, &guess)? else {
-        return Err(Error::BrokenPeriod);
-    };
+fn prove(solution: &Solution, topic: &Topic, period: Period) -> Result<Finding, Error> {
+    // Only a table of one axis has a period.
+    let axis = &solution.table().axes()[0];
+    let start = period.preperiod().abs_diff(axis.low());
+    let mut values = Vec::new();
+    for cell in 0..start + period.length() {
+        values.push(topic.subject.number(solution.value_at(cell)?));
+    }
+    let series = Series::of_only_axis(topic, axis, &values);
+    let guess = finders::least_period(&series, start as usize);
+    let evidence = confirm(solution, topic.subject, &guess)?.ok_or(Error::BrokenPeriod)?;
     Ok(Finding {
         theorem: Some(period.theorem()),
-        ..Finding::new(subject, sample, &guess, &evidence)
+        ..Finding::new(topic, &guess, &evidence)
     })
 }
 
@@ -120,24 +140,18 @@ mod tests {
 
     #[test]
     fn a_recorded_period_is_checked_before_it_is_called_proved() {
-        let kayles =
-            Solution::new(Table::read("../query/tests/fixtures/v1-kayles-grundy.ptb").unwrap())
-                .unwrap();
-        let with = |subject: Subject, length| {
-            prove(
-                &kayles,
-                subject,
-                &subject.sample(&kayles).unwrap(),
-                Period::new(71, length, Theorem::GuySmith),
-            )
+        let table = Table::read("../query/tests/fixtures/v1-kayles-grundy.ptb").unwrap();
+        let kayles = Solution::new(table).unwrap();
+        let with = |subject, length| {
+            let period = Period::new(71, length, Theorem::GuySmith);
+            prove(&kayles, &Topic::new(&kayles, subject), period)
         };
         let line = with(Subject::Grundy, 12).unwrap().to_string();
-        let start = "proved: Grundy values repeat with period 12 and preperiod 71 in n (for ever, by the Guy-Smith";
+        let start = "proved: Grundy values repeat with period 12 and preperiod 71 in n \
+                     (for ever, by the Guy-Smith";
         assert!(line.starts_with(start), "{line}");
-        assert_eq!(
-            with(Subject::Losses, 12).unwrap().claim.as_deref(),
-            Some("n == 0")
-        );
+        let losses = with(Subject::Losses, 12).unwrap();
+        assert_eq!(losses.claim.as_deref(), Some("n == 0"));
         assert!(matches!(
             with(Subject::Grundy, 11),
             Err(Error::BrokenPeriod)

@@ -2,35 +2,28 @@
 
 use pilebase_rules::ir::Op;
 
-use super::Guess;
-use super::project::project;
-use crate::pattern::sample::Sample;
+use super::project::project_each;
+use crate::pattern::guess::Guess;
+use crate::pattern::sample::BagSample;
 use crate::pattern::term::Term;
 
-pub(super) fn find(sample: &Sample) -> Vec<Guess> {
-    if !sample.names.is_empty() {
-        return Vec::new();
-    }
-    let (pile, sum) = (
-        || Term::Coordinate(0),
-        |each: Term| Term::Piles(Op::Add, each.into()),
-    );
+pub(super) fn find(sample: &BagSample) -> Vec<Guess> {
+    let pile = Term::pile;
+    let stones = || Term::over_piles(Op::Add, pile());
+    // The language gives no maximum of nothing.
+    let is_empty = Term::pile_count().equals(0);
+    let largest = is_empty.choose(0.into(), Term::over_piles(Op::Max, pile()));
     let features = [
-        sum(pile()),
+        stones(),
         Term::pile_count(),
-        sum(pile()) + Term::pile_count(),
-        sum(pile()) - Term::pile_count(),
-        sum((pile() % 2).equals(1)),
-        sum((pile() % 2).equals(0)),
-        sum(pile().equals(1)),
-        sum(pile().at_least(2)),
-        sum(pile() / 2),
-        Term::pile_count()
-            .equals(0)
-            .choose(0.into(), Term::Piles(Op::Max, pile().into())),
+        stones() + Term::pile_count(),
+        stones() - Term::pile_count(),
+        Term::count_piles((pile() % 2).equals(1)),
+        Term::count_piles((pile() % 2).equals(0)),
+        Term::count_piles(pile().equals(1)),
+        Term::count_piles(pile().at_least(2)),
+        Term::over_piles(Op::Add, pile() / 2),
+        largest,
     ];
-    features
-        .into_iter()
-        .flat_map(|feature| project(sample, feature))
-        .collect()
+    project_each(sample, features)
 }

@@ -1,33 +1,42 @@
 //! Sets that are a few ranges of one number, such as `abs(x - y) <= 1`.
 
-use super::Guess;
-use super::lookup::{MAX_RANGES, lookup, ranges, runs};
-use crate::pattern::sample::Line;
+use super::lookup::{in_runs, lookup, runs};
+use crate::pattern::guess::{Family, Guess};
+use crate::pattern::sample::Series;
 
-pub(super) fn find(line: &Line) -> Vec<Guess> {
-    let changes = line.values.windows(2).filter(|pair| pair[0] != pair[1]);
-    if !line.sample.is_set || !(1..2 * MAX_RANGES).contains(&changes.take(2 * MAX_RANGES).count()) {
+/// Up to this many ranges are written out with `or`.
+const MAX_RANGES: usize = 8;
+
+pub(super) fn find(series: &Series) -> Vec<Guess> {
+    let Series {
+        topic,
+        variable,
+        low,
+        values,
+        ..
+    } = series;
+    if !topic.is_set() || !has_few_ranges(values) {
         return Vec::new();
     }
-    let spans = runs(line.values.iter().map(|&value| value == 1));
-    let term = if spans.len() <= 2 {
-        lookup(
-            &line.variable,
-            line.low,
-            &line
-                .values
-                .iter()
-                .map(|&value| value.into())
-                .collect::<Vec<_>>(),
-            true,
-        )
+    let runs = runs(values.iter().map(|&value| value == 1));
+    // What lies between two ranges may be shorter to say than they are.
+    let term = if runs.len() <= 2 {
+        let values: Vec<i64> = values.iter().copied().map(i64::from).collect();
+        lookup(topic, variable, *low, &values)
     } else {
-        ranges(&line.variable, line.low, line.values.len(), &spans)
+        in_runs(variable, *low, values.len(), &runs)
     };
-    let words = match spans[..] {
-        [(first, last)] if first == last => format!("are those where {}", line.sample.spell(&term)),
-        [_] => format!("lie within a bound on {}", line.name()),
-        _ => format!("lie in {} ranges of {}", spans.len(), line.name()),
+    let words = match &runs[..] {
+        [run] if run.start() == run.end() => format!("are those where {}", topic.spell(&term)),
+        [_] => format!("lie within a bound on {}", series.name()),
+        _ => format!("lie in {} ranges of {}", runs.len(), series.name()),
     };
-    vec![Guess::new("bound", words, term)]
+    vec![Guess::new(Family::Bound, words, term)]
+}
+
+/// Whether the values change, but seldom.
+fn has_few_ranges(values: &[u32]) -> bool {
+    let too_many = 2 * MAX_RANGES;
+    let changes = values.windows(2).filter(|pair| pair[0] != pair[1]);
+    (1..too_many).contains(&changes.take(too_many).count())
 }

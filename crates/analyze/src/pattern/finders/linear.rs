@@ -2,72 +2,66 @@
 
 use pilebase_rules::ir::{Op, Unary};
 
-use super::Guess;
-use super::project::project;
-use crate::pattern::sample::{Sample, each_position};
+use super::project::project_each;
+use crate::pattern::guess::{Family, Guess};
+use crate::pattern::sample::{BoxSample, points};
 use crate::pattern::term::Term;
 
-pub(super) fn find(sample: &Sample) -> Vec<Guess> {
+pub(super) fn find(sample: &BoxSample) -> Vec<Guess> {
     let axes: Vec<Term> = sample
         .free_axes()
         .into_iter()
-        .map(Term::Coordinate)
+        .map(Term::coordinate)
         .collect();
-    let largest = match axes.len() {
-        0 | 1 => return Vec::new(),
-        2 => 4,
-        3 => 2,
-        4 | 5 => 1,
-        _ => 0,
-    };
-    let mut features = Vec::new();
-    each_position(&vec![-largest..=largest; axes.len()], |weights| {
-        let common = weights
-            .iter()
-            .try_fold(0, |common, &weight| Op::Gcd.apply(common, weight));
-        if common == Ok(1)
-            && weights
-                .iter()
-                .find(|&&weight| weight != 0)
-                .is_some_and(|&first| first > 0)
-        {
-            let form = form(weights, &axes);
-            if weights.iter().any(|&weight| weight < 0) {
-                features.push(form.clone().call(Unary::Abs));
-            }
-            features.push(form);
-        }
-        true
-    });
+    if axes.len() < 2 {
+        return Vec::new();
+    }
     let fold = |op| Term::fold(op, &axes);
+    let mut features = linear_forms(&axes);
     features.extend([
         fold(Op::Add),
         fold(Op::Min),
         fold(Op::Max),
         fold(Op::Max) - fold(Op::Min),
     ]);
+    let mut guesses = project_each(sample, features);
+
     // A period of the greatest common divisor is one of the coordinates, and plainer said so.
-    let coprime = project(sample, fold(Op::Gcd))
-        .into_iter()
-        .filter(|guess| guess.kind == "bound");
-    features
-        .into_iter()
-        .flat_map(|feature| project(sample, feature))
-        .chain(coprime)
-        .collect()
+    let of_gcd = project_each(sample, [fold(Op::Gcd)]);
+    guesses.extend(
+        of_gcd
+            .into_iter()
+            .filter(|guess| guess.family == Family::Bound),
+    );
+    guesses
 }
 
-/// The weighted sum, with what is added before what is taken away.
-pub(super) fn form(weights: &[i64], terms: &[Term]) -> Term {
-    let side = |sign: i64| {
-        let weighted = weights
-            .iter()
-            .zip(terms)
-            .filter(move |(weight, _)| weight.signum() == sign);
-        weighted.map(|(weight, term)| Term::from(weight.abs()) * term.clone())
+/// The weighted sums of the axes, and the absolute values of those that subtract.
+fn linear_forms(axes: &[Term]) -> Vec<Term> {
+    // This keeps the choices of weights to a few hundred.
+    let largest = match axes.len() {
+        2 => 4,
+        3 => 2,
+        4 | 5 => 1,
+        _ => return Vec::new(),
     };
-    side(-1).fold(
-        side(1).fold(Term::from(0), |sum, term| sum + term),
-        |sum, term| sum - term,
-    )
+    let mut forms = Vec::new();
+    for weights in points(-largest..=largest, axes.len()) {
+        if !is_in_lowest_terms(&weights) {
+            continue;
+        }
+        let form = Term::weighted_sum(&weights, axes);
+        if weights.iter().any(|&weight| weight < 0) {
+            forms.push(form.clone().call(Unary::Abs));
+        }
+        forms.push(form);
+    }
+    forms
+}
+
+/// Whether the weights have no common factor and start positive. Their multiples tell no more.
+fn is_in_lowest_terms(weights: &[i64]) -> bool {
+    let common = weights.iter().copied().fold(0, num_integer::gcd);
+    let leading = weights.iter().find(|&&weight| weight != 0);
+    common == 1 && leading.is_some_and(|&weight| weight > 0)
 }

@@ -1,83 +1,101 @@
 //! The shortest way to say a list of values, which several finders need.
 
-use super::Guess;
-use crate::pattern::term::{Listing, Term};
+use std::ops::RangeInclusive;
 
-/// Up to this many ranges are written out with `or`.
-pub(super) const MAX_RANGES: usize = 8;
+use crate::pattern::guess::{Family, Guess};
+use crate::pattern::sample::SetSide;
+use crate::pattern::term::Term;
+use crate::pattern::topic::Topic;
+
+/// With more runs than this, the members of a set are listed.
+const MAX_RUNS: usize = 3;
+/// The bits that describing the other side of a set must save.
+const NEGATION_BITS: f64 = 2.0;
 
 /// That every position has one value.
-pub(super) fn constant(value: i64, is_set: bool) -> Guess {
-    let words = match (is_set, value) {
-        (true, 0) => "do not occur".into(),
-        (true, _) => "are all that there are".into(),
-        (false, _) => format!("are all {value}"),
+pub(super) fn constant(topic: &Topic, value: i64) -> Guess {
+    let words = if !topic.is_set() {
+        format!("are all {value}")
+    } else if value == 0 {
+        "do not occur".into()
+    } else {
+        "are all that there are".into()
     };
-    Guess::new("constant", words, value.into())
+    Guess::new(Family::Constant, words, value.into())
 }
 
 /// A term that gives `values[variable - low]`.
-pub(super) fn lookup(variable: &Term, low: i64, values: &[i64], is_set: bool) -> Term {
+pub(super) fn lookup(topic: &Topic, variable: &Term, low: i64, values: &[i64]) -> Term {
     let first = values.first().copied().unwrap_or(0);
     if values.iter().all(|&value| value == first) {
         return first.into();
     }
-    if !is_set {
-        let counts_up = values
-            .windows(2)
-            .all(|pair| pair[0].checked_add(1) == Some(pair[1]));
-        let index = variable.clone() - low;
-        return if counts_up {
-            index + first
-        } else {
-            Term::Item(values.into(), index.into())
-        };
+    if topic.is_set() {
+        return lookup_in_set(variable, low, values);
     }
-    let side = |members: bool| {
-        let spans = runs(values.iter().map(|&value| (value != 0) == members));
-        let term = if spans.len() <= 3 {
-            ranges(variable, low, values.len(), &spans)
+    let index = variable.clone() - low;
+    let counts_up = values.is_sorted_by(|a, b| a.checked_add(1) == Some(*b));
+    if counts_up {
+        index + first
+    } else {
+        index.index_into(values)
+    }
+}
+
+/// As [`lookup`], for values of which some are 1 and the others 0.
+fn lookup_in_set(variable: &Term, low: i64, values: &[i64]) -> Term {
+    let [plain, negated] = SetSide::BOTH.map(|side| {
+        let runs = runs(values.iter().map(|&value| side.has(value)));
+        let test = if runs.len() <= MAX_RUNS {
+            in_runs(variable, low, values.len(), &runs)
         } else {
-            let places = spans
-                .iter()
-                .flat_map(|&(first, last)| first..=last)
-                .map(|at| low + at as i64);
-            Term::Among(variable.clone().into(), places.collect(), Listing::Literal)
+            let places: Vec<i64> = runs
+                .into_iter()
+                .flatten()
+                .map(|at| low + at as i64)
+                .collect();
+            variable.clone().among(&places)
         };
-        term.holds(members)
-    };
-    let (plain, negated) = (side(true), side(false));
-    if negated.bits() + 2.0 < plain.bits() {
+        side.set_from(test)
+    });
+    if negated.bits() + NEGATION_BITS < plain.bits() {
         negated
     } else {
         plain
     }
 }
 
-/// The first and last index of each run of `true`.
-pub(super) fn runs(flags: impl Iterator<Item = bool>) -> Vec<(usize, usize)> {
-    let mut runs: Vec<(usize, usize)> = Vec::new();
+/// The indices of each run of `true`.
+pub(super) fn runs(flags: impl Iterator<Item = bool>) -> Vec<RangeInclusive<usize>> {
+    let mut runs: Vec<RangeInclusive<usize>> = Vec::new();
     for (at, _) in flags.enumerate().filter(|&(_, flag)| flag) {
         match runs.last_mut() {
-            Some((_, last)) if *last + 1 == at => *last = at,
-            _ => runs.push((at, at)),
+            Some(run) if run.end() + 1 == at => *run = *run.start()..=at,
+            _ => runs.push(at..=at),
         }
     }
     runs
 }
 
-/// Whether `variable - low` is in one of the runs. Those that touch an end of `0..length` are open there.
-pub(super) fn ranges(variable: &Term, low: i64, length: usize, runs: &[(usize, usize)]) -> Term {
-    Term::any(runs.iter().map(|&(first, last)| {
-        let (from, to) = (low + first as i64, low + last as i64);
-        match (first, last) {
-            _ if first == last => variable.clone().equals(from),
-            (0, _) => variable.clone().at_most(to),
-            _ if last + 1 == length => variable.clone().at_least(from),
-            _ => variable
-                .clone()
-                .at_least(from)
-                .and(variable.clone().at_most(to)),
+/// Whether `variable - low` is in one of the runs. Those that touch an end of `0..length` are open
+/// there.
+pub(super) fn in_runs(
+    variable: &Term,
+    low: i64,
+    length: usize,
+    runs: &[RangeInclusive<usize>],
+) -> Term {
+    let x = || variable.clone();
+    Term::any(runs.iter().map(|run| {
+        let (first, last) = (low + *run.start() as i64, low + *run.end() as i64);
+        if first == last {
+            x().equals(first)
+        } else if *run.start() == 0 {
+            x().at_most(last)
+        } else if run.end() + 1 == length {
+            x().at_least(first)
+        } else {
+            x().at_least(first).and(x().at_most(last))
         }
     }))
 }

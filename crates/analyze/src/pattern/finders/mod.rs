@@ -1,7 +1,8 @@
 //! The finders, a file for each kind of pattern.
 //!
-//! To add one, write a function from a [`Line`] or a [`Sample`] to [`Guess`]es, and list it below.
-//! Exceptions, the check against the table, the weight of evidence and the claim are not its concern.
+//! To add one, write a function from a [`Series`], a [`BoxSample`] or a [`BagSample`] to
+//! [`Guess`]es, and list it below. Exceptions, the check against the table, the weight of evidence
+//! and the claim are not its concern.
 
 mod bags;
 mod beatty;
@@ -20,149 +21,82 @@ mod slope;
 
 pub(super) use period::least_period;
 
-use super::evidence::Evidence;
-use super::sample::{Line, Sample};
-use super::term::Term;
+use super::guess::{Candidate, Guess};
+use super::sample::{BagSample, BoxSample, Sample, Series};
 
 /// Finders for values that depend on one number. They are given the axis of a one-axis table, and
 /// whatever else turns out to settle the values, such as `abs(x - y)` or `sum(piles)`.
-const ON_LINES: [fn(&Line) -> Vec<Guess>; 5] = [
+const ON_SERIES: [fn(&Series) -> Vec<Guess>; 5] = [
     period::find,
     bounds::find,
     named::find,
     recurrence::find,
-    beatty::line,
+    beatty::sequence,
 ];
 
-/// Finders for positions of any shape.
-const ON_SAMPLES: [fn(&Sample) -> Vec<Guess>; 7] = [
+/// Finders for coordinates.
+const ON_BOXES: [fn(&BoxSample) -> Vec<Guess>; 6] = [
     congruence::find,
     linear::find,
-    nim::find,
+    nim::on_axes,
     digits::find,
-    bags::find,
     beatty::pairs,
     beatty::cone,
 ];
 
-/// The cells that finders of whole positions get, and that guesses are first tried on.
-const TRIAL: usize = 1 << 18;
+/// Finders for bags.
+const ON_BAGS: [fn(&BagSample) -> Vec<Guess>; 2] = [nim::in_bags, bags::find];
 
-/// A formula that may describe the table.
-#[derive(Clone)]
-pub(super) struct Guess {
-    /// The kind of pattern. Only the simplest guess of each kind is reported.
-    pub kind: &'static str,
-    /// What follows a subject such as "losing positions": "are the powers of two".
-    pub words: String,
-    /// 1 for the members of a set and 0 for the rest, or else the value.
-    pub term: Term,
-    /// Whether the term is worth printing. It is not if it only lists what the words define.
-    pub is_formula: bool,
-    pub bits: f64,
-    /// Axes, each with the least coordinate that the guess speaks of.
-    pub from: Vec<(usize, i64)>,
+/// The cells that finders for coordinates get, and that guesses are first tried on.
+const TRIAL_CELLS: usize = 1 << 18;
+/// Guesses of one family are mostly one pattern in several spellings, so a few are enough.
+const OF_A_FAMILY: usize = 3;
+
+/// The guesses that fit, simplest first. Those that leave part of the table out come last.
+pub(super) fn in_box(sample: &BoxSample) -> Vec<Candidate> {
+    let corner = sample.corner(TRIAL_CELLS);
+    let mut candidates = without_cases(sample, &corner);
+    if !candidates.iter().any(Candidate::explains_all) {
+        candidates.extend(cases::find(&corner).and_then(|guess| guess.try_on(&corner)));
+        candidates.sort_by(|a, b| a.bits.total_cmp(&b.bits));
+    }
+    candidates.sort_by_key(|candidate| candidate.guess.is_partial());
+    candidates
 }
 
-impl Guess {
-    fn new(kind: &'static str, words: impl Into<String>, term: Term) -> Guess {
-        Guess {
-            kind,
-            words: words.into(),
-            bits: term.bits(),
-            term,
-            is_formula: true,
-            from: Vec::new(),
-        }
-    }
-
-    /// Narrows the guess to the positions from some coordinates on.
-    fn starting(mut self, from: Vec<(usize, i64)>) -> Guess {
-        self.from = from;
-        self.bits += self.condition().bits();
-        self
-    }
-
-    pub fn condition(&self) -> Term {
-        Term::all(
-            self.from
-                .iter()
-                .map(|&(axis, start)| Term::Coordinate(axis).at_least(start)),
-        )
-    }
-
-    pub fn covers(&self, position: &[i64]) -> bool {
-        self.from
-            .iter()
-            .all(|&(axis, start)| position[axis] >= start)
-    }
-
-    /// Its exceptions in a sample, if they are few.
-    fn trial(&self, sample: &Sample) -> Option<Evidence> {
-        let mut evidence = Evidence::default();
-        sample
-            .all(|position, value| {
-                !self.covers(position) || evidence.admits(&self.term, position, value)
-            })
-            .then_some(evidence)
-    }
+/// The guesses that fit, simplest first.
+pub(super) fn in_bags(sample: &BagSample) -> Vec<Candidate> {
+    let guesses = ON_BAGS.iter().flat_map(|find| find(sample));
+    rank(guesses.collect(), sample)
 }
 
-/// The guesses that fit a sample, simplest first, each with its bits and those of its exceptions so far.
-/// Those that leave part of the table out come last.
-pub(super) fn guesses(sample: &Sample) -> Vec<(Guess, f64)> {
-    let corner = sample.corner(TRIAL);
-    let mut guesses = plain_guesses(sample, &corner);
-    if !guesses
-        .iter()
-        .any(|(guess, bits)| guess.from.is_empty() && *bits == guess.bits)
-    {
-        guesses.extend(rank(cases::find(&corner), &corner));
-        guesses.sort_by(|a, b| a.1.total_cmp(&b.1));
-    }
-    guesses.sort_by_key(|(guess, _)| !guess.from.is_empty());
-    guesses
-}
-
-/// As [`guesses`], without splitting into cases. `corner` is the start of `sample`.
-fn plain_guesses(sample: &Sample, corner: &Sample) -> Vec<(Guess, f64)> {
-    let mut guesses = sample.line().map_or_else(Vec::new, |line| on_line(&line));
-    guesses.extend(ON_SAMPLES.iter().flat_map(|find| find(corner)));
+/// The guesses of every finder but [`cases`] that fit `corner`, which is the start of `sample`.
+fn without_cases(sample: &BoxSample, corner: &BoxSample) -> Vec<Candidate> {
+    let mut guesses = match sample.series() {
+        Some(series) => on_series(&series),
+        None => Vec::new(),
+    };
+    guesses.extend(ON_BOXES.iter().flat_map(|find| find(corner)));
     rank(guesses, corner)
 }
 
-fn on_line(line: &Line) -> Vec<Guess> {
-    ON_LINES.iter().flat_map(|find| find(line)).collect()
+fn on_series(series: &Series) -> Vec<Guess> {
+    ON_SERIES.iter().flat_map(|find| find(series)).collect()
 }
 
-fn rank(mut guesses: Vec<Guess>, sample: &Sample) -> Vec<(Guess, f64)> {
-    /// Guesses of one kind are mostly one pattern in several spellings, so a few are enough.
-    const OF_A_KIND: usize = 3;
+/// Tries guesses on a sample, and gives those that fit, simplest first.
+fn rank(mut guesses: Vec<Guess>, sample: &impl Sample) -> Vec<Candidate> {
     guesses.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-    let mut ranked: Vec<(Guess, f64)> = Vec::new();
+    let mut ranked: Vec<Candidate> = Vec::new();
     for guess in guesses {
-        let simpler = ranked
-            .iter()
-            .filter(|(other, bits)| other.kind == guess.kind && *bits <= guess.bits);
-        if simpler.count() < OF_A_KIND
-            && ranked
-                .iter()
-                .all(|(other, _)| (&other.term, &other.from) != (&guess.term, &guess.from))
-            && let Some(evidence) = guess.trial(sample)
-        {
-            let bits = guess.bits + evidence.exception_bits();
-            ranked.push((guess, bits));
+        let is_simpler =
+            |other: &&Candidate| other.guess.family == guess.family && other.bits <= guess.bits;
+        let is_surplus = ranked.iter().filter(is_simpler).count() >= OF_A_FAMILY;
+        if is_surplus || ranked.iter().any(|other| other.guess.is_same_as(&guess)) {
+            continue;
         }
+        ranked.extend(guess.try_on(sample));
     }
-    ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+    ranked.sort_by(|a, b| a.bits.total_cmp(&b.bits));
     ranked
-}
-
-/// `1, 2 and 3`.
-pub(super) fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
 }

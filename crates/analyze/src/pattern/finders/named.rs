@@ -1,93 +1,100 @@
-//! Well-known sequences, perhaps shifted by a little: Fibonacci numbers, powers, squares and primes.
-
-use std::iter::successors;
+//! Well-known sequences, perhaps shifted a little: Fibonacci numbers, powers, squares and primes.
 
 use pilebase_rules::ir::Unary;
 
-use super::Guess;
 use crate::pattern::evidence::MAX_EXCEPTIONS;
-use crate::pattern::sample::Line;
-use crate::pattern::term::{Listing, Term};
+use crate::pattern::guess::{Family, Guess};
+use crate::pattern::sample::{Series, SetSide};
+use crate::pattern::term::{Probe, Term};
 
-/// The places at which a sequence is compared before it is put forward.
+/// A sequence is compared at this many first places, and as many later members.
 const GLANCE: usize = 256;
 /// Fewer members than this may be the start of anything.
 const FEWEST: usize = 4;
+/// What may be added to every member, the plainest first.
+const SHIFTS: [i64; 5] = [0, -1, 1, -2, 2];
 
-pub(super) fn find(line: &Line) -> Vec<Guess> {
-    if !line.sample.is_set {
+/// A sequence's name, and the test whether a number is in it.
+type NamedSequence = (&'static str, fn(Term) -> Term);
+
+const SEQUENCES: [NamedSequence; 13] = [
+    ("the Fibonacci numbers", Term::among_fibonacci_numbers),
+    ("the primes", |n| n.call(Unary::IsPrime)),
+    ("the squares", is_square),
+    ("the triangular numbers", |n| {
+        is_square(Term::from(8) * n + 1)
+    }),
+    ("the powers of two", |n| n.among_powers_of(2)),
+    ("the powers of three", |n| n.among_powers_of(3)),
+    ("the powers of four", |n| n.among_powers_of(4)),
+    ("the powers of five", |n| n.among_powers_of(5)),
+    ("the powers of six", |n| n.among_powers_of(6)),
+    ("the powers of seven", |n| n.among_powers_of(7)),
+    ("the powers of eight", |n| n.among_powers_of(8)),
+    ("the powers of nine", |n| n.among_powers_of(9)),
+    ("the powers of ten", |n| n.among_powers_of(10)),
+];
+
+fn is_square(n: Term) -> Term {
+    let root = n.clone().call(Unary::Abs).call(Unary::Isqrt);
+    (root.clone() * root).equals(n)
+}
+
+pub(super) fn find(series: &Series) -> Vec<Guess> {
+    if !series.topic.is_set() {
         return Vec::new();
     }
-    let (members, places) = line.minority();
+    let side = series.minority();
+    let places = series.places(side);
     if places.len() < FEWEST {
         return Vec::new();
     }
     let mut guesses = Vec::new();
-    for shift in [0, -1, 1, -2, 2] {
-        let on_line = sequences(Term::Coordinate(0) - shift);
-        for ((name, test), (_, term)) in on_line
-            .into_iter()
-            .zip(sequences(line.variable.clone() - shift))
-        {
-            let wrong = |&x: &i64| test.at(&[x]) != Some(places.binary_search(&x).is_ok().into());
-            let later = places
-                .iter()
-                .copied()
-                .filter(|x| x.abs_diff(line.low) >= GLANCE as u64)
-                .take(GLANCE);
-            if (line.low..=line.high())
-                .take(GLANCE)
-                .chain(later)
-                .filter(wrong)
-                .count()
-                > MAX_EXCEPTIONS.min(places.len() / 3)
-            {
-                continue;
+    for shift in SHIFTS {
+        for (name, contains) in SEQUENCES {
+            if nearly_picks(&contains(Term::coordinate(0) - shift), series, &places) {
+                let term = side.set_from(contains(series.variable.clone() - shift));
+                let words = words(series, side, name, shift);
+                guesses.push(Guess::new(Family::Sequence, words, term));
             }
-            let (but, moved) = (
-                if members { "" } else { "all but " },
-                if shift < 0 { "less" } else { "plus" },
-            );
-            let mut words = format!("are {but}{name}");
-            if shift != 0 {
-                words += &format!(" {moved} {}", i64::abs(shift));
-            }
-            if line.axis().is_none() || line.sample.names.len() > 1 {
-                words += &format!(" in {}", line.name());
-            }
-            guesses.push(Guess::new("sequence", words, term.holds(members)));
         }
     }
     guesses
 }
 
-/// Each sequence's name, and whether `n` is in it.
-fn sequences(n: Term) -> Vec<(String, Term)> {
-    let fibonacci =
-        successors(Some((1i64, 2i64)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|(a, _)| a);
-    let is_square = |m: Term| {
-        let root = m.clone().call(Unary::Abs).call(Unary::Isqrt);
-        (root.clone() * root).equals(m)
-    };
-    let mut all = vec![
-        (
-            "the Fibonacci numbers".into(),
-            Term::Among(n.clone().into(), fibonacci.collect(), Listing::Fibonacci),
-        ),
-        ("the primes".into(), n.clone().call(Unary::IsPrime)),
-        ("the squares".into(), is_square(n.clone())),
-        (
-            "the triangular numbers".into(),
-            is_square(Term::from(8) * n.clone() + 1),
-        ),
-    ];
-    for (base, name) in (2..).zip([
-        "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    ]) {
-        all.push((
-            format!("the powers of {name}"),
-            n.clone().among_powers_of(base),
-        ));
+/// Whether, at a glance, a test of one number holds at `places` and nowhere else in the series.
+fn nearly_picks(test: &Term, series: &Series, places: &[i64]) -> bool {
+    let first = (series.low..=series.high()).take(GLANCE);
+    let later = places.iter().copied();
+    let later = later
+        .filter(|x| x.abs_diff(series.low) >= GLANCE as u64)
+        .take(GLANCE);
+
+    let mut probe = Probe::on_coordinates(test);
+    let mut mistakes_left = MAX_EXCEPTIONS.min(places.len() / 3);
+    for x in first.chain(later) {
+        let is_place = places.binary_search(&x).is_ok();
+        if probe.at(&[x]) == Some(is_place.into()) {
+            continue;
+        }
+        if mistakes_left == 0 {
+            return false;
+        }
+        mistakes_left -= 1;
     }
-    all
+    true
+}
+
+fn words(series: &Series, side: SetSide, name: &str, shift: i64) -> String {
+    let mut words = format!("are {}{name}", side.prefix());
+    match shift {
+        0 => {}
+        ..0 => words += &format!(" less {}", -shift),
+        1.. => words += &format!(" plus {shift}"),
+    }
+    let goes_without_saying = series.axis.is_some() && series.topic.axis_names().len() == 1;
+    if !goes_without_saying {
+        words += &format!(" in {}", series.name());
+    }
+    words
 }

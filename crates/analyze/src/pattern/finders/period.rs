@@ -1,68 +1,95 @@
 //! Periods of one number, with a preperiod, and perhaps with a constant added each time.
 
-use super::Guess;
 use super::lookup::{constant, lookup};
 use crate::pattern::evidence::MAX_EXCEPTIONS;
-use crate::pattern::sample::Line;
+use crate::pattern::guess::{Family, Guess, Threshold};
+use crate::pattern::sample::Series;
 use crate::pattern::term::Term;
 
 /// How often a period must be seen.
 const REPEATS: usize = 4;
+/// A constant end must be this many times as long as all before it, and as the longest run there.
+const TIMES_START: usize = 4;
+const TIMES_LONGEST_RUN: usize = 12;
 
-pub(super) fn find(line: &Line) -> Vec<Guess> {
-    let values = line.values;
-    if let Some((start, period)) = repetition(values)
-        && (period > 1 || line.axis().is_some() && has_settled(values, start))
-    {
-        return vec![guess(line, start, period, 0)];
-    }
-    if line.sample.is_set {
-        return Vec::new();
-    }
-    let differences: Vec<u32> = values
-        .windows(2)
-        .map(|pair| pair[1].wrapping_sub(pair[0]))
-        .collect();
-    let Some((start, period)) = repetition(&differences) else {
-        return Vec::new();
-    };
-    match i64::from(values[start + period]) - i64::from(values[start]) {
-        0 => Vec::new(),
-        step => vec![guess(line, start, period, step)],
-    }
+/// From index `start` on, each value plus `step` is the one `period` later.
+#[derive(Clone, Copy)]
+struct Repetition {
+    start: usize,
+    period: usize,
+    step: i64,
 }
 
-/// The least period and preperiod, given that the line ends with one whole period, from index `start` on.
-/// Losing positions may repeat sooner and more often than the Grundy values whose period was proved.
-pub(in crate::pattern) fn least_period(line: &Line, mut start: usize) -> Guess {
-    let (values, cycle) = (line.values, &line.values[start..]);
+pub(super) fn find(series: &Series) -> Vec<Guess> {
+    let repetition = plain(series).or_else(|| growing(series));
+    Vec::from_iter(repetition.map(|repetition| repetition.guess(series)))
+}
+
+fn plain(series: &Series) -> Option<Repetition> {
+    let repetition = longest_repetition(series.values)?;
+    let is_telling = repetition.period > 1
+        || (series.axis.is_some() && has_settled(series.values, repetition.start));
+    is_telling.then_some(repetition)
+}
+
+/// Values that gain a constant in each period are those whose differences repeat.
+fn growing(series: &Series) -> Option<Repetition> {
+    if series.topic.is_set() {
+        return None;
+    }
+    let values = series.values;
+    let differences = values.windows(2).map(|pair| pair[1].wrapping_sub(pair[0]));
+    let Repetition { start, period, .. } = longest_repetition(&differences.collect::<Vec<_>>())?;
+    let step = i64::from(values[start + period]) - i64::from(values[start]);
+    (step != 0).then_some(Repetition {
+        start,
+        period,
+        step,
+    })
+}
+
+/// The least period and preperiod, given that the series ends with one whole period, from index
+/// `start` on. Losing positions may repeat sooner and more often than the Grundy values whose
+/// period was proved.
+pub(in crate::pattern) fn least_period(series: &Series, mut start: usize) -> Guess {
+    let values = series.values;
+    let cycle = &values[start..];
     let repeats = |&period: &usize| {
-        cycle.len() % period == 0 && cycle[period..] == cycle[..cycle.len() - period]
+        cycle.len().is_multiple_of(period) && cycle[period..] == cycle[..cycle.len() - period]
     };
     let period = (1..cycle.len()).find(repeats).unwrap_or(cycle.len());
     while start > 0 && values[start - 1] == values[start - 1 + period] {
         start -= 1;
     }
-    guess(line, start, period, 0)
+    Repetition {
+        start,
+        period,
+        step: 0,
+    }
+    .guess(series)
 }
 
-/// The start and the period of the longest repetition that runs to the end, if it fills half of `values`.
-fn repetition(values: &[u32]) -> Option<(usize, usize)> {
-    // The Z algorithm, from the back: `matched[p]` values at the end equal those `p` before them.
-    let (length, back) = (values.len(), |at: usize| values[values.len() - 1 - at]);
+/// The longest repetition without a step that runs to the end, if it fills half of `values`.
+///
+/// This is the Z algorithm, from the back.
+fn longest_repetition(values: &[u32]) -> Option<Repetition> {
+    let length = values.len();
+    let from_back = |at: usize| values[length - 1 - at];
+    // `matched[p]` values at the end equal those `p` before them.
     let mut matched = vec![0; length / REPEATS + 1];
-    let (mut left, mut right, mut best) = (0, 0, 0);
+    // Of the matches so far, the one that reaches furthest back.
+    let mut furthest = 0..0;
+    let mut best = 0;
     for period in 1..matched.len() {
-        let mut run = if period < right {
-            matched[period - left].min(right - period)
-        } else {
-            0
-        };
-        while period + run < length && back(run) == back(period + run) {
+        let mut run = 0;
+        if period < furthest.end {
+            run = matched[period - furthest.start].min(furthest.end - period);
+        }
+        while period + run < length && from_back(run) == from_back(period + run) {
             run += 1;
         }
-        if period + run > right {
-            (left, right) = (period, period + run);
+        if period + run > furthest.end {
+            furthest = period..period + run;
         }
         matched[period] = run;
         if run > matched[best] && run >= (REPEATS - 1) * period {
@@ -70,83 +97,122 @@ fn repetition(values: &[u32]) -> Option<(usize, usize)> {
         }
     }
     let covered = matched[best] + best;
-    (best > 0 && 2 * covered >= length).then_some((length - covered, best))
+    if best == 0 || 2 * covered < length {
+        return None;
+    }
+    Some(Repetition {
+        start: length - covered,
+        period: best,
+        step: 0,
+    })
 }
 
 /// Whether a constant end is too long to be one more gap in a sequence that thins out.
 fn has_settled(values: &[u32], start: usize) -> bool {
-    let longest = values[..start]
-        .chunk_by(|a, b| a == b)
-        .map(<[u32]>::len)
-        .max()
-        .unwrap_or(0);
-    values.len() - start >= (4 * start).max(12 * longest)
+    let runs = values[..start].chunk_by(|a, b| a == b);
+    let longest_run = runs.map(<[u32]>::len).max().unwrap_or(0);
+    values.len() - start >= (TIMES_START * start).max(TIMES_LONGEST_RUN * longest_run)
 }
 
-fn guess(line: &Line, start: usize, period: usize, step: i64) -> Guess {
-    let (variable, name, is_set) = (&line.variable, line.name(), line.sample.is_set);
-    let (first, length) = (line.low + start as i64, period as i64);
-    // The values by residue, less what the periods before them have added.
-    let mut cycle = vec![0; period];
-    for (x, &value) in (0..length).map(|at| first + at).zip(&line.values[start..]) {
-        let added = if step == length {
-            x
-        } else {
-            step.wrapping_mul(x.div_euclid(length))
-        };
-        cycle[x.rem_euclid(length) as usize] = i64::from(value).wrapping_sub(added);
-    }
-    let growth = if step == length {
-        variable.clone()
-    } else {
-        Term::from(step) * (variable.clone() / length)
-    };
-    let term = growth + lookup(&(variable.clone() % length), 0, &cycle, is_set);
-    let preperiod = if start == 0 {
-        String::new()
-    } else {
-        format!(" and preperiod {first}")
-    };
-    let repeat = format!("repeat with period {period}{preperiod} in {name}");
-    let guess = match (period, step) {
-        (1, 0) => constant(cycle[0], is_set),
-        (1, _) => Guess::new(
-            "period",
-            format!("equal {}", line.sample.spell(&term)),
-            term,
-        ),
-        (_, 0) => Guess::new("period", repeat, term),
-        _ => Guess::new("period", format!("{repeat}, adding {step} each time"), term),
-    };
-    if start == 0 {
-        return guess;
-    }
-    let continued = |at: usize| {
-        let periods = (start - at).div_ceil(period);
-        i64::from(line.values[at + periods * period]) - step * periods as i64
-    };
-    let breaks = (0..start)
-        .filter(|&at| continued(at) != i64::from(line.values[at]))
-        .count();
-    let words = if period == 1 {
-        format!("{} from {name} = {first} on", guess.words)
-    } else {
-        guess.words.clone()
-    };
-    match line.axis() {
-        Some(_) if breaks <= MAX_EXCEPTIONS => guess,
-        Some(axis) => Guess { words, ..guess }.starting(vec![(axis, first)]),
-        // One value of the variable stands for many positions, too many to list as exceptions.
-        None => {
-            let before: Vec<i64> = line.values[..start]
-                .iter()
-                .map(|&value| value.into())
-                .collect();
-            let term = variable
-                .clone()
-                .at_least(first)
-                .choose(guess.term, lookup(variable, line.low, &before, is_set));
-            Guess::new("period", words, term)
+impl Repetition {
+    /// The guess for the whole series, or for as much of it as can be said.
+    fn guess(self, series: &Series) -> Guess {
+        let mut guess = self.guess_from_start(series);
+        let start_is_excepted = series.axis.is_some() && self.breaks(series) <= MAX_EXCEPTIONS;
+        if self.start == 0 || start_is_excepted {
+            return guess;
         }
+        let first = self.first(series);
+        // The words for a longer period name the preperiod already.
+        if self.period == 1 {
+            guess.words += &format!(" from {} = {first} on", series.name());
+        }
+        if let Some(axis) = series.axis {
+            return guess.starting(vec![Threshold {
+                axis: axis.index,
+                least: first,
+            }]);
+        }
+        // One value of the variable stands for many positions, too many to list as exceptions.
+        let early: Vec<i64> = series.values[..self.start]
+            .iter()
+            .copied()
+            .map(i64::from)
+            .collect();
+        let early = lookup(series.topic, &series.variable, series.low, &early);
+        let has_started = series.variable.clone().at_least(first);
+        Guess::new(
+            Family::Period,
+            guess.words,
+            has_started.choose(guess.term, early),
+        )
+    }
+
+    /// The guess that is right from the start of the repetition on.
+    fn guess_from_start(self, series: &Series) -> Guess {
+        let Repetition {
+            start,
+            period,
+            step,
+        } = self;
+        if period == 1 && step == 0 {
+            return constant(series.topic, series.values[start].into());
+        }
+        let term = self.term(series);
+        if period == 1 {
+            let words = format!("equal {}", series.topic.spell(&term));
+            return Guess::new(Family::Period, words, term);
+        }
+        let mut words = format!("repeat with period {period}");
+        if start > 0 {
+            words += &format!(" and preperiod {}", self.first(series));
+        }
+        words += &format!(" in {}", series.name());
+        if step != 0 {
+            words += &format!(", adding {step} each time");
+        }
+        Guess::new(Family::Period, words, term)
+    }
+
+    /// The growth, plus a list by residue of what the values have beyond it.
+    fn term(self, series: &Series) -> Term {
+        let variable = || series.variable.clone();
+        let (period, step) = (self.period as i64, self.step);
+        // `n` is plainer than `4 * (n / 4)`.
+        let keeps_pace = step == period;
+
+        let mut by_residue = vec![0; self.period];
+        for (offset, &value) in (0..period).zip(&series.values[self.start..]) {
+            let x = self.first(series) + offset;
+            let grown = if keeps_pace {
+                x
+            } else {
+                step.wrapping_mul(x.div_euclid(period))
+            };
+            by_residue[x.rem_euclid(period) as usize] = i64::from(value).wrapping_sub(grown);
+        }
+        let growth = if keeps_pace {
+            variable()
+        } else {
+            Term::from(step) * (variable() / period)
+        };
+        growth + lookup(series.topic, &(variable() % period), 0, &by_residue)
+    }
+
+    /// The variable where the repetition starts.
+    fn first(self, series: &Series) -> i64 {
+        series.low + self.start as i64
+    }
+
+    /// How many values before the start differ from the repetition, carried backwards.
+    fn breaks(self, series: &Series) -> usize {
+        let value = |at: usize| i64::from(series.values[at]);
+        let carried_back = |at: usize| {
+            let periods = (self.start - at).div_ceil(self.period);
+            value(at + periods * self.period) - self.step * periods as i64
+        };
+        (0..self.start)
+            .filter(|&at| carried_back(at) != value(at))
+            .count()
     }
 }

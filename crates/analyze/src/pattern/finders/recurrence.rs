@@ -1,129 +1,169 @@
 //! Thinning sequences whose members follow a linear recurrence, such as `x(k) = x(k-1) + x(k-4)`.
 
-use pilebase_rules::ir::Op;
+use pilebase::position::MAX_AXES;
 
-use super::Guess;
-use super::linear::form;
-use crate::pattern::sample::{Line, each_position};
-use crate::pattern::term::{Listing, Term, number_bits};
+use crate::pattern::guess::{Family, Guess, commas};
+use crate::pattern::sample::{Series, SetSide, points};
+use crate::pattern::term::{Probe, Term, number_bits};
 
 /// The members that a recurrence must predict, beyond those that set it going.
 const PREDICTED: usize = 4;
+/// The largest factor in `x(k) = factor * x(k-1)`.
+const LARGEST_FACTOR: i64 = 16;
 /// The furthest back that `x(k-1) + x(k-lag)` may reach. Take-away games have such recurrences.
 const LONGEST_LAG: usize = 16;
 /// The most members that are worked out.
-const MOST: usize = 1 << 20;
+const MOST_MEMBERS: usize = 1 << 20;
+/// The bits that choose a recurrence over other patterns.
+const FORM_BITS: f64 = 2.0;
 
-pub(super) fn find(line: &Line) -> Vec<Guess> {
-    if !line.sample.is_set || line.axis().is_none() {
-        return Vec::new();
-    }
-    let (members, places) = line.minority();
-    // Even gaps are a period's business.
-    if places.len() <= PREDICTED || places.len().saturating_pow(2) > 8 * line.values.len() {
-        return Vec::new();
-    }
-    let mut all: Vec<Vec<i64>> = (2..=16).map(|factor| vec![factor]).collect();
-    all.extend((2..=LONGEST_LAG).map(|lag| {
-        (1..=lag)
-            .map(|back| (back == 1 || back == lag).into())
-            .collect()
-    }));
-    for (order, largest) in [(2, 18), (3, 4), (4, 2)] {
-        each_position(&vec![-largest..=largest; order], |weights| {
-            all.extend((weights[order - 1] != 0).then(|| weights.to_vec()));
-            true
-        });
-    }
-    let guesses = all
-        .iter()
-        .filter_map(|weights| fit(line, members, &places, weights));
-    guesses
-        .min_by(|a, b| a.bits.total_cmp(&b.bits))
-        .into_iter()
-        .collect()
+// A recurrence is spelled as a term whose axes are the earlier members.
+const _: () = assert!(LONGEST_LAG <= MAX_AXES);
+
+/// Each member is a weighted sum of those before it, plus a constant.
+struct Recurrence<'a> {
+    /// For the nearest member first.
+    weights: &'a [i64],
+    constant: i64,
+    /// The first members, which it does not predict.
+    seeds: &'a [i64],
 }
 
-/// The guess that each of `places` is the weighted sum of those before it, nearest first, and a constant.
-fn fit(line: &Line, members: bool, places: &[i64], weights: &[i64]) -> Option<Guess> {
-    let weigh = |before: &[i64]| {
-        weights
-            .iter()
-            .zip(before.iter().rev())
-            .try_fold(0i64, |sum, (weight, &x)| {
-                sum.checked_add(weight.checked_mul(x)?)
-            })
+pub(super) fn find(series: &Series) -> Vec<Guess> {
+    let Some(axis) = series.axis.filter(|_| series.topic.is_set()) else {
+        return Vec::new();
     };
-    let rest = |at: usize| places[at].checked_sub(weigh(&places[..at])?);
-    let constant = rest(places.len() - 1)?;
-    let predicted = (weights.len()..places.len())
-        .rev()
-        .take_while(|&at| rest(at) == Some(constant))
-        .count();
-    let seeds = &places[..places.len() - predicted];
-    if predicted < PREDICTED || seeds.len() > 2 * weights.len() + 2 {
-        return None;
+    let side = series.minority();
+    let places = series.places(side);
+    // Even gaps are a period's business.
+    let thins_out = places.len().saturating_pow(2) <= 8 * series.values.len();
+    if places.len() <= PREDICTED || !thins_out {
+        return Vec::new();
     }
-    let mut all = places.to_vec();
-    while let Some(next) = weigh(&all)
-        .and_then(|sum| sum.checked_add(constant))
-        .filter(|&x| x <= line.sample.reach)
-    {
-        if next <= all[all.len() - 1] || all.len() == MOST {
+    let mut guesses = Vec::new();
+    for weights in choices_of_weights() {
+        if let Some(recurrence) = Recurrence::fit(&weights, &places)
+            && let Some(members) = recurrence.continued(&places, axis.reach)
+            && gaps_widen(&members)
+        {
+            guesses.push(recurrence.guess(series, side, &members));
+        }
+    }
+    Vec::from_iter(guesses.into_iter().min_by(|a, b| a.bits.total_cmp(&b.bits)))
+}
+
+fn choices_of_weights() -> Vec<Vec<i64>> {
+    let mut choices: Vec<Vec<i64>> = (2..=LARGEST_FACTOR).map(|factor| vec![factor]).collect();
+    for lag in 2..=LONGEST_LAG {
+        let mut weights = vec![0; lag];
+        weights[0] = 1;
+        weights[lag - 1] = 1;
+        choices.push(weights);
+    }
+    for (order, largest) in [(2, 18), (3, 4), (4, 2)] {
+        let all = points(-largest..=largest, order).into_iter();
+        choices.extend(all.filter(|weights| weights[order - 1] != 0));
+    }
+    choices
+}
+
+/// The weighted sum of the last members; `None` if it overflows.
+fn weigh(weights: &[i64], members: &[i64]) -> Option<i64> {
+    let mut sum = 0i64;
+    for (weight, &member) in weights.iter().zip(members.iter().rev()) {
+        sum = sum.checked_add(weight.checked_mul(member)?)?;
+    }
+    Some(sum)
+}
+
+/// Whether the last gap is more than twice the first.
+fn gaps_widen(members: &[i64]) -> bool {
+    let last = members.len() - 1;
+    members[last] - members[last - 1] > 2 * (members[1] - members[0])
+}
+
+impl<'a> Recurrence<'a> {
+    /// The recurrence with these weights that predicts all but the first few of `places`.
+    fn fit(weights: &'a [i64], places: &'a [i64]) -> Option<Recurrence<'a>> {
+        let excess = |at: usize| places[at].checked_sub(weigh(weights, &places[..at])?);
+        let constant = excess(places.len() - 1)?;
+        let predicted = (weights.len()..places.len())
+            .rev()
+            .take_while(|&at| excess(at) == Some(constant))
+            .count();
+        let seeds = &places[..places.len() - predicted];
+        let most_seeds = 2 * weights.len() + 2;
+        if predicted < PREDICTED || seeds.len() > most_seeds {
             return None;
         }
-        all.push(next);
+        Some(Recurrence {
+            weights,
+            constant,
+            seeds,
+        })
     }
-    if all[all.len() - 1] - all[all.len() - 2] <= 2 * (all[1] - all[0]) {
-        return None;
-    }
-    let earlier: Vec<Term> = (0..weights.len()).map(Term::Coordinate).collect();
-    let rule = form(weights, &earlier) + constant;
-    let names: Vec<String> = (1..=weights.len())
-        .map(|back| format!("x(k-{back})"))
-        .collect();
-    let (name, but) = (line.name(), if members { "" } else { "all but " });
-    let start = &places[..seeds.len().max(PREDICTED)];
-    let words = format!(
-        "are {but}{name} = {}, ... by the recurrence x(k) = {}",
-        start
-            .iter()
-            .map(i64::to_string)
-            .collect::<Vec<_>>()
-            .join(", "),
-        rule.spell(&names)
-    );
-    let bits = 2.0 + rule.bits() + seeds.iter().copied().map(number_bits).sum::<f64>();
-    let formula = geometric(&line.variable, weights, constant, seeds);
-    let is_formula = formula.is_some();
-    let term = formula
-        .unwrap_or_else(|| Term::Among(line.variable.clone().into(), all.into(), Listing::Literal));
-    Some(Guess {
-        is_formula,
-        bits,
-        ..Guess::new("sequence", words, term.holds(members))
-    })
-}
 
-/// A formula for `x(k) = base * x(k-1) + constant`, under which `(base - 1) * x + constant` is
-/// multiplied by `base` at each step. The language has none for longer recurrences.
-fn geometric(variable: &Term, weights: &[i64], constant: i64, seeds: &[i64]) -> Option<Term> {
-    let (&[base], (&seed, earlier)) = (weights, seeds.split_last()?) else {
-        return None;
-    };
-    let common = Op::Gcd.apply(base - 1, constant).ok()?;
-    let scaled = |x: Term| Term::from((base - 1) / common) * x + constant / common;
-    let first = scaled(seed.into()).at(&[]).filter(|&first| first > 0)?;
-    let divides = if first == 1 {
-        1.into()
-    } else {
-        (scaled(variable.clone()) % first).equals(0)
-    };
-    let later = divides.and((scaled(variable.clone()) / first).among_powers_of(base));
-    Some(Term::any(
-        earlier
-            .iter()
-            .map(|&x| variable.clone().equals(x))
-            .chain([later]),
-    ))
+    /// `places` and the members after them, up to `reach`; `None` if they fall or are too many.
+    fn continued(&self, places: &[i64], reach: i64) -> Option<Vec<i64>> {
+        let mut members = places.to_vec();
+        while let Some(next) = self.next_after(&members)
+            && next <= reach
+        {
+            if next <= members[members.len() - 1] || members.len() == MOST_MEMBERS {
+                return None;
+            }
+            members.push(next);
+        }
+        Some(members)
+    }
+
+    fn next_after(&self, members: &[i64]) -> Option<i64> {
+        weigh(self.weights, members)?.checked_add(self.constant)
+    }
+
+    fn guess(&self, series: &Series, side: SetSide, members: &[i64]) -> Guess {
+        let order = self.weights.len();
+        let earlier: Vec<Term> = (0..order).map(Term::coordinate).collect();
+        let names: Vec<String> = (1..=order).map(|lag| format!("x(k-{lag})")).collect();
+        let rule = Term::weighted_sum(self.weights, &earlier) + self.constant;
+        let words = format!(
+            "are {}{} = {}, ... by the recurrence x(k) = {}",
+            side.prefix(),
+            series.name(),
+            commas(&members[..self.seeds.len().max(PREDICTED)]),
+            rule.spell(&names)
+        );
+        let formula = self.geometric(&series.variable);
+        let is_formula = formula.is_some();
+        let test = formula.unwrap_or_else(|| series.variable.clone().among(members));
+        let seed_bits: f64 = self.seeds.iter().copied().map(number_bits).sum();
+        Guess {
+            is_formula,
+            bits: FORM_BITS + rule.bits() + seed_bits,
+            ..Guess::new(Family::Sequence, words, side.set_from(test))
+        }
+    }
+
+    /// A formula for `x(k) = base * x(k-1) + constant`, under which `(base - 1) * x + constant` is
+    /// multiplied by `base` at each step. The language has none for longer recurrences.
+    fn geometric(&self, variable: &Term) -> Option<Term> {
+        let &[base] = self.weights else {
+            return None;
+        };
+        let (&last_seed, earlier_seeds) = self.seeds.split_last()?;
+        let common = num_integer::gcd(base - 1, self.constant);
+        let scale = |x: Term| Term::from((base - 1) / common) * x + self.constant / common;
+
+        let first = Probe::on_coordinates(&scale(last_seed.into())).at(&[])?;
+        if first <= 0 {
+            return None;
+        }
+        let scaled = || scale(variable.clone());
+        let mut is_later = (scaled() / first).among_powers_of(base);
+        if first > 1 {
+            is_later = (scaled() % first).equals(0).and(is_later);
+        }
+        let is_earlier = earlier_seeds.iter().map(|&x| variable.clone().equals(x));
+        Some(Term::any(is_earlier).or(is_later))
+    }
 }

@@ -1,69 +1,120 @@
 //! The formulas that finders build.
 //!
-//! One tree is both checked against the table and printed in the rule language, so what is
-//! claimed is what was checked. Its operators are the language's own.
+//! A formula is an expression of the rule language. The one tree is both checked against the table
+//! and printed, so what is claimed is what was checked.
 
+mod envelope;
 mod forecast;
-mod spell;
+mod lists;
+mod probe;
 
 use std::ops;
-use std::rc::Rc;
 
-use pilebase_rules::ir::{Op, Unary};
+use pilebase::position::MAX_AXES;
+use pilebase_rules::ir::{Expr, Op, Precedence, Slot, Unary};
 
-pub(super) use forecast::Piece;
+pub(super) use forecast::{Forecaster, Prediction};
+pub(super) use probe::Probe;
 
-/// A number that depends on a position.
+/// The variable of a loop over the piles. The axes come before it, and those of other loops after.
+const PILE: Slot = MAX_AXES;
+/// What an operator or a function adds to [`Term::bits`].
+const OPERATOR_BITS: f64 = 1.5;
+/// What a coordinate or a pile adds.
+const VARIABLE_BITS: f64 = 1.0;
+
+/// An [`Expr`] that gives a number, built without operations that change nothing.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Term {
-    Number(i64),
-    /// A coordinate, or the pile with this index in a bag.
-    Coordinate(usize),
-    Unary(Unary, Rc<Term>),
-    Binary(Op, Rc<Term>, Rc<Term>),
-    /// `and` and `or` of truth values.
-    And(Rc<Term>, Rc<Term>),
-    Or(Rc<Term>, Rc<Term>),
-    If(Rc<Term>, Rc<Term>, Rc<Term>),
-    /// An item of a list.
-    Item(Rc<[i64]>, Rc<Term>),
-    /// Whether a number is in an ascending list.
-    Among(Rc<Term>, Rc<[i64]>, Listing),
-    DigitSum(Rc<Term>),
-    /// The sum, XOR or maximum over a bag of a term in which coordinate 0 is the pile.
-    Piles(Op, Rc<Term>),
-}
-
-/// How the list of [`Term::Among`] is written.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Listing {
-    Literal,
-    Fibonacci,
-    Powers(i64),
+pub(super) struct Term {
+    expr: Expr,
+    bits: f64,
+    /// The variables of `expr` are below this slot.
+    slots: usize,
+    /// Whether `expr` walks a list, which a [`Probe`] does in its own way.
+    has_loop: bool,
 }
 
 impl Term {
-    /// `self op other`, without operations that change nothing.
-    pub fn apply(self, op: Op, other: impl Into<Term>) -> Term {
-        match (self, op, other.into()) {
-            (term, Op::Add | Op::Subtract, Term::Number(0))
-            | (term, Op::Multiply | Op::Divide, Term::Number(1))
-            | (Term::Number(0), Op::Add, term)
-            | (Term::Number(1), Op::Multiply, term) => term,
-            (Term::Number(0), Op::Multiply, _) | (_, Op::Remainder, Term::Number(1)) => {
-                Term::Number(0)
-            }
-            (term, Op::Add, Term::Number(n)) if (-i64::MAX..0).contains(&n) => term - -n,
-            (term, Op::Subtract, Term::Number(n)) if (-i64::MAX..0).contains(&n) => term + -n,
-            (Term::Binary(Op::Subtract, a, b), op, Term::Number(0)) if op.is_comparison() => {
-                Term::Binary(op, a, b)
-            }
-            (a, op, b) => Term::Binary(op, a.into(), b.into()),
+    fn leaf(expr: Expr, bits: f64) -> Term {
+        Term {
+            expr,
+            bits,
+            slots: PILE + 1,
+            has_loop: false,
         }
     }
 
+    /// One operation on some operands.
+    fn node<const N: usize>(operands: [Term; N], build: impl FnOnce([Expr; N]) -> Expr) -> Term {
+        let mut bits = OPERATOR_BITS;
+        let mut slots = 0;
+        for operand in &operands {
+            bits += operand.bits;
+            slots = slots.max(operand.slots);
+        }
+        let operands_loop = operands.iter().any(|operand| operand.has_loop);
+        let expr = build(operands.map(|operand| operand.expr));
+        let has_loop = operands_loop || matches!(expr, Expr::Fold(..));
+        Term {
+            expr,
+            bits,
+            slots,
+            has_loop,
+        }
+    }
+
+    pub fn coordinate(axis: usize) -> Term {
+        Term::leaf(Expr::Variable(axis), VARIABLE_BITS)
+    }
+
+    /// The number, if the term is nothing more.
+    pub fn as_number(&self) -> Option<i64> {
+        match &self.expr {
+            Expr::Constant(datum) => Some(datum.number()),
+            _ => None,
+        }
+    }
+
+    /// Roughly the bits that it takes to pick this formula among those that finders build.
+    pub fn bits(&self) -> f64 {
+        self.bits
+    }
+
+    /// `self op other`.
+    pub fn apply(self, op: Op, other: impl Into<Term>) -> Term {
+        let other = other.into();
+        let has_positive_opposite = |n: i64| n < 0 && n != i64::MIN;
+        match (self.as_number(), op, other.as_number()) {
+            (_, Op::Add | Op::Subtract, Some(0)) | (_, Op::Multiply | Op::Divide, Some(1)) => self,
+            (Some(0), Op::Add, _) | (Some(1), Op::Multiply, _) => other,
+            (Some(0), Op::Multiply, _) | (_, Op::Remainder, Some(1)) => Term::from(0),
+            (_, Op::Add, Some(n)) if has_positive_opposite(n) => self - -n,
+            (_, Op::Subtract, Some(n)) if has_positive_opposite(n) => self + -n,
+            // `a - b <= 0` is `a <= b`.
+            (_, _, Some(0)) if op.is_comparison() && self.last_op() == Some(Op::Subtract) => {
+                self.with_last_op(op)
+            }
+            _ => Term::node([self, other], |[a, b]| Expr::binary(op, a, b)),
+        }
+    }
+
+    /// The operation at the root, if it is one on two numbers.
+    fn last_op(&self) -> Option<Op> {
+        match self.expr {
+            Expr::Binary(op, ..) => Some(op),
+            _ => None,
+        }
+    }
+
+    fn with_last_op(mut self, replacement: Op) -> Term {
+        if let Expr::Binary(op, ..) = &mut self.expr {
+            *op = replacement;
+        }
+        self
+    }
+
     pub fn call(self, function: Unary) -> Term {
-        Term::Unary(function, self.into())
+        Term::node([self], |[a]| Expr::Unary(function, a.into()))
     }
 
     pub fn equals(self, other: impl Into<Term>) -> Term {
@@ -78,136 +129,89 @@ impl Term {
         self.apply(Op::GreaterEqual, other)
     }
 
+    /// `and` of two terms that give 1 or 0.
     pub fn and(self, other: Term) -> Term {
-        match (self, other) {
-            (Term::Number(0), _) | (_, Term::Number(0)) => Term::Number(0),
-            (Term::Number(_), term) | (term, Term::Number(_)) => term,
-            (a, b) => Term::And(a.into(), b.into()),
+        match (self.as_number(), other.as_number()) {
+            (Some(0), _) | (_, Some(0)) => Term::from(0),
+            (Some(_), _) => other,
+            (_, Some(_)) => self,
+            (None, None) => Term::node([self, other], |[a, b]| Expr::And(a.into(), b.into())),
         }
     }
 
+    /// `or` of two terms that give 1 or 0.
     pub fn or(self, other: Term) -> Term {
-        match (self, other) {
-            (Term::Number(0), term) | (term, Term::Number(0)) => term,
-            (Term::Number(_), _) | (_, Term::Number(_)) => Term::Number(1),
-            (a, b) => Term::Or(a.into(), b.into()),
+        match (self.as_number(), other.as_number()) {
+            (Some(0), _) => other,
+            (_, Some(0)) => self,
+            (Some(_), _) | (_, Some(_)) => Term::from(1),
+            (None, None) => Term::node([self, other], |[a, b]| Expr::Or(a.into(), b.into())),
         }
     }
 
     pub fn all(terms: impl IntoIterator<Item = Term>) -> Term {
-        terms.into_iter().fold(Term::Number(1), Term::and)
+        terms.into_iter().fold(Term::from(1), Term::and)
     }
 
     pub fn any(terms: impl IntoIterator<Item = Term>) -> Term {
-        terms.into_iter().fold(Term::Number(0), Term::or)
+        terms.into_iter().fold(Term::from(0), Term::or)
     }
 
-    /// `terms` joined by `op`.
+    /// `terms` joined by `op`, or 0 if there are none.
     pub fn fold(op: Op, terms: &[Term]) -> Term {
-        terms
-            .iter()
-            .cloned()
-            .reduce(|all, term| all.apply(op, term))
-            .unwrap_or(Term::Number(0))
+        let joined = terms.iter().cloned().reduce(|a, b| a.apply(op, b));
+        joined.unwrap_or(Term::from(0))
+    }
+
+    /// The sum of each term times its weight, with what is added before what is taken away.
+    pub fn weighted_sum(weights: &[i64], terms: &[Term]) -> Term {
+        let weighted = || weights.iter().copied().zip(terms);
+        let mut sum = Term::from(0);
+        for (weight, term) in weighted().filter(|&(weight, _)| weight > 0) {
+            sum = sum + Term::from(weight) * term.clone();
+        }
+        for (weight, term) in weighted().filter(|&(weight, _)| weight < 0) {
+            sum = sum - Term::from(-weight) * term.clone();
+        }
+        sum
     }
 
     /// `if self then yes else no`.
     pub fn choose(self, yes: Term, no: Term) -> Term {
-        Term::If(self.into(), yes.into(), no.into())
+        Term::node([self, yes, no], |parts| Expr::If(parts.into()))
     }
 
-    /// This truth value, or its opposite.
-    pub fn holds(self, wanted: bool) -> Term {
-        if wanted { self } else { !self }
+    /// The text in the rule language, given the names of the axes.
+    pub fn spell(&self, axes: &[String]) -> String {
+        self.spell_within(Precedence::Choice, axes)
     }
 
-    pub fn among_powers_of(self, base: i64) -> Term {
-        let powers = std::iter::successors(Some(1i64), |power| power.checked_mul(base));
-        Term::Among(self.into(), powers.collect(), Listing::Powers(base))
+    /// The text as one side of a comparison.
+    pub fn spell_operand(&self, axes: &[String]) -> String {
+        self.spell_within(Precedence::Sum, axes)
     }
 
-    pub fn pile_count() -> Term {
-        Term::Piles(Op::Add, Term::Number(1).into())
-    }
-
-    /// The value at a position; `None` where the language would fail.
-    pub fn at(&self, position: &[i64]) -> Option<i64> {
-        match self {
-            Term::Number(n) => Some(*n),
-            Term::Coordinate(axis) => position.get(*axis).copied(),
-            Term::Unary(op, a) => op.apply(a.operand(position)?).ok(),
-            Term::Binary(op, a, b) => op.apply(a.operand(position)?, b.operand(position)?).ok(),
-            Term::And(a, b) => a
-                .at(position)
-                .and_then(|a| if a == 0 { Some(0) } else { b.at(position) }),
-            Term::Or(a, b) => a
-                .at(position)
-                .and_then(|a| if a == 0 { b.at(position) } else { Some(1) }),
-            Term::If(test, yes, no) => if test.at(position)? == 0 { no } else { yes }.at(position),
-            Term::Item(list, index) => list
-                .get(usize::try_from(index.at(position)?).ok()?)
-                .copied(),
-            Term::Among(a, list, _) => Some(list.binary_search(&a.at(position)?).is_ok().into()),
-            Term::DigitSum(a) => {
-                let n = a.at(position).filter(|&n| n >= 0)?;
-                Some(
-                    std::iter::successors(Some(n), |&n| (n > 9).then_some(n / 10))
-                        .map(|n| n % 10)
-                        .sum(),
-                )
-            }
-            Term::Piles(op, each) => position
-                .iter()
-                .try_fold(0, |all, &pile| op.apply(all, each.operand(&[pile])?).ok()),
+    fn spell_within(&self, loosest: Precedence, axes: &[String]) -> String {
+        let mut item = String::from("k");
+        while axes.contains(&item) {
+            item.push('k');
         }
-    }
-
-    /// As `at`, without a call for the leaves, which are most of a tree.
-    #[inline(always)]
-    fn operand(&self, position: &[i64]) -> Option<i64> {
-        match self {
-            Term::Number(n) => Some(*n),
-            Term::Coordinate(axis) => position.get(*axis).copied(),
-            _ => self.at(position),
-        }
-    }
-
-    /// Roughly the bits that it takes to pick this formula among those that finders build.
-    pub fn bits(&self) -> f64 {
-        const OPERATOR: f64 = 1.5;
-        match self {
-            Term::Number(n) => number_bits(*n),
-            Term::Coordinate(_) => 1.0,
-            Term::Unary(_, a) | Term::DigitSum(a) | Term::Piles(_, a) => OPERATOR + a.bits(),
-            Term::Binary(_, a, b) | Term::And(a, b) | Term::Or(a, b) => {
-                OPERATOR + a.bits() + b.bits()
-            }
-            Term::If(test, yes, no) => OPERATOR + test.bits() + yes.bits() + no.bits(),
-            Term::Item(list, index) => {
-                OPERATOR + index.bits() + list.iter().copied().map(number_bits).sum::<f64>()
-            }
-            Term::Among(a, list, Listing::Literal) => {
-                let gaps = list.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
-                OPERATOR
-                    + a.bits()
-                    + gaps
-                        .chain(list.first().copied())
-                        .map(number_bits)
-                        .sum::<f64>()
-            }
-            Term::Among(a, _, Listing::Fibonacci) => OPERATOR + a.bits() + 1.0,
-            Term::Among(a, _, Listing::Powers(base)) => OPERATOR + a.bits() + (*base as f64).log2(),
-        }
+        let mut names: Vec<&str> = axes.iter().map(String::as_str).collect();
+        names.resize(PILE, "");
+        names.push("p");
+        names.resize(self.slots, &item);
+        self.expr.print(&names, loosest)
     }
 }
 
+/// Roughly the bits that it takes to write a number.
 pub(super) fn number_bits(n: i64) -> f64 {
     1.0 + (n.unsigned_abs() as f64 + 1.0).log2()
 }
 
 impl From<i64> for Term {
     fn from(n: i64) -> Term {
-        Term::Number(n)
+        Term::leaf(Expr::number(n), number_bits(n))
     }
 }
 
@@ -215,27 +219,34 @@ impl ops::Not for Term {
     type Output = Term;
 
     fn not(self) -> Term {
-        match self {
-            Term::Number(n) => Term::Number((n == 0).into()),
-            Term::Binary(Op::Equal, a, b) => Term::Binary(Op::NotEqual, a, b),
-            Term::Binary(Op::NotEqual, a, b) => Term::Binary(Op::Equal, a, b),
-            Term::Binary(Op::LessEqual, a, b) => Term::Binary(Op::Greater, a, b),
-            Term::Binary(Op::GreaterEqual, a, b) => Term::Binary(Op::Less, a, b),
-            term => term.call(Unary::Not),
+        if let Some(n) = self.as_number() {
+            return Term::from(i64::from(n == 0));
+        }
+        match self.last_op() {
+            Some(Op::Equal) => self.with_last_op(Op::NotEqual),
+            Some(Op::NotEqual) => self.with_last_op(Op::Equal),
+            Some(Op::LessEqual) => self.with_last_op(Op::Greater),
+            Some(Op::GreaterEqual) => self.with_last_op(Op::Less),
+            _ => self.call(Unary::Not),
         }
     }
 }
 
-macro_rules! operators {
-    ($($name:ident $method:ident $op:ident),*) => {$(
-        impl<T: Into<Term>> ops::$name<T> for Term {
+/// Makes a Rust operator build the language's.
+macro_rules! overload {
+    ($trait:ident, $method:ident, $op:expr) => {
+        impl<T: Into<Term>> ops::$trait<T> for Term {
             type Output = Term;
 
             fn $method(self, other: T) -> Term {
-                self.apply(Op::$op, other)
+                self.apply($op, other)
             }
         }
-    )*};
+    };
 }
 
-operators!(Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, Rem rem Remainder, BitXor bitxor BitXor);
+overload!(Add, add, Op::Add);
+overload!(Sub, sub, Op::Subtract);
+overload!(Mul, mul, Op::Multiply);
+overload!(Div, div, Op::Divide);
+overload!(Rem, rem, Op::Remainder);
