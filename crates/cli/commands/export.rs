@@ -5,12 +5,14 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use pilebase_analyze::Solution;
-use pilebase_analyze::export::{self, CName, Error, Terms};
+use pilebase_analyze::export::{self, BfileTerms, CName, Error};
 use pilebase_generate::atomic::AtomicFile;
 
 use crate::failure::Failure;
 use crate::support::signals;
 use crate::support::source::TableArgs;
+
+const BUFFER_BYTES: usize = 1 << 16;
 
 const EXAMPLES: &str = "Examples:
   pilebase export wythoff --set size=200 --format c -o wythoff.h
@@ -25,7 +27,7 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     /// What to write
     #[arg(long)]
-    format: Format,
+    format: ExportFormat,
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -40,7 +42,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// One header with the data and inline lookups, for C99 and C++
     C,
     /// A line for each position
@@ -59,14 +61,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     signals::clean_up_on_exit()?;
     let mut file = AtomicFile::create(path)?;
-    args.write(&solution, &mut file)
-        .map_err(|error| match error {
-            Error::Solution(pilebase_analyze::Error::Io(error)) => {
-                Failure::Failed(format!("cannot write {path:?}: {error}"))
-            }
-            other => other.into(),
-        })?;
-    Ok(file.commit()?)
+    match args.write(&solution, &mut file) {
+        Ok(()) => Ok(file.commit()?),
+        Err(Error::Solution(pilebase_analyze::Error::Io(error))) => {
+            Err(Failure::Failed(format!("cannot write {path:?}: {error}")))
+        }
+        Err(error) => Err(error.into()),
+    }
 }
 
 impl From<Error> for Failure {
@@ -85,53 +86,65 @@ impl From<Error> for Failure {
 
 impl Args {
     fn check(&self) -> Result<(), Failure> {
-        let is_source =
-            |path| fs::canonicalize(&self.source.table).is_ok_and(|source| source == path);
-        let fault = if self.name.is_some() && self.format != Format::C {
-            "--name is for `--format c`"
-        } else if self.losing && self.format != Format::Bfile {
-            "--losing is for `--format bfile`\n  help: `pilebase list` prints the losing positions of any table"
-        } else if self.format == Format::Npy && self.output.is_none() && io::stdout().is_terminal()
-        {
-            "npy is binary, and standard output is a terminal\n  help: add `-o FILE.npy`"
-        } else if self.output.iter().flat_map(fs::canonicalize).any(is_source) {
-            "the export would replace the file that it is made from\n  help: give -o another name"
-        } else {
-            return Ok(());
+        let refuse = |message: &str| Err(Failure::Usage(message.into()));
+        if self.name.is_some() && self.format != ExportFormat::C {
+            return refuse("--name is for `--format c`");
+        }
+        if self.losing && self.format != ExportFormat::Bfile {
+            return refuse(
+                "--losing is for `--format bfile`\n  \
+                 help: `pilebase list` prints the losing positions of any table",
+            );
+        }
+        let goes_to_terminal = self.output.is_none() && io::stdout().is_terminal();
+        if self.format == ExportFormat::Npy && goes_to_terminal {
+            return refuse(
+                "npy is binary, and standard output is a terminal\n  help: add `-o FILE.npy`",
+            );
+        }
+        if self.would_replace_source() {
+            return refuse(
+                "the export would replace the file that it is made from\n  \
+                 help: give -o another name",
+            );
+        }
+        Ok(())
+    }
+
+    fn would_replace_source(&self) -> bool {
+        let Some(output) = &self.output else {
+            return false;
         };
-        Err(Failure::Usage(fault.into()))
+        match (
+            fs::canonicalize(output),
+            fs::canonicalize(&self.source.table),
+        ) {
+            (Ok(output), Ok(source)) => output == source,
+            _ => false,
+        }
     }
 
     fn write(&self, solution: &Solution, out: impl Write) -> Result<(), Error> {
-        let out = &mut BufWriter::with_capacity(1 << 16, out);
+        let out = &mut BufWriter::with_capacity(BUFFER_BYTES, out);
         match self.format {
-            Format::C => export::c(
-                solution,
-                &self.name.clone().unwrap_or_else(|| self.default_name()),
-                out,
-            ),
-            Format::Csv => export::csv(solution, out),
-            Format::Npy => export::npy(solution, out),
-            Format::Bfile => export::bfile(
-                solution,
-                if self.losing {
-                    Terms::Losses
-                } else {
-                    Terms::Values
-                },
-                out,
-            ),
-        }?;
+            ExportFormat::C => export::c(solution, &self.c_name(), out)?,
+            ExportFormat::Csv => export::csv(solution, out)?,
+            ExportFormat::Npy => export::npy(solution, out)?,
+            ExportFormat::Bfile if self.losing => export::bfile(solution, BfileTerms::Losses, out)?,
+            ExportFormat::Bfile => export::bfile(solution, BfileTerms::Values, out)?,
+        }
         Ok(out.flush()?)
     }
 
-    fn default_name(&self) -> CName {
-        let (table, path) = (&self.source.table, Path::new(&self.source.table));
-        CName::like(
-            path.file_stem()
-                .and_then(|stem| stem.to_str())
-                .filter(|_| path.exists())
-                .unwrap_or(table),
-        )
+    /// The name given, or else one like that of the file or the game.
+    fn c_name(&self) -> CName {
+        if let Some(name) = &self.name {
+            return name.clone();
+        }
+        let path = Path::new(&self.source.table);
+        match path.file_stem().and_then(|stem| stem.to_str()) {
+            Some(stem) if path.exists() => CName::like(stem),
+            _ => CName::like(&self.source.table),
+        }
     }
 }

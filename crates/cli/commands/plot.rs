@@ -36,28 +36,24 @@ pub struct Args {
     pixels: (u64, u64),
 }
 
+/// Reads `800x600`, or `800` for a square.
 fn pixels(text: &str) -> Result<(u64, u64), String> {
-    let side = |word: &str| {
-        word.parse()
-            .ok()
-            .filter(|side| (MIN_PIXELS..=MAX_PIXELS).contains(side))
+    let side = |word: &str| match word.parse() {
+        Ok(side @ MIN_PIXELS..=MAX_PIXELS) => Ok(side),
+        _ => Err(format!(
+            "write it like 800x600, with each side from {MIN_PIXELS} to {MAX_PIXELS}"
+        )),
     };
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    side(width).zip(side(height)).ok_or(format!(
-        "write it like 800x600, with each side from {MIN_PIXELS} to {MAX_PIXELS}"
-    ))
+    Ok((side(width)?, side(height)?))
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     // This also keeps a slip of the hand from replacing a table or a rule file.
-    if !args
-        .output
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-    {
-        return Err(Failure::Usage(
-            "the picture is a PNG; give -o a name that ends in .png".into(),
-        ));
+    let extension = args.output.extension().unwrap_or_default();
+    if !extension.eq_ignore_ascii_case("png") {
+        let message = "the picture is a PNG; give -o a name that ends in .png";
+        return Err(Failure::Usage(message.into()));
     }
     let solution = args.table.open()?;
     let png = picture::plot(&solution, &args.window.into(), args.pixels)?;

@@ -4,11 +4,12 @@ use std::io::Write;
 use std::num::NonZeroU64;
 
 use pilebase_analyze::picture::{self, Cut, Window, WindowError};
+use terminal_size::{Height, Width};
 
 use crate::failure::Failure;
 use crate::support::source::TableArgs;
 
-/// The characters drawn into a pipe or a file.
+/// The width and height, in characters, of what is drawn into a pipe or a file.
 const PAGE: (u64, u64) = (80, 32);
 
 /// Draw a window of a table in the terminal
@@ -78,8 +79,10 @@ fn with_flags(error: &WindowError) -> String {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
-    let screen = terminal_size::terminal_size_of(std::io::stdout());
-    let screen = screen.map_or(PAGE, |(width, height)| (width.0.into(), height.0.into()));
+    let screen = match terminal_size::terminal_size_of(std::io::stdout()) {
+        Some((Width(width), Height(height))) => (width.into(), height.into()),
+        None => PAGE,
+    };
     let text = picture::show(&solution, &args.window.into(), screen)?;
     // This stream drops the colours where they are not wanted.
     Ok(anstream::stdout().write_all(text.as_bytes())?)

@@ -2,16 +2,17 @@
 
 use std::io::Write;
 
-use pilebase::{Outcome, ValueKind};
+use pilebase::Outcome;
+use pilebase::position::Positions;
+use pilebase::value::Valuation;
 
-use super::{number, outcome_number};
+use super::{Error, outcome_number};
 use crate::Solution;
 use crate::answer::Selection;
-use crate::export::Error;
 
 /// Which sequence to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Terms {
+pub enum BfileTerms {
     /// The value of each position of a one-axis table, and for any other its losing openings.
     Values,
     /// The losing openings, and without an `opening` line the losing positions of a one-axis table.
@@ -19,43 +20,46 @@ pub enum Terms {
 }
 
 /// Writes a sequence. Values are numbered by their position, and losses from 1.
-pub fn bfile(solution: &Solution, terms: Terms, out: &mut impl Write) -> Result<(), Error> {
-    let one_axis = solution.table().axes().len() == 1;
-    let openings = solution
-        .game()
-        .is_some_and(|game| game.program().opening.is_some());
-    if one_axis && terms == Terms::Values {
-        return values(solution, out);
+pub fn bfile(solution: &Solution, terms: BfileTerms, out: &mut impl Write) -> Result<(), Error> {
+    let has_one_axis = match solution.positions() {
+        Positions::Coordinates(coordinates) => coordinates.axes().len() == 1,
+        Positions::Bags(_) => false,
+    };
+    let has_openings = solution.game_with_openings().is_some();
+    if has_one_axis && terms == BfileTerms::Values {
+        return write_values(solution, out);
     }
-    if !one_axis && !openings {
+    if !has_one_axis && !has_openings {
         return Err(Error::NoSequence);
     }
-    let mut count = 0u64;
-    Selection {
+    let mut losses = Selection {
         outcome: Some(Outcome::Lose),
-        openings,
+        openings: has_openings,
         condition: None,
-    }
-    .each(solution, |loss| {
+    };
+    let mut count = 0u64;
+    losses.each(solution, |loss| {
         count += 1;
-        writeln!(out, "{count} {}", loss.opening.unwrap_or(loss.position[0]))?;
+        let term = loss.opening.unwrap_or(loss.position[0]);
+        writeln!(out, "{count} {term}")?;
         Ok(true)
     })?;
     Ok(())
 }
 
-fn values(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
-    let kind = solution.table().value_kind();
-    if kind == ValueKind::Remoteness && solution.count(Some(Outcome::Draw))? > 0 {
+fn write_values(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
+    let has_gaps = match solution.valuation() {
+        Valuation::Outcome | Valuation::Grundy => false,
+        Valuation::Remoteness => solution.count(Some(Outcome::Draw))? > 0,
+    };
+    if has_gaps {
         return Err(Error::DrawInSequence);
     }
     solution.each(None, |position, value| {
-        writeln!(
-            out,
-            "{} {}",
-            position[0],
-            number(value).unwrap_or(outcome_number(value.outcome()) as u32)
-        )?;
+        let term = value
+            .number()
+            .unwrap_or(outcome_number(value.outcome()) as u32);
+        writeln!(out, "{} {term}", position[0])?;
         Ok(true)
     })?;
     Ok(())

@@ -1,71 +1,99 @@
 //! Comma-separated values: a line of column names, then a line for each position.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use pilebase::ValueKind;
+use pilebase::Value;
+use pilebase::position::Positions;
+use pilebase::value::Valuation;
 use pilebase_rules::text::printable;
 
+use super::Error;
 use crate::Solution;
-use crate::export::Error;
+
+/// What makes a spreadsheet read a field that starts with it as a formula.
+const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];
 
 /// Writes every position with its value.
 pub fn csv(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
-    let (axes, kind) = (solution.table().axes(), solution.table().value_kind());
-    let mut columns: Vec<String> = axes.iter().map(|axis| text(axis.name())).collect();
-    columns.extend(axes.is_empty().then(|| "piles".into()));
-    columns.push("outcome".into());
-    columns.extend((kind != ValueKind::Outcome).then(|| kind.to_string()));
-    writeln!(out, "{}", columns.join(","))?;
+    let positions = solution.positions();
+    let valuation = solution.valuation();
+    writeln!(out, "{}", column_names(positions, valuation).join(","))?;
     solution.each(None, |position, value| {
-        // Without its brackets, a spreadsheet takes a bag such as `3 2 1` for a date.
-        let (open, separator, close) = if axes.is_empty() {
-            ("[", " ", "]")
-        } else {
-            ("", ",", "")
-        };
-        for (at, coordinate) in position.iter().enumerate() {
-            write!(
-                out,
-                "{}{coordinate}",
-                if at == 0 { open } else { separator }
-            )?;
-        }
-        write!(
-            out,
-            "{}{close},{}",
-            if position.is_empty() { open } else { "" },
-            value.outcome()
-        )?;
-        match super::number(value) {
-            Some(number) => writeln!(out, ",{number}"),
-            None if kind == ValueKind::Outcome => writeln!(out),
-            None => writeln!(out, ","),
-        }?;
+        write_position(positions, position, out)?;
+        write_value(valuation, value, out)?;
         Ok(true)
     })?;
     Ok(())
 }
 
+fn column_names(positions: Positions, valuation: Valuation) -> Vec<String> {
+    let mut names = match positions {
+        Positions::Coordinates(coordinates) => coordinates
+            .axes()
+            .iter()
+            .map(|axis| text_field(axis.name()))
+            .collect(),
+        Positions::Bags(_) => vec!["piles".to_string()],
+    };
+    names.push("outcome".into());
+    if valuation.has_number() {
+        names.push(valuation.name().into());
+    }
+    names
+}
+
+fn write_position(positions: Positions, position: &[i64], out: &mut impl Write) -> io::Result<()> {
+    match positions {
+        Positions::Coordinates(_) => write_joined(position, b",", out),
+        // Without its brackets, a spreadsheet takes a bag such as `3 2 1` for a date.
+        Positions::Bags(_) => {
+            out.write_all(b"[")?;
+            write_joined(position, b" ", out)?;
+            out.write_all(b"]")
+        }
+    }
+}
+
+fn write_joined(numbers: &[i64], separator: &[u8], out: &mut impl Write) -> io::Result<()> {
+    for (at, number) in numbers.iter().enumerate() {
+        if at > 0 {
+            out.write_all(separator)?;
+        }
+        write!(out, "{number}")?;
+    }
+    Ok(())
+}
+
+/// Writes the rest of a line.
+fn write_value(valuation: Valuation, value: Value, out: &mut impl Write) -> io::Result<()> {
+    let outcome = value.outcome();
+    match value.number() {
+        Some(number) => writeln!(out, ",{outcome},{number}"),
+        None if valuation.has_number() => writeln!(out, ",{outcome},"),
+        None => writeln!(out, ",{outcome}"),
+    }
+}
+
 /// A field that a spreadsheet reads as text. Only a game defined in Rust has names that need this.
-fn text(name: &str) -> String {
-    if name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-    {
+fn text_field(name: &str) -> String {
+    let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_plain {
         return name.into();
     }
-    // Where lists are separated by semicolons the quotes are not honoured, so every formula sign is disarmed.
-    let mut field = String::from(if name.starts_with(char::is_alphabetic) {
-        "\""
-    } else {
-        "\"'"
-    });
+    // An apostrophe disarms a formula.
+    let mut field = String::from('"');
+    if !name.starts_with(char::is_alphabetic) {
+        field.push('\'');
+    }
     for c in printable(name).chars() {
-        match c {
-            '"' => field.push('"'),
-            '=' | '+' | '-' | '@' if field.trim_end_matches([' ', '"']).ends_with(';') => {
-                field.push('\'')
-            }
-            _ => {}
+        // Where lists are separated by semicolons the quotes are not honoured, so a field may
+        // start after any semicolon.
+        let may_start_field = field.trim_end_matches([' ', '"']).ends_with(';');
+        if c == '"' {
+            field.push('"');
+        } else if may_start_field && FORMULA_SIGNS.contains(&c) {
+            field.push('\'');
         }
         field.push(c);
     }

@@ -6,13 +6,13 @@ mod csv;
 mod error;
 mod npy;
 
-pub use bfile::{Terms, bfile};
-pub use c::{CName, c};
+pub use bfile::{BfileTerms, bfile};
+pub use c::{CName, InvalidCName, c};
 pub use csv::csv;
 pub use error::Error;
 pub use npy::npy;
 
-use pilebase::{Outcome, Value};
+use pilebase::Outcome;
 
 /// In place of any number, for a position that the table does not hold.
 pub const OUTSIDE: i8 = -1;
@@ -27,10 +27,4 @@ pub const fn outcome_number(outcome: Outcome) -> i8 {
         Outcome::Win => 1,
         Outcome::Draw => 2,
     }
-}
-
-/// The Grundy value or the remoteness.
-#[inline]
-fn number(value: Value) -> Option<u32> {
-    value.grundy().or(value.remoteness())
 }

@@ -1,72 +1,126 @@
 //! NumPy's `.npy`, version 1.0: an array with the table's axes.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
-use pilebase::ValueKind;
+use pilebase::position::Numbering;
 use pilebase::value::Valuation;
+use pilebase::{Table, Value};
 
-use super::{ENDLESS, OUTSIDE, number, outcome_number};
+use super::{ENDLESS, Error, OUTSIDE, outcome_number};
 use crate::Solution;
-use crate::export::Error;
 
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 /// The array starts on a multiple of this.
 const ALIGNMENT: usize = 64;
 
-/// Writes the whole box of cells, with [`OUTSIDE`] where `where` leaves one out. Bags make one axis.
-pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
-    let (numbering, kind) = (solution.numbering(), solution.table().value_kind());
-    // A sign bit besides the cell's bits, of which a remoteness spends one on the outcome.
-    let bits = solution.table().head().header.geometry.width + u8::from(kind == ValueKind::Grundy);
-    let size = usize::from(bits.div_ceil(8).next_power_of_two());
-    let (fields, item) = match kind {
-        ValueKind::Remoteness => (
-            format!("[('outcome', '|i1'), ('remoteness', '<i{size}')]"),
-            1 + size,
-        ),
-        _ => (format!("'<i{size}'"), size),
-    };
-    let sizes = numbering.grid().map_or(vec![numbering.cells()], |grid| {
-        grid.axes().iter().map(|axis| axis.size()).collect()
-    });
-    let shape: String = sizes.iter().map(|size| format!("{size},")).collect();
-    let header = format!("{{'descr': {fields}, 'fortran_order': False, 'shape': ({shape})}}");
-    let length = (MAGIC.len() + 2 + header.len() + 1).next_multiple_of(ALIGNMENT) - MAGIC.len() - 2;
-    out.write_all(MAGIC)?;
-    out.write_all(&(length as u16).to_le_bytes())?;
-    writeln!(out, "{header:0$}", length - 1)?;
+/// What the array holds for a cell. Each `size` is the bytes of a signed integer.
+#[derive(Clone, Copy)]
+enum ArrayElement {
+    Outcome,
+    Grundy { size: usize },
+    OutcomeAndRemoteness { size: usize },
+}
 
-    // Every byte of -1 is -1, whatever its size.
-    let skip = |cells: u64, out: &mut dyn Write| {
-        io::copy(
-            &mut io::Read::take(io::repeat(OUTSIDE as u8), cells * item as u64),
-            out,
-        )
-    };
-    let (mut next, mut codes, mut bytes) = (0, Vec::new(), Vec::new());
+/// Writes the whole box of cells, with [`OUTSIDE`] where `where` leaves one out. Bags make one
+/// axis.
+pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
+    let valuation = solution.valuation();
+    let element = ArrayElement::of(solution.table());
+    write_header(solution.numbering(), element, out)?;
+
+    let mut written = 0;
+    let mut codes = Vec::new();
+    let mut bytes = Vec::new();
     solution.spans(|_, cells| {
-        skip(cells.start - next, out)?;
-        next = cells.end;
+        element.write_outside(cells.start - written, out)?;
+        written = cells.end;
         solution.codes(cells, &mut codes)?;
         bytes.clear();
-        for value in codes
-            .iter()
-            .map(|&stored| Valuation::from(kind).decode(stored))
-        {
-            if kind != ValueKind::Grundy {
-                bytes.push(outcome_number(value.outcome()) as u8);
-            }
-            if kind != ValueKind::Outcome {
-                bytes.extend(
-                    &number(value)
-                        .map_or(ENDLESS.into(), i64::from)
-                        .to_le_bytes()[..size],
-                );
-            }
+        for &code in &codes {
+            element.push(valuation.decode(code), &mut bytes);
         }
         out.write_all(&bytes)?;
         Ok(true)
     })?;
-    skip(numbering.cells() - next, out)?;
-    Ok(())
+    Ok(element.write_outside(solution.numbering().cells() - written, out)?)
+}
+
+fn write_header(
+    numbering: &Numbering,
+    element: ArrayElement,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let sizes = match numbering {
+        Numbering::Grid(grid) => grid.axes().iter().map(|axis| axis.size()).collect(),
+        Numbering::Ranks(ranks) => vec![ranks.cells()],
+    };
+    let shape: String = sizes.iter().map(|size| format!("{size},")).collect();
+    let dtype = element.dtype();
+    let header = format!("{{'descr': {dtype}, 'fortran_order': False, 'shape': ({shape})}}");
+
+    // The header comes after its length, and is padded with spaces before a line end.
+    let before = MAGIC.len() + size_of::<u16>();
+    let length = (before + header.len() + 1).next_multiple_of(ALIGNMENT) - before;
+    out.write_all(MAGIC)?;
+    out.write_all(&(length as u16).to_le_bytes())?;
+    writeln!(out, "{header:padded$}", padded = length - 1)
+}
+
+impl ArrayElement {
+    fn of(table: &Table) -> ArrayElement {
+        let width = table.cells().geometry.width;
+        let size = |bits: u8| usize::from(bits.div_ceil(8).next_power_of_two());
+        match table.valuation() {
+            Valuation::Outcome => ArrayElement::Outcome,
+            // A sign takes one bit more.
+            Valuation::Grundy => ArrayElement::Grundy {
+                size: size(width + 1),
+            },
+            // The bit that a cell spends on the outcome serves as the sign.
+            Valuation::Remoteness => ArrayElement::OutcomeAndRemoteness { size: size(width) },
+        }
+    }
+
+    /// The type, as NumPy writes it.
+    fn dtype(self) -> String {
+        match self {
+            ArrayElement::Outcome => "'<i1'".into(),
+            ArrayElement::Grundy { size } => format!("'<i{size}'"),
+            ArrayElement::OutcomeAndRemoteness { size } => {
+                format!("[('outcome', '|i1'), ('remoteness', '<i{size}')]")
+            }
+        }
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            ArrayElement::Outcome => 1,
+            ArrayElement::Grundy { size } => size,
+            ArrayElement::OutcomeAndRemoteness { size } => 1 + size,
+        }
+    }
+
+    #[inline]
+    fn push(self, value: Value, bytes: &mut Vec<u8>) {
+        let outcome = outcome_number(value.outcome()) as u8;
+        let number = value
+            .number()
+            .map_or(ENDLESS.into(), i64::from)
+            .to_le_bytes();
+        match self {
+            ArrayElement::Outcome => bytes.push(outcome),
+            ArrayElement::Grundy { size } => bytes.extend(&number[..size]),
+            ArrayElement::OutcomeAndRemoteness { size } => {
+                bytes.push(outcome);
+                bytes.extend(&number[..size]);
+            }
+        }
+    }
+
+    /// Writes [`OUTSIDE`] for so many cells. It is -1, of which every byte is -1 at any size.
+    fn write_outside(self, cells: u64, out: &mut dyn Write) -> io::Result<()> {
+        let mut filling = io::repeat(OUTSIDE as u8).take(cells * self.bytes() as u64);
+        io::copy(&mut filling, out)?;
+        Ok(())
+    }
 }

@@ -11,12 +11,47 @@ pub(super) const LETTER: usize = get_raster_width(FontWeight::Regular, RasterHei
 pub(super) const LINE: usize = 16;
 
 pub(super) const PAPER: Colour = [255, 255, 255];
+pub(super) const INK: Colour = [25, 25, 25];
+pub(super) const FAINT: Colour = [95, 95, 95];
+
+/// The font's intensity from which a pixel is all ink. It is below 255, for bolder letters.
+const FULL_INK: f64 = 200.0;
 
 /// What falls outside the canvas is dropped.
 pub(super) struct Canvas {
     width: usize,
     height: usize,
     pixels: Vec<Colour>,
+}
+
+/// Some pixels, counted from the top left of the canvas.
+#[derive(Clone, Copy)]
+pub(super) struct Rectangle {
+    pub left: usize,
+    pub top: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Rectangle {
+    pub fn new(left: usize, top: usize, width: usize, height: usize) -> Rectangle {
+        Rectangle {
+            left,
+            top,
+            width,
+            height,
+        }
+    }
+
+    /// The first column of pixels after it.
+    pub fn right(self) -> usize {
+        self.left + self.width
+    }
+
+    /// The first row of pixels after it.
+    pub fn bottom(self) -> usize {
+        self.top + self.height
+    }
 }
 
 impl Canvas {
@@ -28,52 +63,42 @@ impl Canvas {
         }
     }
 
-    /// Repaints a rectangle. `paint` gets each pixel's place in the rectangle, and its colour so far.
-    pub fn paint(
-        &mut self,
-        (left, top): (usize, usize),
-        (width, height): (usize, usize),
-        paint: impl Fn(usize, usize, Colour) -> Colour,
-    ) {
-        for y in top..self.height.min(top + height) {
-            for x in left..self.width.min(left + width) {
+    /// Repaints a rectangle. `paint` gets each pixel's place in it, and its colour so far.
+    pub fn paint(&mut self, area: Rectangle, paint: impl Fn(usize, usize, Colour) -> Colour) {
+        for y in area.top..self.height.min(area.bottom()) {
+            for x in area.left..self.width.min(area.right()) {
                 let pixel = &mut self.pixels[y * self.width + x];
-                *pixel = paint(x - left, y - top, *pixel);
+                *pixel = paint(x - area.left, y - area.top, *pixel);
             }
         }
     }
 
-    pub fn fill(&mut self, corner: (usize, usize), size: (usize, usize), colour: Colour) {
-        self.paint(corner, size, |_, _, _| colour);
+    pub fn fill(&mut self, area: Rectangle, colour: Colour) {
+        self.paint(area, |_, _, _| colour);
     }
 
-    /// A line just outside a rectangle.
-    pub fn outline(
-        &mut self,
-        (left, top): (usize, usize),
-        (width, height): (usize, usize),
-        colour: Colour,
-    ) {
-        let is_edge = |x, y| x == 0 || y == 0 || x == width + 1 || y == height + 1;
-        self.paint((left - 1, top - 1), (width + 2, height + 2), |x, y, old| {
-            if is_edge(x, y) { colour } else { old }
-        });
+    /// A faint line just outside a rectangle.
+    pub fn outline(&mut self, area: Rectangle) {
+        let (left, top) = (area.left - 1, area.top - 1);
+        let (width, height) = (area.width + 2, area.height + 2);
+        self.fill(Rectangle::new(left, top, width, 1), FAINT);
+        self.fill(Rectangle::new(left, area.bottom(), width, 1), FAINT);
+        self.fill(Rectangle::new(left, top, 1, height), FAINT);
+        self.fill(Rectangle::new(area.right(), top, 1, height), FAINT);
     }
 
     /// A character that the font lacks becomes a question mark.
-    pub fn text(&mut self, (left, top): (usize, usize), text: &str, colour: Colour) {
-        let glyph = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16);
-        for (at, glyph) in text
+    pub fn text(&mut self, left: usize, top: usize, text: &str, colour: Colour) {
+        let raster = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16);
+        let glyphs = text
             .chars()
-            .filter_map(|letter| glyph(letter).or(glyph('?')))
-            .enumerate()
-        {
-            let ink = |x: usize, y: usize| f64::from(glyph.pixel(x, y).unwrap_or(0)) / 200.0;
-            self.paint(
-                (left + at * LETTER, top),
-                (glyph.width(), glyph.height()),
-                |x, y, old| blend(&[old, colour], ink(x, y)),
-            );
+            .filter_map(|letter| raster(letter).or(raster('?')));
+        for (at, glyph) in glyphs.enumerate() {
+            let area = Rectangle::new(left + at * LETTER, top, glyph.width(), glyph.height());
+            self.paint(area, |x, y, old| {
+                let intensity = f64::from(glyph.pixel(x, y).unwrap_or(0));
+                blend(&[old, colour], intensity / FULL_INK)
+            });
         }
     }
 
@@ -88,4 +113,15 @@ impl Canvas {
 
 pub(super) fn text_width(text: &str) -> usize {
     text.chars().count() * LETTER
+}
+
+/// The stripes of cells that hold no position.
+pub(super) fn hatch(x: usize, y: usize) -> Colour {
+    const STRIPE: Colour = [175, 175, 175];
+    const SPACING: usize = 6;
+    if (x + y).is_multiple_of(SPACING) {
+        STRIPE
+    } else {
+        PAPER
+    }
 }

@@ -1,17 +1,20 @@
-//! Tallying a table's positions into the cells of a picture.
+//! Counting a table's positions into the cells of a picture.
 //!
 //! Every position in the window is read, however far it is scaled down, so that no loss is missed.
 
-use pilebase::ValueKind;
+use pilebase::position::{Grid, Numbering};
+use pilebase::value::Valuation;
 
-use super::frame::{Extent, Form, Frame};
+use super::bin::{Bin, number};
+use super::crop::{Arrangement, AxisExtent, Crop, measures};
 use super::scale::Scale;
-use super::tally::{Reader, Tally, number};
-use crate::{Error, Solution};
+use super::strips::{BinLine, StripReader};
+use super::{Error, WindowError};
+use crate::Solution;
 
 /// The cells that a picture has room for.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct Capacity {
     pub rows: u64,
     pub columns: u64,
     /// The positions in a row of a wrapped axis.
@@ -19,12 +22,12 @@ pub(super) struct Room {
 }
 
 pub(super) struct Chart {
-    pub form: Form,
-    pub kind: ValueKind,
+    pub arrangement: Arrangement,
+    pub valuation: Valuation,
     pub rows: Scale,
     pub columns: Scale,
-    /// Row by row.
-    pub tallies: Vec<Tally>,
+    /// One for each cell, row by row.
+    pub bins: Vec<Bin>,
     /// What an empty cell means; `None` if it needs no entry in the legend.
     pub absence: Option<&'static str>,
     /// What is drawn, and how it is scaled.
@@ -32,176 +35,199 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    pub fn new(solution: &Solution, frame: &Frame, room: Room) -> Result<Chart, Error> {
-        let (kind, grid, extents) = (
-            solution.table().value_kind(),
-            solution.numbering().grid(),
-            &frame.extents,
-        );
-        let scale =
-            |extent: &Extent, room| Scale::new(&extent.name, extent.low, extent.count(), room);
-        let position = extents.iter().map(|extent| extent.low).collect();
-        let mut reader = grid.map(|grid| Reader::new(solution, grid, position));
-        let (rows, columns) = match frame.form {
-            Form::Map { rows, columns } => (
-                scale(&extents[rows], room.rows),
-                scale(&extents[columns], room.columns),
-            ),
-            Form::Wrapped(axis) => {
-                let (Extent { name, low, .. }, count) = (&extents[axis], extents[axis].count());
-                let wrap = room.wrap.clamp(1, count);
-                let rows = Scale {
-                    unit: wrap,
-                    ..Scale::new(name, *low, count.div_ceil(wrap), room.rows)
-                };
-                (
-                    rows,
-                    Scale::new(&format!("added to {name}"), 0, wrap, room.columns),
-                )
-            }
-            Form::Scatter(axis) => {
-                let mut largest = 0;
-                if let Some(reader) = &mut reader {
-                    reader.values(axis, &extents[axis], |_, value| {
-                        largest = number(value).max(largest)
-                    })?;
-                }
-                (
-                    Scale::new(&kind.to_string(), 0, largest + 1, room.rows),
-                    scale(&extents[axis], room.columns),
-                )
-            }
-        };
-        let tallies = vec![Tally::default(); rows.cells() * columns.cells()];
-        let mut chart = Chart {
-            form: frame.form,
-            kind,
-            rows,
-            columns,
-            tallies,
-            absence: None,
-            caption: String::new(),
-        };
-        match reader {
-            Some(reader) => chart.tally_grid(reader, extents)?,
-            None => chart.tally_bags(solution, extents)?,
+    pub fn new(solution: &Solution, crop: &Crop, capacity: Capacity) -> Result<Chart, Error> {
+        match solution.numbering() {
+            Numbering::Grid(grid) => Ok(Chart::of_grid(solution, grid, crop, capacity)?),
+            Numbering::Ranks(_) => Chart::of_bags(solution, crop, capacity),
         }
-        chart.explain(solution, frame);
-        Ok(chart)
     }
 
     /// Whether some cell holds several positions.
     pub fn is_merged(&self) -> bool {
-        self.tallies.iter().any(|tally| tally.positions() > 1)
+        self.bins.iter().any(|bin| bin.positions() > 1)
     }
 
-    fn cell(&mut self, row: u64, column: u64) -> &mut Tally {
-        let at = (row / self.rows.per_cell) as usize * self.columns.cells()
-            + (column / self.columns.per_cell) as usize;
-        &mut self.tallies[at]
+    fn has_empty_cells(&self) -> bool {
+        self.bins.iter().any(|bin| bin.positions() == 0)
     }
 
-    fn tally_grid(&mut self, mut reader: Reader, extents: &[Extent]) -> Result<(), Error> {
-        let (across, down, width) = (
-            self.columns.per_cell,
-            self.rows.per_cell,
-            self.columns.cells(),
-        );
-        match self.form {
-            // Strips run along the later axis, whose cells are nearer in the file.
-            Form::Map { rows, columns } => {
-                let (outer, inner) = (rows.min(columns), rows.max(columns));
-                for (index, x) in (0..).zip(extents[outer].low..=extents[outer].high) {
-                    reader.position[outer] = x;
-                    let (first, stride, per_cell) = match inner == columns {
-                        true => ((index / down) as usize * width, 1, across),
-                        false => ((index / across) as usize, width, down),
-                    };
-                    reader.tally(
-                        inner,
-                        &extents[inner],
-                        per_cell,
-                        &mut self.tallies[first..],
-                        stride,
-                    )?;
-                }
-            }
-            Form::Wrapped(axis) => {
-                let (whole, mut row) = (&extents[axis], extents[axis].clone());
-                for index in 0..self.rows.count {
-                    row.low = whole.low + (index * self.rows.unit) as i64;
-                    row.high = whole
-                        .high
-                        .min(row.low.saturating_add_unsigned(self.rows.unit - 1));
-                    reader.tally(
-                        axis,
-                        &row,
-                        across,
-                        &mut self.tallies[(index / down) as usize * width..],
-                        1,
-                    )?;
-                }
-            }
-            Form::Scatter(axis) => reader.values(axis, &extents[axis], |at, value| {
-                self.cell(number(value), at).add(value)
-            })?,
+    fn blank(solution: &Solution, crop: &Crop, rows: Scale, columns: Scale) -> Chart {
+        Chart {
+            arrangement: crop.arrangement,
+            valuation: solution.valuation(),
+            bins: vec![Bin::default(); rows.cells() * columns.cells()],
+            rows,
+            columns,
+            absence: None,
+            caption: caption(solution, crop),
         }
-        Ok(())
     }
 
-    fn tally_bags(&mut self, solution: &Solution, extents: &[Extent]) -> Result<(), Error> {
-        let Form::Map { rows, columns } = self.form else {
-            return Ok(());
+    /// The bin for these indices into the two scales.
+    #[inline]
+    fn bin(&mut self, row: u64, column: u64) -> &mut Bin {
+        let at = self.rows.cell_of(row) * self.columns.cells() + self.columns.cell_of(column);
+        &mut self.bins[at]
+    }
+
+    /// The row of bins for this index into the scale of rows.
+    fn row(&mut self, index: u64) -> BinLine<'_> {
+        BinLine {
+            bins: &mut self.bins[self.rows.cell_of(index) * self.columns.cells()..],
+            stride: 1,
+            per_bin: self.columns.per_cell,
+        }
+    }
+
+    /// The column of bins for this index into the scale of columns.
+    fn column(&mut self, index: u64) -> BinLine<'_> {
+        BinLine {
+            bins: &mut self.bins[self.columns.cell_of(index)..],
+            stride: self.columns.cells(),
+            per_bin: self.rows.per_cell,
+        }
+    }
+
+    fn of_grid(
+        solution: &Solution,
+        grid: &Grid,
+        crop: &Crop,
+        capacity: Capacity,
+    ) -> Result<Chart, crate::Error> {
+        let mut charter = GridCharter {
+            solution,
+            crop,
+            capacity,
+            reader: StripReader::new(solution, grid, &crop.extents),
         };
+        let mut chart = match crop.arrangement {
+            Arrangement::Map { rows, columns } => charter.map(rows, columns)?,
+            Arrangement::Wrapped(axis) => charter.wrapped(axis)?,
+            // Dots need no word on their size, nor on the gaps between them.
+            Arrangement::Scatter(axis) => return charter.scatter(axis),
+        };
+        let (down, across) = (chart.rows.per_cell, chart.columns.per_cell);
+        if down > 1 || across > 1 {
+            chart.caption += &format!("; a cell holds {down} by {across} positions");
+        }
+        if solution.numbering().has_gaps() && chart.has_empty_cells() {
+            chart.absence = Some("left out by `where`");
+        }
+        Ok(chart)
+    }
+
+    fn of_bags(solution: &Solution, crop: &Crop, capacity: Capacity) -> Result<Chart, Error> {
+        let Arrangement::Map { rows, columns } = crop.arrangement else {
+            return Err(WindowError::BagsOnOneAxis.into());
+        };
+        let extents = &crop.extents;
+        let row_scale = scale(&extents[rows], capacity.rows);
+        let column_scale = scale(&extents[columns], capacity.columns);
+        let mut chart = Chart::blank(solution, crop, row_scale, column_scale);
         solution.each(None, |bag, value| {
-            let measures = [
-                bag.len() as i64,
-                bag.iter().sum(),
-                bag.first().copied().unwrap_or(0),
-            ];
-            if measures
+            let measures = measures(bag);
+            if extents
                 .iter()
-                .zip(extents)
-                .all(|(x, extent)| (extent.low..=extent.high).contains(x))
+                .zip(measures)
+                .all(|(extent, x)| extent.contains(x))
             {
                 let index = |at: usize| measures[at].abs_diff(extents[at].low);
-                self.cell(index(rows), index(columns)).add(value);
+                chart.bin(index(rows), index(columns)).add(value);
             }
             Ok(true)
-        })
+        })?;
+        chart.caption += "; a cell holds many bags";
+        if chart.has_empty_cells() {
+            chart.absence = Some("no such bag");
+        }
+        Ok(chart)
+    }
+}
+
+/// Makes the chart of a grid, in any arrangement.
+struct GridCharter<'a> {
+    solution: &'a Solution,
+    crop: &'a Crop,
+    capacity: Capacity,
+    reader: StripReader<'a>,
+}
+
+impl GridCharter<'_> {
+    fn map(&mut self, rows: usize, columns: usize) -> Result<Chart, crate::Error> {
+        let extents = &self.crop.extents;
+        let row_scale = scale(&extents[rows], self.capacity.rows);
+        let column_scale = scale(&extents[columns], self.capacity.columns);
+        let mut chart = Chart::blank(self.solution, self.crop, row_scale, column_scale);
+        // Strips run along the later axis, whose cells are nearer in the file.
+        let (outer, inner) = (rows.min(columns), rows.max(columns));
+        for (index, x) in (0..).zip(extents[outer].low..=extents[outer].high) {
+            self.reader.position[outer] = x;
+            let line = if outer == rows {
+                chart.row(index)
+            } else {
+                chart.column(index)
+            };
+            self.reader.count(inner, &extents[inner], line)?;
+        }
+        Ok(chart)
     }
 
-    fn explain(&mut self, solution: &Solution, frame: &Frame) {
-        let grid = solution.numbering().grid();
-        self.caption = match self.kind {
-            ValueKind::Grundy => "Grundy values",
-            ValueKind::Remoteness => "Remoteness",
-            _ => "Outcomes",
-        }
-        .into();
-        if solution.table().is_misere() {
-            self.caption += " in misère play";
-        }
-        let conditions = frame.conditions(grid.is_none());
-        if !conditions.is_empty() {
-            self.caption += &format!(" at {}", conditions.join(", "));
-        }
-        match (self.form, self.rows.per_cell, self.columns.per_cell) {
-            _ if grid.is_none() => self.caption += "; a cell holds many bags",
-            (Form::Scatter(_), ..) | (_, 1, 1) => {}
-            (_, down, across) => {
-                self.caption += &format!("; a cell holds {down} by {across} positions")
-            }
-        }
-        self.absence = match grid {
-            _ if matches!(self.form, Form::Scatter(_))
-                || self.tallies.iter().all(|tally| tally.positions() > 0) =>
-            {
-                None
-            }
-            None => Some("no such bag"),
-            Some(grid) if grid.constraints().is_empty() => None,
-            Some(_) => Some("left out by `where`"),
+    fn wrapped(&mut self, axis: usize) -> Result<Chart, crate::Error> {
+        let whole = &self.crop.extents[axis];
+        let wrap = self.capacity.wrap.clamp(1, whole.count());
+        let lines = whole.count().div_ceil(wrap);
+        let rows = Scale {
+            unit: wrap,
+            ..Scale::new(&whole.name, whole.low, lines, self.capacity.rows)
         };
+        let name = format!("added to {}", whole.name);
+        let columns = Scale::new(&name, 0, wrap, self.capacity.columns);
+        let mut chart = Chart::blank(self.solution, self.crop, rows, columns);
+
+        let mut line = whole.clone();
+        for index in 0..lines {
+            line.low = whole.low + (index * wrap) as i64;
+            line.high = whole.high.min(line.low.saturating_add_unsigned(wrap - 1));
+            self.reader.count(axis, &line, chart.row(index))?;
+        }
+        Ok(chart)
     }
+
+    fn scatter(&mut self, axis: usize) -> Result<Chart, crate::Error> {
+        let extent = &self.crop.extents[axis];
+        let mut largest = 0;
+        self.reader.values(axis, extent, |_, value| {
+            largest = largest.max(number(value))
+        })?;
+
+        let name = self.solution.valuation().name();
+        let rows = Scale::new(name, 0, largest + 1, self.capacity.rows);
+        let columns = scale(extent, self.capacity.columns);
+        let mut chart = Chart::blank(self.solution, self.crop, rows, columns);
+        self.reader.values(axis, extent, |index, value| {
+            chart.bin(number(value), index).add(value)
+        })?;
+        Ok(chart)
+    }
+}
+
+/// A whole extent in at most `room` cells.
+fn scale(extent: &AxisExtent, room: u64) -> Scale {
+    Scale::new(&extent.name, extent.low, extent.count(), room)
+}
+
+/// What is drawn: `Outcomes in misère play at c = 0`.
+fn caption(solution: &Solution, crop: &Crop) -> String {
+    let mut caption = String::from(match solution.valuation() {
+        Valuation::Outcome => "Outcomes",
+        Valuation::Grundy => "Grundy values",
+        Valuation::Remoteness => "Remoteness",
+    });
+    if solution.table().is_misere() {
+        caption += " in misère play";
+    }
+    if !crop.conditions.is_empty() {
+        caption += &format!(" at {}", crop.conditions.join(", "));
+    }
+    caption
 }

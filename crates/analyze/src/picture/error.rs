@@ -1,5 +1,7 @@
 //! Why a picture could not be drawn.
 
+use pilebase_rules::text::printable;
+
 /// Why a picture could not be drawn.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -74,6 +76,19 @@ pub struct SpareRange {
     /// The start of the range.
     pub low: i64,
 }
+
+/// Why a text is no [`Cut`](super::Cut).
+#[derive(Debug, thiserror::Error)]
+pub enum CutError {
+    /// It has no `=`.
+    #[error("{HOW_TO_CUT}")]
+    NoAxis,
+    /// This word stands where a number should.
+    #[error("`{}` is not a number; {HOW_TO_CUT}", printable(.0))]
+    NotANumber(String),
+}
+
+const HOW_TO_CUT: &str = "write a range like `a=0..30` or `a=0..=30`, or a fixed value like `a=5`";
 
 fn suggest(nearest: &Option<String>) -> String {
     match nearest {

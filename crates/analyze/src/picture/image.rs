@@ -3,10 +3,11 @@
 use pilebase::Outcome;
 
 use super::Error;
-use super::canvas::{Canvas, LETTER, LINE, PAPER, text_width};
-use super::chart::{Chart, Room};
-use super::frame::{Form, Frame};
-use super::palette::{Colour, Key, Palette, blend};
+use super::canvas::{Canvas, FAINT, INK, LETTER, LINE, PAPER, Rectangle, hatch, text_width};
+use super::chart::{Capacity, Chart};
+use super::crop::{Arrangement, Crop};
+use super::legend::Legend;
+use super::palette::{Colour, Palette, blend};
 use super::scale::{Scale, round_up};
 use super::window::Window;
 use crate::Solution;
@@ -15,13 +16,27 @@ use crate::Solution;
 pub const MAX_PIXELS: u64 = 4096;
 
 /// A cell is at least this many pixels across, so that a lone one is seen, and at most so many.
-const SMALLEST: u64 = 2;
-const LARGEST: usize = 32;
+const SMALLEST_CELL: u64 = 2;
+const LARGEST_CELL: usize = 32;
+/// Cells are square, unless the picture would then be this many times longer than wide.
+const THINNEST: usize = 3;
+/// From this size on cells are parted by a line, so that they can be counted.
+const PARTED_CELL: usize = 8;
+/// How far that line is from the cell's colour towards white.
+const PARTING_PALENESS: f64 = 0.6;
+const SMALLEST_DOT: usize = 3;
+const LARGEST_DOT: usize = 8;
+
 const MARGIN: usize = 16;
+/// The space between two texts, or a text and a line.
+const GAP: usize = 4;
+const HEADING_PITCH: usize = LINE + GAP;
+/// The length of a tick, and the least distance between those of the rows.
 const TICK: usize = 5;
-const RAMP: usize = 126;
-const INK: Colour = [25, 25, 25];
-const FAINT: Colour = [95, 95, 95];
+const ROW_TICK_SPACING: usize = 32;
+/// The picture grows with its caption, from one of these widths to the other.
+const NARROWEST_HEADING: usize = 480;
+const WIDEST_HEADING: usize = 2000;
 
 /// Draws a window of a table as a PNG, whose cells fill at most `width` by `height` pixels.
 /// An axis that the window does not name is drawn whole.
@@ -30,265 +45,241 @@ pub fn plot(
     window: &Window,
     (width, height): (u64, u64),
 ) -> Result<Vec<u8>, Error> {
-    let (width, height) = (
-        width.clamp(SMALLEST, MAX_PIXELS),
-        height.clamp(SMALLEST, MAX_PIXELS),
-    );
-    let frame = Frame::new(solution, window)?;
-    let mut room = Room {
-        rows: height / SMALLEST,
-        columns: width / SMALLEST,
-        wrap: 0,
-    };
-    match frame.form {
-        Form::Map { .. } => {}
-        Form::Wrapped(axis) => {
-            room.wrap = window
-                .wrap
-                .map_or_else(|| round_up(frame.extents[axis].count().isqrt()), u64::from);
-        }
-        // Dots may be wider than their cells.
-        Form::Scatter(_) => room.columns = width,
-    }
-    let chart = Chart::new(solution, &frame, room)?;
+    let width = width.clamp(SMALLEST_CELL, MAX_PIXELS);
+    let height = height.clamp(SMALLEST_CELL, MAX_PIXELS);
+    let crop = Crop::new(solution, window)?;
+    let chart = Chart::new(solution, &crop, capacity(&crop, window, width, height))?;
     let title = solution
         .game()
         .map(|game| game.description())
         .unwrap_or_default();
+    let canvas = Figure::new(&chart, &title, width as usize, height as usize).draw();
     let mut png = Vec::new();
-    Layout::new(&chart, (width as usize, height as usize), !title.is_empty())
-        .draw(&title)
-        .write(&mut png)
-        .map_err(crate::Error::from)?;
+    canvas.write(&mut png).map_err(crate::Error::from)?;
     Ok(png)
 }
 
-struct Layout<'a> {
-    chart: &'a Chart,
-    /// The size of a cell, and the top left corner and size of them all.
-    cell: (usize, usize),
-    corner: (usize, usize),
-    size: (usize, usize),
+fn capacity(crop: &Crop, window: &Window, width: u64, height: u64) -> Capacity {
+    let mut capacity = Capacity {
+        rows: height / SMALLEST_CELL,
+        columns: width / SMALLEST_CELL,
+        wrap: 0,
+    };
+    match crop.arrangement {
+        Arrangement::Map { .. } => {}
+        Arrangement::Wrapped(axis) => {
+            let nearly_square = round_up(crop.extents[axis].count().isqrt());
+            capacity.wrap = window.wrap.map_or(nearly_square, u64::from);
+        }
+        // Dots may be wider than their cells.
+        Arrangement::Scatter(_) => capacity.columns = width,
+    }
+    capacity
 }
 
-impl<'a> Layout<'a> {
-    fn new(chart: &'a Chart, (width, height): (usize, usize), has_title: bool) -> Layout<'a> {
+/// A chart, and where its cells go.
+struct Figure<'a> {
+    chart: &'a Chart,
+    /// It may be empty.
+    title: &'a str,
+    cell_width: usize,
+    cell_height: usize,
+    /// All the cells.
+    area: Rectangle,
+}
+
+/// A label on an axis.
+struct Tick {
+    label: String,
+    /// The pixels from the start of the axis to the middle of its coordinate.
+    offset: usize,
+}
+
+impl<'a> Figure<'a> {
+    fn new(chart: &'a Chart, title: &'a str, width: usize, height: usize) -> Figure<'a> {
         let (columns, rows) = (chart.columns.cells(), chart.rows.cells());
-        let mut cell = ((width / columns).min(LARGEST), (height / rows).min(LARGEST));
-        // Cells are square unless that would leave a thin strip.
-        let side = cell.0.min(cell.1);
-        if !matches!(chart.form, Form::Scatter(_)) && 3 * columns.min(rows) >= columns.max(rows) {
-            cell = (side, side);
+        let mut cell_width = (width / columns).min(LARGEST_CELL);
+        let mut cell_height = (height / rows).min(LARGEST_CELL);
+        let is_thin = THINNEST * columns.min(rows) < columns.max(rows);
+        if !chart.arrangement.is_scatter() && !is_thin {
+            cell_width = cell_width.min(cell_height);
+            cell_height = cell_width;
         }
-        let top = MARGIN + (usize::from(has_title) + 2) * (LINE + 4) + 12;
-        let corner = (MARGIN + chart.rows.widest_label() * LETTER + TICK + 4, top);
-        Layout {
+        // Above the cells are the title, the caption and the name of the rows.
+        let lines_above = if title.is_empty() { 2 } else { 3 };
+        let area = Rectangle {
+            left: MARGIN + chart.rows.widest_label() * LETTER + GAP + TICK,
+            top: MARGIN + lines_above * HEADING_PITCH + 3 * GAP,
+            width: cell_width * columns,
+            height: cell_height * rows,
+        };
+        Figure {
             chart,
-            cell,
-            corner,
-            size: (cell.0 * columns, cell.1 * rows),
+            title,
+            cell_width,
+            cell_height,
+            area,
         }
     }
 
-    fn draw(&self, title: &str) -> Canvas {
-        let (chart, palette) = (self.chart, Palette::new(self.chart));
-        let keys = palette.legend();
-        let labels = keys.iter().map(|key| match key {
-            Key::Swatch(_, label) => LINE + 8 + text_width(label),
-            Key::Ramp(_, title, _) => RAMP.max(text_width(title)),
-        });
-        let legend_width = labels
-            .chain(chart.absence.map(|label| LINE + 8 + text_width(label)))
-            .max()
-            .unwrap_or(0);
-        let legend_height = keys.iter().map(key_height).sum::<usize>() + LINE;
-        let legend_left =
-            self.corner.0 + self.size.0.max(text_width(&chart.columns.name)) + 2 * MARGIN;
-        let width = (legend_left + legend_width)
-            .max(MARGIN + text_width(&chart.caption).clamp(480, 2000))
-            + MARGIN;
-        let height = self.corner.1 + legend_height.max(self.size.1 + TICK + 2 * LINE + 8) + MARGIN;
-        let mut canvas = Canvas::new(width, height);
-        let headings = [(title, INK), (&chart.caption, FAINT)]
-            .into_iter()
-            .filter(|(text, _)| !text.is_empty());
-        for (line, (text, colour)) in headings.enumerate() {
-            canvas.text(
-                (MARGIN, MARGIN + line * (LINE + 4)),
-                &shorten(text, (width - 2 * MARGIN) / LETTER),
-                colour,
-            );
-        }
-        self.axes(&mut canvas);
-        self.cells(&mut canvas, &palette);
-        legend(
-            &mut canvas,
-            (legend_left, self.corner.1),
-            &keys,
-            chart.absence,
-        );
+    fn draw(&self) -> Canvas {
+        let palette = Palette::new(self.chart);
+        let legend = Legend {
+            keys: palette.legend(),
+            absence: self.chart.absence,
+        };
+        let plot_width = self.area.width.max(text_width(&self.chart.columns.name));
+        let legend_left = self.area.left + plot_width + 2 * MARGIN;
+        let heading_width =
+            text_width(&self.chart.caption).clamp(NARROWEST_HEADING, WIDEST_HEADING);
+        let right = (legend_left + legend.width()).max(MARGIN + heading_width);
+        let bottom = (self.area.top + legend.height()).max(self.top_of_column_name() + LINE);
+
+        let mut canvas = Canvas::new(right + MARGIN, bottom + MARGIN);
+        self.draw_headings(&mut canvas, (right - MARGIN) / LETTER);
+        canvas.outline(self.area);
+        self.draw_row_ticks(&mut canvas);
+        self.draw_column_ticks(&mut canvas);
+        self.draw_axis_names(&mut canvas);
+        self.draw_cells(&mut canvas, &palette);
+        legend.draw(&mut canvas, legend_left, self.area.top);
         canvas
     }
 
-    /// A wrapped axis reads downwards, like text. Anything else rises.
-    fn top_of(&self, offset: usize, height: usize) -> usize {
-        self.corner.1
-            + if matches!(self.chart.form, Form::Wrapped(_)) {
-                offset
-            } else {
-                self.size.1 - offset - height
-            }
-    }
-
-    fn cells(&self, canvas: &mut Canvas, palette: &Palette) {
-        let (chart, (width, height)) = (self.chart, self.cell);
-        let dot = width.min(height).saturating_sub(2).clamp(3, 8);
-        // Large cells are parted by a line, so that they can be counted.
-        let parted = width.min(height) >= 8;
-        // Losses go last, so that no dot covers them.
-        let side = |losing| {
-            chart
-                .tallies
-                .iter()
-                .enumerate()
-                .filter(move |(_, tally)| (tally.outcome() == Some(Outcome::Lose)) == losing)
-        };
-        for (at, tally) in side(false).chain(side(true)) {
-            let (row, column) = (at / chart.columns.cells(), at % chart.columns.cells());
-            let (left, top) = (
-                self.corner.0 + column * width,
-                self.top_of(row * height, height),
-            );
-            match (chart.form, palette.colour(tally)) {
-                (Form::Scatter(_), Some(colour)) => canvas.fill(
-                    (left + width / 2 - dot / 2, top + height / 2 - dot / 2),
-                    (dot, dot),
-                    colour,
-                ),
-                (_, Some(colour)) => canvas.paint((left, top), self.cell, |x, y, _| {
-                    match parted && (x + 1 == width || y == 0) {
-                        true => blend(&[colour, PAPER], 0.6),
-                        false => colour,
-                    }
-                }),
-                (_, None) if chart.absence.is_some() => {
-                    canvas.paint((left, top), self.cell, |x, y, _| hatch(left + x, top + y))
-                }
-                (_, None) => {}
-            }
+    fn draw_headings(&self, canvas: &mut Canvas, letters: usize) {
+        let mut top = MARGIN;
+        if !self.title.is_empty() {
+            canvas.text(MARGIN, top, &shorten(self.title, letters), INK);
+            top += HEADING_PITCH;
         }
+        canvas.text(MARGIN, top, &shorten(&self.chart.caption, letters), FAINT);
     }
 
-    fn axes(&self, canvas: &mut Canvas) {
-        let (Chart { rows, columns, .. }, (left, top)) = (self.chart, self.corner);
-        let bottom = top + self.size.1;
-        canvas.outline(self.corner, self.size, FAINT);
-        // Each label with its offset in pixels, to the middle of its coordinate.
-        let ticks = |scale: &Scale, cell: usize, gap: usize| {
-            let indices = scale.ticks((gap as u64 * scale.per_cell).div_ceil(cell as u64));
-            let offset =
-                |index: u64| ((index as f64 + 0.5) * cell as f64 / scale.per_cell as f64) as usize;
-            indices
-                .into_iter()
-                .map(|index| (scale.label(index), offset(index)))
-                .collect::<Vec<_>>()
-        };
-        for (label, offset) in ticks(rows, self.cell.1, LARGEST) {
+    fn draw_row_ticks(&self, canvas: &mut Canvas) {
+        let left = self.area.left;
+        for Tick { label, offset } in ticks(&self.chart.rows, self.cell_height, ROW_TICK_SPACING) {
             let y = self.top_of(offset, 1);
-            canvas.fill((left - 1 - TICK, y), (TICK, 1), FAINT);
+            canvas.fill(Rectangle::new(left - 1 - TICK, y, TICK, 1), FAINT);
             canvas.text(
-                (left - TICK - 4 - text_width(&label), y - LINE / 2),
+                left - TICK - GAP - text_width(&label),
+                y - LINE / 2,
                 &label,
                 INK,
             );
         }
-        for (label, offset) in ticks(
-            columns,
-            self.cell.0,
-            (columns.widest_label() + 2) * LETTER + 4,
-        ) {
-            canvas.fill((left + offset, bottom + 1), (1, TICK), FAINT);
-            canvas.text(
-                (
-                    (left + offset).saturating_sub(text_width(&label) / 2),
-                    bottom + TICK + 3,
-                ),
-                &label,
-                INK,
-            );
+    }
+
+    fn draw_column_ticks(&self, canvas: &mut Canvas) {
+        let columns = &self.chart.columns;
+        let bottom = self.area.bottom();
+        let spacing = (columns.widest_label() + 2) * LETTER + GAP;
+        for Tick { label, offset } in ticks(columns, self.cell_width, spacing) {
+            let x = self.area.left + offset;
+            canvas.fill(Rectangle::new(x, bottom + 1, 1, TICK), FAINT);
+            let left = x.saturating_sub(text_width(&label) / 2);
+            canvas.text(left, bottom + TICK + GAP - 1, &label, INK);
         }
-        canvas.text((MARGIN, top - LINE - 8), &rows.name, INK);
+    }
+
+    fn draw_axis_names(&self, canvas: &mut Canvas) {
+        let Chart { rows, columns, .. } = self.chart;
+        canvas.text(MARGIN, self.area.top - LINE - 2 * GAP, &rows.name, INK);
+        let indent = self.area.width.saturating_sub(text_width(&columns.name)) / 2;
         canvas.text(
-            (
-                left + self.size.0.saturating_sub(text_width(&columns.name)) / 2,
-                bottom + TICK + LINE + 8,
-            ),
+            self.area.left + indent,
+            self.top_of_column_name(),
             &columns.name,
             INK,
         );
     }
-}
 
-fn key_height(key: &Key) -> usize {
-    match key {
-        Key::Swatch(..) => LINE + 8,
-        Key::Ramp(..) => 3 * LINE + 16,
+    /// Below the ticks and their labels.
+    fn top_of_column_name(&self) -> usize {
+        self.area.bottom() + TICK + LINE + 2 * GAP
     }
-}
 
-fn legend(
-    canvas: &mut Canvas,
-    (left, mut top): (usize, usize),
-    keys: &[Key],
-    absence: Option<&str>,
-) {
-    let swatch = |canvas: &mut Canvas, top: usize, label: &str, colour: Option<Colour>| {
-        canvas.paint((left, top), (LINE, LINE), |x, y, _| {
-            colour.unwrap_or(hatch(x, y))
-        });
-        canvas.outline((left, top), (LINE, LINE), FAINT);
-        canvas.text((left + LINE + 8, top), label, INK);
-    };
-    for key in keys {
-        match key {
-            Key::Swatch(colour, label) => swatch(canvas, top, label, Some(*colour)),
-            Key::Ramp(colours, title, [from, to]) => {
-                canvas.text((left, top), title, INK);
-                canvas.paint((left, top + LINE + 3), (RAMP, LINE), |x, _, _| {
-                    blend(colours, x as f64 / (RAMP - 1) as f64)
-                });
-                canvas.outline((left, top + LINE + 3), (RAMP, LINE), FAINT);
-                canvas.text((left, top + 2 * LINE + 6), from, FAINT);
-                canvas.text(
-                    (left + RAMP - text_width(to), top + 2 * LINE + 6),
-                    to,
-                    FAINT,
-                );
+    /// The top of something of this height that is `offset` pixels along the rows. A wrapped axis
+    /// reads downwards, like text. Anything else rises.
+    fn top_of(&self, offset: usize, height: usize) -> usize {
+        match self.chart.arrangement {
+            Arrangement::Wrapped(_) => self.area.top + offset,
+            Arrangement::Map { .. } | Arrangement::Scatter(_) => {
+                self.area.bottom() - offset - height
             }
         }
-        top += key_height(key);
     }
-    if let Some(label) = absence {
-        swatch(canvas, top, label, None);
+
+    fn draw_cells(&self, canvas: &mut Canvas, palette: &Palette) {
+        let bins = &self.chart.bins;
+        let loses = |at: &usize| bins[*at].outcome() == Some(Outcome::Lose);
+        let others = (0..bins.len()).filter(|at| !loses(at));
+        // Losses go last, so that no dot covers them.
+        for at in others.chain((0..bins.len()).filter(loses)) {
+            match palette.colour(&bins[at]) {
+                Some(colour) if self.chart.arrangement.is_scatter() => {
+                    canvas.fill(dot_in(self.cell(at)), colour);
+                }
+                Some(colour) => draw_tile(canvas, self.cell(at), colour),
+                None if self.chart.absence.is_some() => {
+                    let cell = self.cell(at);
+                    canvas.paint(cell, |x, y, _| hatch(cell.left + x, cell.top + y));
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// The pixels of the bin with this index.
+    fn cell(&self, at: usize) -> Rectangle {
+        let columns = self.chart.columns.cells();
+        Rectangle {
+            left: self.area.left + at % columns * self.cell_width,
+            top: self.top_of(at / columns * self.cell_height, self.cell_height),
+            width: self.cell_width,
+            height: self.cell_height,
+        }
     }
 }
 
-/// The stripes of cells that hold no position.
-fn hatch(x: usize, y: usize) -> Colour {
-    if (x + y).is_multiple_of(6) {
-        [175, 175, 175]
-    } else {
-        PAPER
+/// Round labels at least `spacing` pixels apart, on a scale whose cells are `cell` pixels long.
+fn ticks(scale: &Scale, cell: usize, spacing: usize) -> Vec<Tick> {
+    let gap = (spacing as u64 * scale.per_cell).div_ceil(cell as u64);
+    let tick = |index: u64| Tick {
+        label: scale.label(index),
+        offset: ((index as f64 + 0.5) * cell as f64 / scale.per_cell as f64) as usize,
+    };
+    scale.ticks(gap).into_iter().map(tick).collect()
+}
+
+/// A square around the middle of a cell.
+fn dot_in(cell: Rectangle) -> Rectangle {
+    let with_border = cell.width.min(cell.height).saturating_sub(2);
+    let side = with_border.clamp(SMALLEST_DOT, LARGEST_DOT);
+    Rectangle {
+        left: cell.left + cell.width / 2 - side / 2,
+        top: cell.top + cell.height / 2 - side / 2,
+        width: side,
+        height: side,
+    }
+}
+
+fn draw_tile(canvas: &mut Canvas, cell: Rectangle, colour: Colour) {
+    canvas.fill(cell, colour);
+    if cell.width.min(cell.height) >= PARTED_CELL {
+        let pale = blend(&[colour, PAPER], PARTING_PALENESS);
+        canvas.fill(Rectangle { height: 1, ..cell }, pale);
+        canvas.fill(
+            Rectangle::new(cell.right() - 1, cell.top, 1, cell.height),
+            pale,
+        );
     }
 }
 
 fn shorten(text: &str, letters: usize) -> String {
+    const ELLIPSIS: &str = "...";
     if text.chars().count() <= letters {
-        text.into()
-    } else {
-        text.chars()
-            .take(letters - 3)
-            .chain("...".chars())
-            .collect()
+        return text.into();
     }
+    let start: String = text.chars().take(letters - ELLIPSIS.len()).collect();
+    start + ELLIPSIS
 }

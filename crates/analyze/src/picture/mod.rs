@@ -1,20 +1,24 @@
 //! Pictures of a table, as text or as a PNG.
 //!
-//! A [`Window`] says what to draw. It is settled against the table into a frame of two scales,
-//! the positions are tallied into the frame's cells, and the cells are painted.
+//! A [`Window`] says what to draw. It is settled against the table into a `crop`, whose positions
+//! are counted into the `bin`s of a `chart`, one for each cell. The chart is then written as a
+//! `sheet` of text, or painted as an `image`.
 
+mod bin;
 mod canvas;
 mod chart;
+mod crop;
 mod error;
-mod frame;
 mod image;
+mod legend;
 mod palette;
 mod scale;
-mod tally;
+mod sheet;
+mod strips;
 mod text;
 mod window;
 
-pub use error::{Error, SpareRange, WindowError};
+pub use error::{CutError, Error, SpareRange, WindowError};
 pub use image::{MAX_PIXELS, plot};
 pub use text::show;
 pub use window::{Cut, Window};

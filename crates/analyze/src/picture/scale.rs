@@ -7,9 +7,11 @@ pub(super) struct Scale {
     pub low: i64,
     /// How many coordinates there are.
     pub count: u64,
-    /// How much the label rises from one coordinate to the next: the width, for the rows of a wrapped axis.
+    /// How much the label rises from one coordinate to the next: the width, for the rows of a
+    /// wrapped axis.
     pub unit: u64,
-    /// How many coordinates share a cell. It is a whole number, so that a period does not turn into moiré.
+    /// How many coordinates share a cell. It is a whole number, so that a period does not turn
+    /// into moiré.
     pub per_cell: u64,
 }
 
@@ -29,6 +31,12 @@ impl Scale {
         self.count.div_ceil(self.per_cell) as usize
     }
 
+    /// The cell of the coordinate with this index.
+    #[inline]
+    pub fn cell_of(&self, index: u64) -> usize {
+        (index / self.per_cell) as usize
+    }
+
     /// The label of the coordinate with this index.
     pub fn label(&self, index: u64) -> String {
         self.low
@@ -43,11 +51,9 @@ impl Scale {
     /// The indices of the coordinates to label: round numbers, at least `gap` coordinates apart.
     pub fn ticks(&self, gap: u64) -> Vec<u64> {
         let step = round_up(gap);
-        let first = if self.unit == 1 {
-            (-i128::from(self.low)).rem_euclid(step.into()) as u64
-        } else {
-            0
-        };
+        let to_round_label = (-i128::from(self.low)).rem_euclid(step.into()) as u64;
+        // The labels of a wrapped axis may never be round, so its rows are counted instead.
+        let first = if self.unit == 1 { to_round_label } else { 0 };
         if first < self.count {
             (first..self.count).step_by(step as usize).collect()
         } else {

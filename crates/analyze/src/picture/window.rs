@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::str::FromStr;
 
-use pilebase_rules::text::printable;
+use super::CutError;
 
 /// The part of a table to draw, and how to lay out a single axis.
 #[derive(Clone, Debug, Default)]
@@ -26,36 +26,52 @@ pub struct Cut {
     pub(super) is_range: bool,
 }
 
-impl FromStr for Cut {
-    type Err = String;
+impl Window {
+    /// Whether it asks for a single axis.
+    pub(super) fn is_of_one_axis(&self) -> bool {
+        self.wrap.is_some() || self.scatter
+    }
+}
 
-    fn from_str(text: &str) -> Result<Cut, String> {
-        let help = "write a range like `a=0..30` or `a=0..=30`, or a fixed value like `a=5`";
-        let (axis, value) = text.split_once('=').ok_or(help)?;
-        let number = |word: &str| {
-            word.trim()
-                .replace('_', "")
-                .parse::<i64>()
-                .map_err(|_| format!("`{}` is not a number; {help}", printable(word)))
+impl FromStr for Cut {
+    type Err = CutError;
+
+    fn from_str(text: &str) -> Result<Cut, CutError> {
+        let (axis, value) = text.split_once('=').ok_or(CutError::NoAxis)?;
+        let axis = axis.trim().to_string();
+        let Some((start, end)) = value.split_once("..") else {
+            let fixed = Some(number(value)?);
+            return Ok(Cut {
+                axis,
+                low: fixed,
+                high: fixed,
+                is_range: false,
+            });
         };
-        let bound = |word: &str| {
-            Some(word)
-                .filter(|word| !word.trim().is_empty())
-                .map(number)
-                .transpose()
-        };
-        let (low, high) = match value.split_once("..") {
-            None => number(value).map(|x| (Some(x), Some(x)))?,
-            Some((low, high)) => match high.strip_prefix('=') {
-                Some(high) => (bound(low)?, Some(number(high)?)),
-                None => (bound(low)?, bound(high)?.map(|end| end.saturating_sub(1))),
-            },
+        let low = number_or_blank(start)?;
+        let high = match end.strip_prefix('=') {
+            Some(last) => Some(number(last)?),
+            None => number_or_blank(end)?.map(|end| end.saturating_sub(1)),
         };
         Ok(Cut {
-            axis: axis.trim().into(),
+            axis,
             low,
             high,
-            is_range: value.contains(".."),
+            is_range: true,
         })
     }
+}
+
+fn number(word: &str) -> Result<i64, CutError> {
+    let digits = word.trim().replace('_', "");
+    digits
+        .parse()
+        .map_err(|_| CutError::NotANumber(word.into()))
+}
+
+fn number_or_blank(word: &str) -> Result<Option<i64>, CutError> {
+    if word.trim().is_empty() {
+        return Ok(None);
+    }
+    number(word).map(Some)
 }

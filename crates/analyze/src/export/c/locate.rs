@@ -1,14 +1,84 @@
 //! `NAME_code`: the C function from a position to the code in its cell, or -1 outside the table.
-//!
-//! Both writers return the function's parameters, and the arguments that pass them on.
 
 use std::io::{self, Write};
 
-use pilebase::position::BagBounds;
-use pilebase::position::Grid;
+use pilebase::Period;
+use pilebase::position::{Axis, BagBounds, Constraint, Grid};
 
-use super::arrays::array;
+use super::CName;
+use super::arrays::write_narrow_array;
 use crate::Solution;
+
+/// How the functions of a header take a position.
+pub(super) struct CSignature {
+    pub parameters: String,
+    /// What passes the parameters on.
+    pub arguments: String,
+}
+
+/// Writes the function for a grid. Its parameters are `x0`, `x1` and so on.
+pub(super) fn coordinates(
+    solution: &Solution,
+    grid: &Grid,
+    name: &CName,
+    out: &mut impl Write,
+) -> io::Result<CSignature> {
+    let axes = grid.axes();
+    let list = |prefix: &str| {
+        let items: Vec<String> = (0..axes.len()).map(|at| format!("{prefix}x{at}")).collect();
+        items.join(", ")
+    };
+    let signature = CSignature {
+        parameters: list("int64_t "),
+        arguments: list(""),
+    };
+    writeln!(
+        out,
+        "\nstatic inline int64_t {name}_code({}) {{",
+        signature.parameters
+    )?;
+    writeln!(out, "    uint64_t cell = 0;")?;
+    if let Some(period) = solution.period() {
+        write_fold(period, &axes[0], out)?;
+    }
+    let row_stride = solution.table().cells().geometry.row_stride;
+    for (at, axis) in axes.iter().enumerate() {
+        let (low, high) = (literal(axis.low()), literal(axis.high()));
+        let is_last = at + 1 == axes.len();
+        let step = if is_last { row_stride } else { axis.size() };
+        writeln!(out, "    if (x{at} < {low} || x{at} > {high}) return -1;")?;
+        writeln!(
+            out,
+            "    cell = cell * {step}u + (uint64_t)(x{at} - {low});"
+        )?;
+    }
+    for constraint in grid.constraints() {
+        writeln!(out, "    if ({}) return -1;", violation(constraint))?;
+    }
+    writeln!(out, "    return {name}_load(cell);\n}}")?;
+    Ok(signature)
+}
+
+/// Writes the statement that brings a heap past the end of the only axis back into the table.
+fn write_fold(period: Period, axis: &Axis, out: &mut impl Write) -> io::Result<()> {
+    let high = literal(axis.high());
+    let first = literal(period.preperiod());
+    // Unsigned, the difference cannot overflow.
+    let phase = format!("((uint64_t)x0 - (uint64_t){first}) % {}u", period.length());
+    writeln!(
+        out,
+        "    if (x0 > {high}) x0 = {first} + (int64_t)({phase});"
+    )
+}
+
+/// The condition that holds where a `where` term leaves a position out.
+fn violation(constraint: &Constraint) -> String {
+    let coefficients = constraint.coefficients.iter().enumerate();
+    let products: Vec<String> = coefficients
+        .map(|(at, &coefficient)| format!("{} * x{at}", literal(coefficient)))
+        .collect();
+    format!("{} > {}", products.join(" + "), literal(constraint.bound))
+}
 
 /// C has no literal for the least number: its digits overflow before the sign applies.
 fn literal(number: i64) -> String {
@@ -18,104 +88,71 @@ fn literal(number: i64) -> String {
     }
 }
 
-pub(super) fn coordinates(
-    solution: &Solution,
-    grid: &Grid,
-    name: &str,
-    out: &mut impl Write,
-) -> io::Result<(String, String)> {
-    let axes = grid.axes();
-    let list = |prefix| {
-        (0..axes.len())
-            .map(|at| format!("{prefix}x{at}"))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    writeln!(
-        out,
-        "\nstatic inline int64_t {name}_code({}) {{\n    uint64_t cell = 0;",
-        list("int64_t ")
-    )?;
-    if let Some(period) = solution.period() {
-        let (first, length, high) = (
-            literal(period.preperiod()),
-            period.length(),
-            literal(axes[0].high()),
-        );
-        writeln!(
-            out,
-            "    if (x0 > {high}) x0 = {first} + (int64_t)(((uint64_t)x0 - (uint64_t){first}) % {length}u);"
-        )?;
-    }
-    for (at, axis) in axes.iter().enumerate() {
-        let (low, high) = (literal(axis.low()), literal(axis.high()));
-        let step = if at + 1 == axes.len() {
-            solution.table().cells().geometry.row_stride
-        } else {
-            axis.size()
-        };
-        writeln!(out, "    if (x{at} < {low} || x{at} > {high}) return -1;")?;
-        writeln!(
-            out,
-            "    cell = cell * {step}u + (uint64_t)(x{at} - {low});"
-        )?;
-    }
-    for term in grid.constraints() {
-        let products: Vec<_> = (0..)
-            .zip(&term.coefficients)
-            .map(|(at, &c)| format!("{} * x{at}", literal(c)))
-            .collect();
-        writeln!(
-            out,
-            "    if ({} > {}) return -1;",
-            products.join(" + "),
-            literal(term.bound)
-        )?;
-    }
-    writeln!(out, "    return {name}_load(cell);\n}}")?;
-    Ok((list("int64_t "), list("")))
+/// `N(t, c, s)` of docs/format.md: how many bags have at most `t` stones in at most `c` piles of
+/// at most `s`. A bound that the other two imply takes no room, and its step is 0.
+struct BagCountArray {
+    /// With `s` changing fastest, and `t` slowest.
+    entries: Vec<u64>,
+    /// The entries from one `t` to the next, and from one `c` to the next.
+    stone_step: usize,
+    pile_step: usize,
 }
 
-/// Ranks a bag as docs/format.md says, with `N(t, c, s)` in an array.
-pub(super) fn piles(
-    bounds: BagBounds,
-    name: &str,
-    out: &mut impl Write,
-) -> io::Result<(String, String)> {
-    let [total, count, size] =
-        [bounds.total, bounds.count, bounds.size].map(|bound| bound as usize);
-    // A bound that the other two imply takes no room in the array.
-    let totals = if total < count * size { total + 1 } else { 1 };
-    let counts = if count < total || totals == 1 {
-        count + 1
-    } else {
-        1
-    };
-    let pile_step = if counts > 1 { size + 1 } else { 0 };
-    let stone_step = if totals > 1 { counts * (size + 1) } else { 0 };
-    let mut within: Vec<u64> = Vec::new();
-    for (t, c) in (0..totals).flat_map(|t| (0..counts).map(move |c| (t, c))) {
-        within.push(1);
-        for s in 1..=size {
-            let (at, fits) = (
-                within.len(),
-                (totals == 1 || s <= t) && (counts == 1 || c > 0),
-            );
-            within.push(
-                within[at - 1]
-                    + if fits {
-                        within[at - s * stone_step - pile_step]
-                    } else {
-                        0
-                    },
-            );
+impl BagCountArray {
+    fn new(bounds: BagBounds) -> BagCountArray {
+        let total = bounds.total as usize;
+        let count = bounds.count as usize;
+        let size = bounds.size as usize;
+        let totals = if total < count * size { total + 1 } else { 1 };
+        let counts = if count < total || totals == 1 {
+            count + 1
+        } else {
+            1
+        };
+        let pile_step = if counts > 1 { size + 1 } else { 0 };
+        let stone_step = if totals > 1 { counts * (size + 1) } else { 0 };
+
+        let mut entries = Vec::new();
+        for t in 0..totals {
+            for c in 0..counts {
+                // Only the empty bag has no pile above 0.
+                let mut bags = 1;
+                entries.push(bags);
+                for s in 1..=size {
+                    // Those with a pile of `s` are that pile and any bag that fits beside it.
+                    let has_stones = totals == 1 || s <= t;
+                    let has_pile = counts == 1 || c > 0;
+                    if has_stones && has_pile {
+                        bags += entries[entries.len() - s * stone_step - pile_step];
+                    }
+                    entries.push(bags);
+                }
+            }
+        }
+        BagCountArray {
+            entries,
+            stone_step,
+            pile_step,
         }
     }
-    array(&format!("{name}_bags"), within.iter().copied(), None, out)?;
-    let (parameters, start) = (
-        "const int64_t *piles, size_t count",
-        within.len() - size - 1,
-    );
+}
+
+/// Writes the function for bags, which ranks them as docs/format.md says.
+pub(super) fn piles(
+    bounds: BagBounds,
+    name: &CName,
+    out: &mut impl Write,
+) -> io::Result<CSignature> {
+    let BagBounds { total, count, size } = bounds;
+    let BagCountArray {
+        entries,
+        stone_step,
+        pile_step,
+    } = BagCountArray::new(bounds);
+    write_narrow_array(&format!("{name}_bags"), entries.iter().copied(), out)?;
+    // Ranking starts with all stones and piles to spare: in the last run of `s`.
+    let start = entries.len() - (size as usize + 1);
+    let parameters = "const int64_t *piles, size_t count";
     write!(
         out,
         "
@@ -147,5 +184,8 @@ static inline int64_t {name}_code({parameters}) {{
 }}
 "
     )?;
-    Ok((parameters.into(), "piles, count".into()))
+    Ok(CSignature {
+        parameters: parameters.into(),
+        arguments: "piles, count".into(),
+    })
 }
