@@ -1,21 +1,21 @@
-//! The `pattern` command, and the examples in the manual.
+//! The `pattern` command.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{finish, pilebase, run};
 
 /// Splits a command line at spaces outside single quotes.
 fn words(line: &str) -> Vec<&str> {
-    let parts = line.split('\'').enumerate();
-    parts
-        .flat_map(|(at, part)| {
-            if at % 2 == 0 {
-                part.split_whitespace().collect()
-            } else {
-                vec![part]
-            }
-        })
-        .collect()
+    let mut words = Vec::new();
+    for (at, part) in line.split('\'').enumerate() {
+        let is_quoted = at % 2 == 1;
+        if is_quoted {
+            words.push(part);
+        } else {
+            words.extend(part.split_whitespace());
+        }
+    }
+    words
 }
 
 #[test]
@@ -35,10 +35,8 @@ fn verify_accepts_the_arguments_that_end_each_line() {
                 "{line}"
             );
             let (_, arguments) = line.rsplit_once("): ").unwrap();
-            finish(
-                &mut pilebase(words(&format!("verify {table} {arguments}"))),
-                0,
-            );
+            let verify = format!("verify {table} {arguments}");
+            finish(&mut pilebase(words(&verify)), 0);
         }
     }
 }
@@ -55,13 +53,9 @@ fn finding_nothing_is_an_answer() {
 fn json_has_the_parts_of_each_finding() {
     let report: Value = serde_json::from_str(&run("pattern fibonacci --json", 0)).unwrap();
     let finding = &report["findings"][0];
-    assert_eq!(
-        (&finding["status"], &finding["subject"]),
-        (&"observed".into(), &"openings".into())
-    );
-    assert_eq!(
-        (&finding["positions"], &finding["exceptions"]),
-        (&1000.into(), &serde_json::json!([[1]]))
-    );
-    assert_eq!(report["unexplained"], serde_json::json!(["losses"]));
+    assert_eq!(finding["status"], "observed");
+    assert_eq!(finding["subject"], "openings");
+    assert_eq!(finding["positions"], 1000);
+    assert_eq!(finding["exceptions"], json!([[1]]));
+    assert_eq!(report["unexplained"], json!(["losses"]));
 }

@@ -1,17 +1,19 @@
 //! Known patterns are found. `support::findings` runs every claim through the interpreter.
 
-use pilebase::{Outcome, Theorem, ValueKind};
+use pilebase::{Theorem, ValueKind};
 use pilebase_analyze::Solution;
 use pilebase_analyze::pattern::Subject::{self, Draws, Grundy, Losses, Openings};
-use pilebase_generate::{CustomGame, Game, Generator, Layout, Settings};
+use pilebase_generate::{Game, Generator, Layout, Settings};
 use pilebase_rules::interpreter::Formula;
 
-use crate::support::{best, findings, grundy, painted, sized, solve};
+use crate::support::{best, findings, grundy, painted, painted_on, random, sized, solve};
 
 const TWO_PILES: &str = "param size = 1\nstate a, b in 0..=size
-move first for k in 1..=a -> [a - k, b]\nmove second for k in 1..=b -> [a, b - k]\n";
+move first for k in 1..=a -> [a - k, b]
+move second for k in 1..=b -> [a, b - k]\n";
 const BOUNDED: &str = "param size = 1\nparam most = [3, 3, 3]\nstate a, b, c in 0..=size
-move first for k in 1..=most[0] -> [a - k, b, c]\nmove second for k in 1..=most[1] -> [a, b - k, c]
+move first for k in 1..=most[0] -> [a - k, b, c]
+move second for k in 1..=most[1] -> [a, b - k, c]
 move third for k in 1..=most[2] -> [a, b, c - k]\n";
 const TAKE_AWAY: &str =
     "param size = 1\nparam factor = 2\nstate stones in 0..=size\nstate limit in 1..=size
@@ -31,9 +33,16 @@ fn expect(solution: Solution, subject: Subject, formula: &str) {
     assert_eq!(best(&solution, subject).formula.as_deref(), Some(formula));
 }
 
+#[track_caller]
+fn expect_words(solution: &Solution, subject: Subject, words: &str) {
+    let finding = best(solution, subject);
+    assert!(finding.statement.contains(words), "{finding}");
+}
+
 #[test]
 fn merge_has_parity_past_two_and_thirds_before() {
-    let formula = "if rest == 0 or rest == 2 then ones % 3 == 0 else if rest == 1 then ones % 3 == 2 \
+    let formula = "if rest == 0 or rest == 2 then ones % 3 == 0 \
+                   else if rest == 1 then ones % 3 == 2 \
                    else ones % 2 == 0 and rest % 2 == 0";
     let settings = Settings::new().set("max_piles", 40).set("max_stones", 10);
     expect(solve("merge", &settings), Losses, formula);
@@ -56,7 +65,8 @@ fn openings_are_named_or_given_a_recurrence() {
         .statement
     };
     assert_eq!(with(1), "losing openings are the powers of two");
-    // Each is the last plus the least earlier one that is at least a third of it: 8 = 6 + 2, 11 = 8 + 3.
+    // Each is the last plus the least earlier one that is at least a third of it:
+    // 8 = 6 + 2, and 11 = 8 + 3.
     assert!(
         with(3).ends_with("2, 3, 4, 6, ... by the recurrence x(k) = x(k-1) + x(k-4)"),
         "{}",
@@ -102,15 +112,11 @@ fn other_slopes_are_found() {
     let rules = format!(
         "{TWO_PILES}move both for k in 1..=a, l in k - 1..=k + 1 if l > 0 -> [a - k, b - l]\n"
     );
-    assert!(
-        best(&solve(&rules, &sized(80)), Losses)
-            .statement
-            .contains("1.414214 = sqrt(2)")
-    );
-    assert!(
-        best(&solve("euclid", &sized(150)), Losses)
-            .statement
-            .contains("ratio below 1.618034")
+    expect_words(&solve(&rules, &sized(80)), Losses, "1.414214 = sqrt(2)");
+    expect_words(
+        &solve("euclid", &sized(150)),
+        Losses,
+        "ratio below 1.618034",
     );
     for (slope, words, has_claim) in [
         (3f64.sqrt(), "1.732051", true),
@@ -121,13 +127,8 @@ fn other_slopes_are_found() {
         let all = findings(&painted(&[4000], |at| {
             members.binary_search(&at[0]).is_ok()
         }));
-        assert!(
-            all[0]
-                .statement
-                .contains(&format!("Beatty sequence in x with slope {words}")),
-            "{}",
-            all[0]
-        );
+        let words = format!("Beatty sequence in x with slope {words}");
+        assert!(all[0].statement.contains(&words), "{}", all[0]);
         assert_eq!(all[0].claim.is_some(), has_claim);
     }
 }
@@ -195,16 +196,8 @@ fn only_a_theorem_proves() {
     assert_eq!(theorem(painted(&[500], |at| at[0] % 7 == 0), Losses), None);
     // Takes of 2, 4 and 7 give 0 0 1 1 2 2 0 3, then 1 0 2 for ever. The zeros settle sooner.
     let solution = solve("subtraction", &grundy(200).set("takes", "2,4,7"));
-    assert!(
-        best(&solution, Grundy)
-            .statement
-            .contains("period 3 and preperiod 8")
-    );
-    assert!(
-        best(&solution, Losses)
-            .statement
-            .contains("period 3 and preperiod 4")
-    );
+    expect_words(&solution, Grundy, "period 3 and preperiod 8");
+    expect_words(&solution, Losses, "period 3 and preperiod 4");
 }
 
 #[test]
@@ -227,7 +220,8 @@ fn a_constant_may_be_added_each_period() {
 #[test]
 fn bounds_and_congruences_allow_a_few_exceptions() {
     let rules = "state x, y in 0..=90\nwhere x + y <= 90
-move left for i in 1..=x / 2 -> [x - 2 * i, y + i]\nmove right for i in 1..=y / 2 -> [x + i, y - 2 * i]\n";
+move left for i in 1..=x / 2 -> [x - 2 * i, y + i]
+move right for i in 1..=y / 2 -> [x + i, y - 2 * i]\n";
     expect(solve(rules, &Settings::new()), Losses, "abs(x - y) <= 1");
     expect(
         solve("multiply", &Settings::new()),
@@ -338,7 +332,7 @@ fn what_breaks_past_the_sample_is_caught() {
 fn a_pattern_may_leave_out_edges_that_have_none() {
     let loses = |at: &[i64]| {
         if at[1] < 3 {
-            crate::support::random(1, at) & 1 == 0
+            random(1, at) & 1 == 0
         } else {
             (at[0] + at[1]) % 4 == 1
         }
@@ -352,30 +346,20 @@ fn a_pattern_may_leave_out_edges_that_have_none() {
 
 #[test]
 fn layouts_and_negative_coordinates_change_nothing() {
-    let game = Game::new("state a in -40..=40\nstate b in -300..=9000\nmove left -> [a - 1, b]\nmove down for k in 1..=2 -> [a, b - k]\n", &Settings::new()).unwrap();
+    let rules = "state a in -40..=40\nstate b in -300..=9000
+move left -> [a - 1, b]\nmove down for k in 1..=2 -> [a, b - k]\n";
+    let game = Game::new(rules, &Settings::new()).unwrap();
     let [dense, compact] = [Layout::Dense, Layout::Compact].map(|layout| {
-        best(
-            &Solution::new(Generator::new().layout(layout).solve(&game).unwrap()).unwrap(),
-            Losses,
-        )
-        .to_string()
+        let table = Generator::new().layout(layout).solve(&game).unwrap();
+        best(&Solution::new(table).unwrap(), Losses).to_string()
     });
     assert_eq!(dense, compact);
 }
 
 #[test]
 fn an_axis_that_the_language_cannot_name_gets_no_claim() {
-    let game = CustomGame::new([("it's\x1b[2J", 0..=200)], |at, moves| {
-        moves.game_over(if at[0] % 2 == 0 {
-            Outcome::Lose
-        } else {
-            Outcome::Win
-        });
-    });
-    let finding = best(
-        &Solution::new(Generator::new().solve(&game).unwrap()).unwrap(),
-        Losses,
-    );
+    let solution = painted_on([("it's\x1b[2J", 0..=200)], |at| at[0] % 2 == 0);
+    let finding = best(&solution, Losses);
     assert!(
         finding.claim.is_none() && !finding.to_string().contains('\x1b'),
         "{finding}"

@@ -1,5 +1,6 @@
 //! `pattern`, `show` and `plot`, as their users meet them.
 
+mod claims;
 mod command;
 mod findings;
 mod noise;

@@ -36,22 +36,28 @@ fn random_bits_have_no_formula() {
     }
 }
 
+/// Rules with a few moves that each go in a fixed direction, one step or any number.
+fn random_rules(seed: u64) -> String {
+    let pick = |index: i64, bound: u64| (random(seed, &[index]) % bound) as i64;
+    let low = pick(0, 5) - 2;
+    let depth = if seed.is_multiple_of(3) { 0 } else { 45 };
+    let mut rules = format!("state a in {low}..=90\nstate b in 0..={depth}\n");
+    for index in 1..3 + pick(1, 3) {
+        let b = pick(10 * index + 1, 3);
+        // A move must change something.
+        let a = pick(10 * index, 5).max(1 - b);
+        let reach = if pick(10 * index + 2, 4) == 0 { 99 } else { 1 };
+        rules += &format!("move step for k in 1..={reach} -> [a - k * {a}, b - k * {b}]\n");
+    }
+    rules
+}
+
 /// Games with a few fixed moves have many kinds of pattern. `findings` checks each claim.
 #[test]
 fn claims_about_random_games_are_true() {
     let mut found = 0;
     for seed in 0..120 {
-        let pick = |index: i64, bound: u64| (random(seed, &[index]) % bound) as i64;
-        let (low, depth) = (pick(0, 5) - 2, if seed % 3 == 0 { 0 } else { 45 });
-        let mut rules = format!("state a in {low}..=90\nstate b in 0..={depth}\n");
-        for index in 1..3 + pick(1, 3) {
-            let (a, b) = (pick(10 * index, 5), pick(10 * index + 1, 3));
-            let reach = if pick(10 * index + 2, 4) == 0 { 99 } else { 1 };
-            rules += &format!(
-                "move step for k in 1..={reach} -> [a - k * {}, b - k * {b}]\n",
-                a.max(1 - b)
-            );
-        }
+        let rules = random_rules(seed);
         let settings = match seed % 4 {
             0 => Settings::new().value(ValueKind::Grundy),
             other => Settings::new().misere(other == 1),
@@ -67,10 +73,8 @@ fn axes_at_the_ends_of_the_integers_do_not_overflow() {
         let axis = format!("in {low}..={}", low + 300);
         let line = format!("state n {axis}\nmove take for k in 1..=2 -> [n - k]\n");
         assert!(!findings(&solve(&line, &Settings::new())).is_empty());
-        findings(&solve(
-            &format!("state n {axis}\nmove take for k in 1..=n - {low} -> [n - k]\nvalue grundy\n"),
-            &Settings::new(),
-        ));
+        let nim = format!("state n {axis}\nmove take for k in 1..=n - {low} -> [n - k]\n");
+        findings(&solve(&format!("{nim}value grundy\n"), &Settings::new()));
         let plane =
             format!("state a, b {axis}\nmove left -> [a - 1, b]\nmove down -> [a, b - 1]\n");
         assert!(!findings(&solve(&plane, &Settings::new())).is_empty());

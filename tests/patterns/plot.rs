@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use pilebase::ValueKind;
+use pilebase::position::Positions;
 use pilebase_analyze::Solution;
 use pilebase_analyze::picture::{self, Window};
 use pilebase_generate::Settings;
@@ -33,36 +34,85 @@ fn window(cuts: &str) -> Window {
     }
 }
 
-/// Where the dark pixels are inside the frame, as fractions of it from the bottom left.
+/// The line around the cells: the pixels that its four sides run through.
+struct Border {
+    left: usize,
+    right: usize,
+    top: usize,
+    bottom: usize,
+}
+
+impl Border {
+    const GREY: [u8; 3] = [95; 3];
+
+    /// Its top and bottom are the only long runs of their grey.
+    fn find(pixels: &Pixels) -> Border {
+        let is_grey = |pixel: &[u8; 3]| *pixel == Border::GREY;
+        let start_of_run =
+            |row: &[[u8; 3]]| row.windows(100).position(|run| run.iter().all(is_grey));
+        let top = pixels
+            .iter()
+            .position(|row| start_of_run(row).is_some())
+            .unwrap();
+        let bottom = pixels
+            .iter()
+            .rposition(|row| start_of_run(row).is_some())
+            .unwrap();
+        let left = start_of_run(&pixels[bottom]).unwrap();
+        let length = pixels[bottom][left..]
+            .iter()
+            .take_while(|pixel| is_grey(pixel))
+            .count();
+        Border {
+            left,
+            right: left + length - 1,
+            top,
+            bottom,
+        }
+    }
+}
+
+/// Where the dark pixels are inside the border, as fractions of it from the bottom left.
 fn dark_places(solution: &Solution, window: &Window) -> Vec<(f64, f64)> {
     let pixels = decode(&picture::plot(solution, window, (200, 200)).unwrap());
-    let is_edge = |row: &Vec<[u8; 3]>| {
-        row.windows(100)
-            .position(|run| run.iter().all(|&pixel| pixel == [95; 3]))
-    };
-    let edges: Vec<(usize, usize)> = pixels
-        .iter()
-        .enumerate()
-        .filter_map(|(y, row)| Some((y, is_edge(row)?)))
-        .collect();
-    let (top, (bottom, left)) = (edges[0].0, edges[edges.len() - 1]);
-    let right = left
-        + pixels[bottom][left..]
-            .iter()
-            .take_while(|&&pixel| pixel == [95; 3])
-            .count()
-        - 1;
-    let inside = (top + 1..bottom).flat_map(|y| (left + 1..right).map(move |x| (x, y)));
+    let Border {
+        left,
+        right,
+        top,
+        bottom,
+    } = Border::find(&pixels);
     let place = |(x, y)| {
-        (
-            (x - left) as f64 / (right - left) as f64,
-            (bottom - y) as f64 / (bottom - top) as f64,
-        )
+        let across = (x - left) as f64 / (right - left) as f64;
+        let up = (bottom - y) as f64 / (bottom - top) as f64;
+        (across, up)
     };
+    let inside = (top + 1..bottom).flat_map(|y| (left + 1..right).map(move |x| (x, y)));
     inside
         .filter(|&(x, y)| pixels[y][x][0] < 100)
         .map(place)
         .collect()
+}
+
+/// A window of each sort that suits a table.
+fn windows_for(solution: &Solution) -> Vec<Window> {
+    let mut windows = vec![Window::default()];
+    match solution.numbering().positions() {
+        Positions::Coordinates(_) => {}
+        Positions::Bags(_) => return windows,
+    }
+    for width in [1, 7, u64::MAX] {
+        windows.push(Window {
+            wrap: width.try_into().ok(),
+            ..Window::default()
+        });
+    }
+    if solution.table().valuation().has_number() {
+        windows.push(Window {
+            scatter: true,
+            ..Window::default()
+        });
+    }
+    windows
 }
 
 #[test]
@@ -101,7 +151,8 @@ fn every_kind_of_table_is_drawn_at_any_size() {
         solve("chomp3", &sized(12).value(ValueKind::Remoteness)),
         solve("cat-and-mouse", &Settings::new()),
         solve(
-            "state n in -9223372036854775800..=-9223372036854775000\nmove take -> [n - 1]\nvalue grundy\n",
+            "state n in -9223372036854775800..=-9223372036854775000\n\
+             move take -> [n - 1]\nvalue grundy\n",
             &Settings::new(),
         ),
         solve(
@@ -109,32 +160,14 @@ fn every_kind_of_table_is_drawn_at_any_size() {
             &Settings::new(),
         ),
     ];
-    let wrapped = |width: u64| Window {
-        wrap: width.try_into().ok(),
-        ..Window::default()
-    };
     for solution in &tables {
-        let mut windows = vec![Window::default()];
-        if !solution.table().axes().is_empty() {
-            windows.extend([wrapped(1), wrapped(7), wrapped(u64::MAX)]);
-            let has_numbers = solution.table().value_kind() != ValueKind::Outcome;
-            windows.extend(has_numbers.then(|| Window {
-                scatter: true,
-                ..Window::default()
-            }));
-        }
-        for (window, size) in windows
-            .iter()
-            .flat_map(|window| [(window, (0, 0)), (window, (64, 300)), (window, (200, 64))])
-        {
-            assert!(decode(&picture::plot(solution, window, size).unwrap()).len() > 100);
-            assert!(
-                picture::show(solution, window, size)
-                    .unwrap()
-                    .lines()
-                    .count()
-                    >= 6
-            );
+        for window in &windows_for(solution) {
+            for size in [(0, 0), (64, 300), (200, 64)] {
+                let png = picture::plot(solution, window, size).unwrap();
+                assert!(decode(&png).len() > 100);
+                let text = picture::show(solution, window, size).unwrap();
+                assert!(text.lines().count() >= 6);
+            }
         }
     }
 }
@@ -162,9 +195,9 @@ fn the_picture_in_the_manual_is_what_its_command_draws() {
 fn a_failed_plot_leaves_files_alone() {
     let folder = tempfile::tempdir().unwrap();
     let names = ["old.png", "old.ptb"];
-    names
-        .iter()
-        .for_each(|name| std::fs::write(folder.path().join(name), "old").unwrap());
+    for name in names {
+        std::fs::write(folder.path().join(name), "old").unwrap();
+    }
     for (arguments, status, message) in [
         ("plot merge -o old.ptb", 2, "ends in .png"),
         ("plot merge ones=99 -o old.png", 2, "outside the table"),
@@ -175,9 +208,7 @@ fn a_failed_plot_leaves_files_alone() {
         assert!(error.contains(message), "{error}");
     }
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
-    assert!(
-        names
-            .iter()
-            .all(|name| std::fs::read(folder.path().join(name)).unwrap() == b"old")
-    );
+    for name in names {
+        assert_eq!(std::fs::read(folder.path().join(name)).unwrap(), b"old");
+    }
 }
