@@ -51,8 +51,8 @@ impl Definition for CustomGame<'_> {
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("nim.ptb");
-/// let game = Game::new("state n in 0..=99\nmove take for k in 1..=3 -> [n - k]", &Settings::new())?;
-/// let report = Generator::new().layout(Layout::Dense).write(&game, &path)?;
+/// let game = Game::new("state n in 0..=99\nmove take for k in 1..=3 -> [n - k]",
+/// &Settings::new())?; let report = Generator::new().layout(Layout::Dense).write(&game, &path)?;
 /// assert_eq!(report.bytes(), std::fs::metadata(&path)?.len());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -63,7 +63,8 @@ pub struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    /// The fastest engine, all cores, and the compact layout where it is at most a quarter of the dense one.
+    /// The fastest engine, all cores, and the compact layout where it is at most a quarter of the
+    /// dense one.
     pub fn new() -> Generator<'a> {
         Generator::default()
     }
@@ -80,7 +81,8 @@ impl<'a> Generator<'a> {
         self
     }
 
-    /// Calls `callback` on this thread, some twenty times a second. `Break` stops the run with [`Error::Cancelled`].
+    /// Calls `callback` on this thread, some twenty times a second. `Break` stops the run with
+    /// [`Error::Cancelled`].
     pub fn progress(
         mut self,
         callback: impl Fn(Progress) -> ControlFlow<()> + 'a,

@@ -48,7 +48,8 @@ pub mod atomic {
     pub use crate::write::atomic::{AtomicFile, abandon_all};
 }
 
-/// What can be said of a game besides its table: the plan, likely slips, and whether `reduce` holds.
+/// What can be said of a game besides its table: the plan, likely slips, and whether `reduce`
+/// holds.
 ///
 /// For the sibling crates: this is not part of the public API, and may change in any release.
 #[cfg_attr(not(sibling_docs), doc(hidden))]

@@ -11,25 +11,29 @@
 //! - **Splits** of `E` and of `E + p` are matched by adding `p` to the larger part, or taking `p`
 //!   from it. If `E >= 2 * max(e, least) + p + take`, the larger part of a split of `E` is at least
 //!   `e`, and that of a split of `E + p` is at least `max(e, least) + p`, so the match is a legal
-//!   split of equal value. This is Guy and Smith's theorem. With a `gap`, taking `p` from the larger
-//!   part may leave the parts too close, so nothing is claimed: Grundy's game is not an octal game.
+//!   split of equal value. This is Guy and Smith's theorem. With a `gap`, taking `p` from the
+//!   larger part may leave the parts too close, so nothing is claimed: Grundy's game is not an
+//!   octal game.
 //!
-//! With `h` the first unknown heap, `E = h - p`. Both bounds on `e` then say that the last `w` known
-//! values also occur `p` heaps earlier, where `w` is the largest take of a move to one heap, or
-//! `(h + take) / 2` rounded up for a split. So one string search finds `p`. Every period is a multiple
-//! of the least and has the same preperiod, so the least passes whenever any does, and is found first.
+//! With `h` the first unknown heap, `E = h - p`. Both bounds on `e` then say that the last `w`
+//! known values also occur `p` heaps earlier, where `w` is the largest take of a move to one heap,
+//! or `(h + take) / 2` rounded up for a split. So one string search finds `p`. Every period is a
+//! multiple of the least and has the same preperiod, so the least passes whenever any does, and is
+//! found first.
 
 use pilebase::{Period, Theorem};
 
 use crate::memory::Buffer;
 use crate::plan::heaps::Heaps;
 
-/// The least period and preperiod, if the table proves them. `value(i)` is the code of heap `low + i`.
+/// The least period and preperiod, if the table proves them. `value(i)` is the code of heap
+/// `low + i`.
 ///
 /// `heaps` must describe the game past the table too.
 pub(crate) fn prove(heaps: &Heaps, value: impl Fn(usize) -> u32) -> Option<Period> {
     let length = (heaps.high - heaps.low).checked_add(1)?;
-    // Prefixes of ..., 1/16, 1/4 and all of the table: an early period is found early, and none costs 4/3 of one pass.
+    // Prefixes of ..., 1/16, 1/4 and all of the table: an early period is found early, and none
+    // costs 4/3 of one pass.
     let mut prefixes = (0..=length.ilog2() / 2)
         .rev()
         .map(|quarterings| length >> (2 * quarterings));
@@ -110,7 +114,8 @@ fn settled_from(heaps: &Heaps) -> Option<usize> {
     Some(split_starts.fold(settled, usize::max))
 }
 
-/// The least shift in `1..=longest` at which the first `window` items occur again (Knuth, Morris and Pratt).
+/// The least shift in `1..=longest` at which the first `window` items occur again (Knuth, Morris
+/// and Pratt).
 fn recurrence(window: usize, longest: usize, item: impl Fn(usize) -> u32) -> Option<usize> {
     // `border[i]` is the length of the longest proper prefix of the window that ends at item `i`.
     let mut border = Buffer::<usize>::zeroed(window as u64).ok()?;

@@ -1,5 +1,6 @@
 //! The Rust side of benches/batch.py: `rust_lookup TABLE POSITIONS`, where the positions are raw
-//! pairs of `i64`. Prints the least nanoseconds a lookup through a view, and through `Table::outcome`.
+//! pairs of `i64`. Prints the least nanoseconds a lookup through a view, and through
+//! `Table::outcome`.
 
 use std::error::Error;
 use std::hint::black_box;

@@ -171,7 +171,8 @@ impl Coordinates {
         self.constraints.iter().all(|term| term.holds(position))
     }
 
-    /// The least and greatest coordinate on `axis` that `where` keeps, given the others in `position`.
+    /// The least and greatest coordinate on `axis` that `where` keeps, given the others in
+    /// `position`.
     pub fn span(&self, position: &[i64], axis: usize) -> Option<(i64, i64)> {
         let mut low = i128::from(self.axes[axis].low);
         let mut high = i128::from(self.axes[axis].high);

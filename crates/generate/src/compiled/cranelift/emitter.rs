@@ -202,7 +202,8 @@ impl<'a> Emitter<'a> {
         result
     }
 
-    /// Runs `body` for each number from `first` to `last`. It is given a block that leaves the loop.
+    /// Runs `body` for each number from `first` to `last`. It is given a block that leaves the
+    /// loop.
     pub fn count(
         &mut self,
         first: Value,

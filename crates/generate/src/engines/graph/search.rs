@@ -90,7 +90,7 @@ impl Visit {
 }
 
 /// What a visit finds.
-enum Finding {
+enum Sighting {
     Code(u32),
     /// The cell must wait for this one.
     Unsolved(usize),
@@ -114,17 +114,17 @@ impl Search<'_> {
         let mut visit = Visit::first_of(root);
         loop {
             match self.look(&mut visit)? {
-                Finding::Code(code) => {
+                Sighting::Code(code) => {
                     self.settle(&visit, code)?;
                     let Some(waiting) = self.stack.pop() else {
                         return Ok(None);
                     };
                     visit = waiting;
                 }
-                Finding::Unsolved(target) if self.marks[target] == WAITING => {
+                Sighting::Unsolved(target) if self.marks[target] == WAITING => {
                     return Ok(Some(target));
                 }
-                Finding::Unsolved(target) => {
+                Sighting::Unsolved(target) => {
                     memory::reserve(&mut self.stack, 1)?;
                     self.stack.push(visit);
                     visit = Visit::first_of(target);
@@ -135,21 +135,21 @@ impl Search<'_> {
 
     /// Goes on through a cell's edges, up to the first that leads to an unsolved cell.
     #[inline]
-    fn look(&mut self, visit: &mut Visit) -> Result<Finding, Error> {
+    fn look(&mut self, visit: &mut Visit) -> Result<Sighting, Error> {
         self.marks[visit.cell] = WAITING;
         let edges = match visit.kept {
             Some(start) => &self.kept[start..],
             None => match self.moves.expand(visit.cell as u64)? {
-                Status::LeftOut => return Ok(Finding::Code(0)),
+                Status::LeftOut => return Ok(Sighting::Code(0)),
                 Status::Ended(outcome) => {
                     let valuation = self.graph.valuation;
-                    return Ok(Finding::Code(valuation.encode(valuation.ended(outcome))));
+                    return Ok(Sighting::Code(valuation.encode(valuation.ended(outcome))));
                 }
                 Status::Open(edges) => edges,
             },
         };
         let Some((next, target)) = first_unsolved(edges, visit.next, self.marks) else {
-            return Ok(Finding::Code(self.appraiser.code(edges, self.marks)));
+            return Ok(Sighting::Code(self.appraiser.code(edges, self.marks)));
         };
 
         visit.next = next;
@@ -158,7 +158,7 @@ impl Search<'_> {
             visit.kept = Some(self.kept.len());
             self.kept.extend(edges);
         }
-        Ok(Finding::Unsolved(target))
+        Ok(Sighting::Unsolved(target))
     }
 
     #[inline]

@@ -1,6 +1,8 @@
-//! What happens inside a row: end lines, steps, jumps and irregular moves turn its wins into losses.
+//! What happens inside a row: end lines, steps, jumps and irregular moves turn its wins into
+//! losses.
 //!
-//! The row is cut wherever one of these starts or stops to apply, and the pieces are solved in order.
+//! The row is cut wherever one of these starts or stops to apply, and the pieces are solved in
+//! order.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -109,7 +109,8 @@ pub(super) fn fill(words: &mut [u64], range: Range<usize>) {
     }
 }
 
-/// For each x in `range`, which is not empty, ORs bit `x + delta` of `source` into bit x of `target`.
+/// For each x in `range`, which is not empty, ORs bit `x + delta` of `source` into bit x of
+/// `target`.
 #[inline(always)]
 pub(super) fn or_shifted(target: &mut [u64], range: Range<usize>, source: &[u64], delta: isize) {
     // The first word of the first block, and the words from there to the last block.
@@ -143,7 +144,8 @@ pub(super) fn or_shifted(target: &mut [u64], range: Range<usize>, source: &[u64]
     }
 }
 
-/// As [`or_shifted`] for the first `cells` bits, but it may also change the rest of their last block.
+/// As [`or_shifted`] for the first `cells` bits, but it may also change the rest of their last
+/// block.
 #[inline(always)]
 pub(super) fn or_shifted_blocks(target: &mut [u64], cells: usize, source: &[u64], from: usize) {
     let count = cells.div_ceil(BLOCK);
@@ -221,7 +223,8 @@ pub(super) fn trimmed(words: &[u64]) -> Option<Range<usize>> {
 /// Every other bit of each run of `free` bits, from the run's first; but from its second in
 /// the run at bit 0 if `carry` is 1.
 ///
-/// Adding a run's lowest bit clears the run, so one addition finds the runs that start on an even bit:
+/// Adding a run's lowest bit clears the run, so one addition finds the runs that start on an even
+/// bit:
 ///
 /// ```text
 /// free         1 1 1 0 0 1 1 1

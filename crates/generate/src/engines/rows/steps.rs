@@ -353,7 +353,8 @@ fn push(won: &mut [u64], pushes: &Block, count: usize) {
     }
 }
 
-/// Pulls ascending steps into successive blocks, from block number `first` on, a few steps at a time.
+/// Pulls ascending steps into successive blocks, from block number `first` on, a few steps at a
+/// time.
 #[inline(always)]
 fn pull_tiles(blocks: &mut [Block], source: &[u64], origin: usize, first: usize, steps: &[usize]) {
     let end = (first + blocks.len()) * CELLS;

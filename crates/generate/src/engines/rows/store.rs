@@ -76,7 +76,8 @@ impl RingLayout {
         let stride = if words <= 2 * WORDS_IN_A_CACHE_LINE {
             words.next_power_of_two()
         } else {
-            // An odd number of cache lines keeps a column from falling into a few sets of the cache.
+            // An odd number of cache lines keeps a column from falling into a few sets of the
+            // cache.
             WORDS_IN_A_CACHE_LINE * (words.div_ceil(WORDS_IN_A_CACHE_LINE) | 1)
         };
         let period = (reach.min(rows) + 1).next_power_of_two();

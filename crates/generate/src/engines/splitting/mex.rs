@@ -72,7 +72,8 @@ pub(super) struct HeapSolver<'a, T> {
     /// See [`Mirrored`].
     forward: Buffer<T>,
     backward: Buffer<T>,
-    /// 1 for each value that the current heap is known to reach. Its length is a power of two above every value so far.
+    /// 1 for each value that the current heap is known to reach. Its length is a power of two above
+    /// every value so far.
     seen: Vec<u8>,
     /// The splits of the current heap that are not marked.
     pairs: Vec<Pairs>,
@@ -113,7 +114,8 @@ impl<'a, T: Lane> HeapSolver<'a, T> {
         self.sparse = Sparse::choose(self.heaps, values, self.seen.len());
     }
 
-    /// Solves `values[done..]`, and returns where it stopped: at the end, or at a value too large for `T`.
+    /// Solves `values[done..]`, and returns where it stopped: at the end, or at a value too large
+    /// for `T`.
     #[inline(always)]
     pub fn fill(
         &mut self,

@@ -9,7 +9,8 @@ use crate::plan::heaps::{Heaps, Single};
 
 const BLOCK: usize = 32;
 
-/// The marks that a block keeps for each heap. With a byte for a value they need no bounds check, and stay in cache.
+/// The marks that a block keeps for each heap. With a byte for a value they need no bounds check,
+/// and stay in cache.
 const MARKS: usize = 256;
 
 /// The takes of a game, by the index of the heap that they apply to.
@@ -49,7 +50,8 @@ impl Singles {
         }
     }
 
-    /// Marks in `seen` just the values that heap `index` reaches, and returns the number of its moves.
+    /// Marks in `seen` just the values that heap `index` reaches, and returns the number of its
+    /// moves.
     #[inline(always)]
     pub fn mark<T: Lane>(&mut self, seen: &mut [u8], values: &[T], index: usize) -> usize {
         let block = index / BLOCK;

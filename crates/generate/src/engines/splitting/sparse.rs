@@ -31,9 +31,11 @@ pub(super) struct Sparse<T> {
 }
 
 impl<T: Lane> Sparse<T> {
-    /// The mask that leaves the fewest of `values` rare, if they are few enough. All are below `bound`, a power of two.
+    /// The mask that leaves the fewest of `values` rare, if they are few enough. All are below
+    /// `bound`, a power of two.
     pub fn choose(heaps: &Heaps, values: &[u32], bound: usize) -> Option<Sparse<T>> {
-        // Index i splits into indices that sum to i - take - low. A common value must be odd at that sum.
+        // Index i splits into indices that sum to i - take - low. A common value must be odd at
+        // that sum.
         let changes_parity = |take: usize| (take ^ heaps.low) & 1 == 1;
         let first = changes_parity(heaps.splits.first()?.take);
         let uniform = heaps
@@ -80,7 +82,8 @@ impl<T: Lane> Sparse<T> {
         }
     }
 
-    /// Whether two parts whose indices add up to `sum` can have this XOR only if one of them is rare.
+    /// Whether two parts whose indices add up to `sum` can have this XOR only if one of them is
+    /// rare.
     #[inline(always)]
     pub fn is_odd(&self, sum: usize, value: usize) -> bool {
         (key(sum, value) & self.mask).count_ones() & 1 == 1
@@ -104,7 +107,8 @@ fn key(index: usize, value: usize) -> usize {
     value << 1 | index & 1
 }
 
-/// Turns a count for each key into, for each mask, the keys of even parity less those of odd parity.
+/// Turns a count for each key into, for each mask, the keys of even parity less those of odd
+/// parity.
 fn walsh_hadamard(counts: &mut [i64]) {
     for half in (0..counts.len().ilog2()).map(|bit| 1 << bit) {
         for block in counts.chunks_exact_mut(2 * half) {

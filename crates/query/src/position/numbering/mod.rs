@@ -70,15 +70,6 @@ impl Numbering {
         self.cells() / self.row_length()
     }
 
-    /// TRANSITIONAL: match on the kind instead.
-    #[inline]
-    pub fn grid(&self) -> Option<&Grid> {
-        match self {
-            Numbering::Grid(grid) => Some(grid),
-            Numbering::Ranks(_) => None,
-        }
-    }
-
     /// The cell of a position, if it is in the table.
     #[inline]
     pub fn index(&self, position: &[i64]) -> Option<u64> {
