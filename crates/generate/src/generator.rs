@@ -51,8 +51,9 @@ impl Definition for CustomGame<'_> {
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("nim.ptb");
-/// let game = Game::new("state n in 0..=99\nmove take for k in 1..=3 -> [n - k]",
-/// &Settings::new())?; let report = Generator::new().layout(Layout::Dense).write(&game, &path)?;
+/// let rules = "state n in 0..=99\nmove take for k in 1..=3 -> [n - k]";
+/// let game = Game::new(rules, &Settings::new())?;
+/// let report = Generator::new().layout(Layout::Dense).write(&game, &path)?;
 /// assert_eq!(report.bytes(), std::fs::metadata(&path)?.len());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
