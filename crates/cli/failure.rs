@@ -53,12 +53,13 @@ pub fn blame(file: &str) {
     FILE.get_or_init(|| printable(file).into_owned());
 }
 
+/// Whatever reads, or writes a file, names that in a failure of its own.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
         if error.kind() == io::ErrorKind::BrokenPipe {
             Failure::ClosedPipe
         } else {
-            Failure::failed(error)
+            Failure::Failed(format!("cannot write to standard output: {error}"))
         }
     }
 }

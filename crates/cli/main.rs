@@ -36,6 +36,9 @@ enum Command {
     Completions(completions::Args),
 }
 
+#[global_allocator]
+static ALLOCATOR: support::allocator::OrExit = support::allocator::OrExit;
+
 fn main() -> ExitCode {
     failure::report(match Cli::parse().command {
         Command::Generate(args) => generate::run(args),

@@ -11,7 +11,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
     let typed = [
         "3,5\n4,4\n1,2\n",
         "(3, 5)\n[4,4]\n{1; 2}\n",
-        "\"3\",\"5\"\n4,4,\n,,\n１，２\n\u{1a}",
+        "\"3\",\"5\"\n4,4,\n１，２\n\u{1a}",
         "03 005\n4 4\n1 2",
     ];
     for form in saved_forms("3 5\n4 4\n1 2\n")

@@ -56,6 +56,10 @@ impl Desk {
                 command.args(piece.split_whitespace())
             };
         }
+        self.piped(command)
+    }
+
+    fn piped(&self, mut command: Command) -> Command {
         command
             .current_dir(&self.0)
             .stdin(Stdio::piped())
@@ -64,20 +68,21 @@ impl Desk {
         command
     }
 
+    /// Writes `r.game`, in which `;` stands for the end of a line.
+    pub fn rules(&self, rules: &str) -> &Desk {
+        self.write("r.game", rules.replace("; ", "\n"))
+    }
+
+    /// Runs a script of the shell, in which `pilebase` is the command.
+    pub fn shell(&self, script: &str) -> Run {
+        let mut shell = Command::new("sh");
+        let script = format!("pilebase() {{ \"$0\" \"$@\"; }}; {script}");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_pilebase")]);
+        Run::of(self.piped(shell), b"")
+    }
+
     pub fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
-        let mut child = self.command(line).spawn().unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
-        let output = thread::scope(|scope| {
-            // The command may rightly stop before it has read everything.
-            scope.spawn(move || stdin.write_all(input));
-            child.wait_with_output().unwrap()
-        });
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            status: output.status.code(),
-            out: text(output.stdout),
-            err: text(output.stderr),
-        }
+        Run::of(self.command(line), input.as_ref())
     }
 
     pub fn run(&self, line: &str) -> Run {
@@ -103,6 +108,22 @@ pub fn feed(line: &str, input: impl AsRef<[u8]>) -> Run {
 }
 
 impl Run {
+    fn of(mut command: Command, input: &[u8]) -> Run {
+        let mut child = command.spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        let output = thread::scope(|scope| {
+            // The command may rightly stop before it has read everything.
+            scope.spawn(move || stdin.write_all(input));
+            child.wait_with_output().unwrap()
+        });
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            status: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
     /// The output of a run that must have succeeded.
     #[track_caller]
     pub fn ok(self) -> String {

@@ -1,15 +1,23 @@
 //! The `pilebase` command as its users meet it. Expected values come from theorems and brute force.
 
+mod advice;
 mod batches;
+mod changing;
+mod columns;
 mod common;
+#[cfg(unix)]
+mod destinations;
 mod founding;
 mod generate;
 mod judge;
 mod list;
+mod long_ranges;
 mod periods;
 mod play;
 mod query;
 mod reports;
+#[cfg(target_os = "linux")]
+mod shortage;
 #[cfg(unix)]
 mod signals;
 mod sources;

@@ -97,3 +97,63 @@ fn deep_finds_a_wrong_period() {
     desk.run("verify t.ptb --deep")
         .fails(1, "solving again does not prove");
 }
+
+#[test]
+fn a_period_does_not_depend_on_the_spelling() {
+    let dawson = [
+        "state n in 0..=1000; move m for i in 1..=n -> [max(0, i - 2)] + [max(0, n - i - 1)]",
+        "state n in 0..=1000; move m for i in 0..n -> [max(i - 1, 0)] + [max(n - i - 2, 0)]",
+        "state n in 0..=1000; move m for i in 1..=(n + 1) / 2 -> [max(0, i - 2)] + [max(0, n - i - 1)]",
+        "state n in 0..=1000; move m for i in 1..=min(n, n / 2 + 1) -> [max(0, i - 2)] + [max(0, n - i - 1)]",
+        "state n in 0..=1000; move m for i in 1..=n -> [if i > 2 then i - 2 else 0] + [max(0, n - i - 1)]",
+        "state n in 0..=1000; move m for i in 1..=n -> sum([x] for x in [i - 2, n - i - 1] if x > 0)",
+        "state n in -1..=1000; move m for i in 1..=n -> [i - 2] + [n - i - 1]",
+    ];
+    let desk = Desk::new();
+    let heaps: String = (0..200)
+        .chain([10u64.pow(18)])
+        .map(|heap| format!("{heap}\n"))
+        .collect();
+    let expected = desk.feed("query octal:0.137", &heaps).ok();
+    for rules in dawson {
+        assert_eq!(
+            desk.rules(rules).feed("query r.game", &heaps).ok(),
+            expected,
+            "{rules}"
+        );
+        assert!(
+            desk.run("info r.game").ok().contains("34, preperiod 52"),
+            "{rules}"
+        );
+        // The engine stops at the period only if it has the few moves, and not one for each heap.
+        let plan = desk.run("generate r.game --explain").ok();
+        assert!(
+            plan.contains("engine: splitting") && numbers(&plan)[0] < 20,
+            "{rules}: {plan}"
+        );
+    }
+}
+
+#[test]
+fn the_window_theorem_covers_clamps_low_axes_and_any_number_of_takes() {
+    let desk = Desk::new();
+    let clamped = "state n in 0..=200; move take for k in [2, 5, 7] if n > 0 -> [max(0, n - k)]";
+    let low = "state n in -7..=200; lose if n <= 0; move take for k in [2, 5, 7] -> [n - k]";
+    let mut wins = vec![false];
+    for n in 1..2000usize {
+        wins.push([2, 5, 7].iter().any(|&k| !wins[n.saturating_sub(k)]));
+    }
+    let heaps: String = (0..wins.len()).map(|heap| format!("{heap}\n")).collect();
+    for rules in [clamped, low] {
+        let answers = desk.rules(rules).feed("query r.game", &heaps).ok();
+        assert!(
+            answers.lines().eq(wins.iter().map(|&wins| word(wins))),
+            "{rules}"
+        );
+    }
+    let info = run("info bachet --set most=65537 --set size=1000000").ok();
+    assert!(
+        info.contains("65538, preperiod 0, proved by the window theorem"),
+        "{info}"
+    );
+}

@@ -20,10 +20,11 @@ fn wins_against_everything(adviser: &mut Adviser, game: &mut Match) {
     assert!(
         game.legal_moves(adviser, usize::MAX)
             .unwrap()
+            .0
             .contains(&best)
     );
     game.make(adviser, &best).unwrap();
-    let defences = game.legal_moves(adviser, usize::MAX).unwrap();
+    let defences = game.legal_moves(adviser, usize::MAX).unwrap().0;
     assert_eq!(
         game.result(adviser).unwrap(),
         defences.is_empty().then_some(Outcome::Lose)

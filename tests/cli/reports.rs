@@ -106,3 +106,20 @@ fn every_command_has_examples_and_completions() {
     }
     run("").fails(2, "Usage");
 }
+
+#[test]
+fn what_a_terminal_would_obey_is_escaped_and_the_rules_still_parse() {
+    let desk = Desk::new();
+    let rules = "state n in 0..=3\n\u{c}\nmove\u{b}take -> [n - 1]\n";
+    desk.write("r.game", rules);
+    assert_eq!(desk.run("info r.game --rules").ok(), rules);
+
+    desk.write("r.game", "# a\u{202e}b\u{9b}c\u{7f}\n".to_owned() + rules);
+    let json = desk.run("info r.game --json").ok();
+    assert!(json.contains(r"a\u202eb\u009bc\u007f"), "{json}");
+    assert!(
+        desk.run("generate r.game --json -o a\u{202e}.ptb")
+            .ok()
+            .contains(r"a\u202e.ptb")
+    );
+}

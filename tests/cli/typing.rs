@@ -89,7 +89,7 @@ fn no_text_panics() {
             adviser.read(start.as_bytes(), &mut position).unwrap();
             let game = Match::new(&mut adviser, position).unwrap();
             if let Ok(choice) = game.find(&mut adviser, &text) {
-                let legal = game.legal_moves(&mut adviser, usize::MAX).unwrap();
+                let legal = game.legal_moves(&mut adviser, usize::MAX).unwrap().0;
                 prop_assert!(legal.iter().any(|other| other.target == choice.target));
             }
             Ok(())

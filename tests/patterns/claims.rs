@@ -11,7 +11,7 @@ pub fn check(solution: &Solution, finding: &Finding) {
     if finding.subject == Subject::Openings {
         let mut walker = Walker::new(solution.game().unwrap());
         let walk = walker.openings(|n, position| {
-            audit.visit(position, &[n], solution.table().value(position).unwrap());
+            audit.visit(position, &[n], solution.value(position).unwrap());
             true
         });
         walk.unwrap();
@@ -42,7 +42,7 @@ impl<'a> Audit<'a> {
             let opening = solution.game().unwrap().program().opening.as_ref();
             names.push(&opening.unwrap().name);
         } else {
-            names.extend(solution.table().axes().iter().map(|axis| axis.name()));
+            names.extend(solution.axes().iter().map(|axis| axis.name()));
         }
         let parse = |text: &String| Formula::new(text, solution.game(), &names).unwrap();
         Audit {

@@ -106,7 +106,7 @@ fn windows_for(solution: &Solution) -> Vec<Window> {
             ..Window::default()
         });
     }
-    if solution.table().valuation().has_number() {
+    if solution.valuation().has_number() {
         windows.push(Window {
             scatter: true,
             ..Window::default()

@@ -39,13 +39,19 @@ fn run(folder: &Path, main: &str, input: &str) -> String {
 
 #[test]
 fn every_cell_of_every_kind_of_table() {
+    for layout in ["auto", "dense", "compact"] {
+        check_every_cell(layout);
+    }
+}
+
+fn check_every_cell(layout: &str) {
     let folder = tempfile::tempdir().unwrap();
     let [mut includes, mut cases, mut input, mut expected] = [const { String::new() }; 4];
     for (at, table) in corpus::TABLES.iter().enumerate() {
         fs::write(folder.path().join(format!("t{at}.ptb")), table.as_bytes()).unwrap();
         text(pilebase(
             folder.path(),
-            &format!("export t{at}.ptb --format c -o t{at}.h"),
+            &format!("export t{at}.ptb --format c --layout {layout} -o t{at}.h"),
         ));
         includes += &format!("#include \"t{at}.h\"\n").repeat(2);
         let arguments = match table.axes().len() {
@@ -196,5 +202,71 @@ fn an_index_that_leads_outside_is_refused() {
             output.stdout.is_empty()
                 && String::from_utf8_lossy(&output.stderr).contains("damaged in its index")
         );
+    }
+}
+
+#[test]
+fn names_clash_neither_with_the_standard_library_nor_with_each_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut main = String::from(
+        "#include <stdio.h>
+        #ifdef __cplusplus
+        #include <atomic>
+        #include <system_error>
+        using namespace std;
+        #else
+        #define atomic_load(object) (*(object))
+        #endif\n",
+    );
+    let names = ["atomic", "error", "nim", "Nim"];
+    for (most, name) in (1..).zip(names) {
+        let export =
+            format!("export bachet --set most={most} --format c --name {name} -o {most}.h");
+        text(pilebase(folder.path(), &export));
+        main += &format!("#include \"{most}.h\"\n");
+    }
+    let calls = names.map(|name| format!("printf(\"%d\", {name}_outcome(4));"));
+    main += &format!("int main(void) {{ {} return NIM_LOSE; }}\n", calls.concat());
+    assert_eq!(run(folder.path(), &main, ""), "0101");
+
+    text(pilebase(
+        folder.path(),
+        "export kayles --format c --name nim -o 1.h",
+    ));
+    let both = Command::new("cc")
+        .args(["-E", "main.c"])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&both.stderr).contains("another table is also named nim"));
+}
+
+#[test]
+fn the_default_form_is_the_shortest_and_its_size_is_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = "state n in 0..=100000\nvalue grundy\nmove t for a in 1..=6 -> [n - a ** a]";
+    fs::write(folder.path().join("r.game"), rules).unwrap();
+    text(pilebase(
+        folder.path(),
+        "generate wythoff --layout dense -o dense.ptb",
+    ));
+    for (table, most) in [
+        ("r.game", 56_000),
+        ("dense.ptb", 25_000),
+        ("kayles --set size=999999", 2000),
+    ] {
+        let export = |layout| {
+            pilebase(
+                folder.path(),
+                &format!("export {table} --format c --layout {layout}"),
+            )
+        };
+        let [auto, dense, compact] = ["auto", "dense", "compact"].map(export);
+        let size = auto.stdout.len();
+        assert!(
+            size <= most && size <= dense.stdout.len().min(compact.stdout.len()),
+            "{table}: {size}"
+        );
+        assert!(String::from_utf8_lossy(&auto.stderr).contains(&format!(" {size} bytes")));
     }
 }

@@ -5,6 +5,7 @@
 
 use std::io;
 
+use crate::FileFault;
 use crate::answer::Unanswerable;
 
 /// Why an analysis failed.
@@ -13,6 +14,9 @@ pub enum Error {
     /// The table is damaged.
     #[error(transparent)]
     Table(#[from] pilebase::Error),
+    /// The table's file could not be read as it was when it was opened.
+    #[error(transparent)]
+    File(Box<FileFault>),
     /// The rules or a user's expression fail.
     #[error(transparent)]
     Rules(#[from] pilebase_rules::Error),
@@ -28,5 +32,12 @@ impl From<Unanswerable> for Error {
     #[cold]
     fn from(why: Unanswerable) -> Error {
         Error::Unanswerable(Box::new(why))
+    }
+}
+
+impl From<FileFault> for Error {
+    #[cold]
+    fn from(fault: FileFault) -> Error {
+        Error::File(Box::new(fault))
     }
 }

@@ -17,9 +17,10 @@ pub mod pattern;
 pub mod picture;
 mod scan;
 mod solution;
+mod store;
 mod tail;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod verify;
 
 #[cfg_attr(not(sibling_docs), doc(hidden))]
-pub use {error::Error, solution::Solution, tail::PeriodicTail};
+pub use {error::Error, solution::Solution, store::FileFault, tail::PeriodicTail};

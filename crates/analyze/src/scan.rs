@@ -23,7 +23,6 @@ impl Solution {
         &self,
         mut visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        self.table().advise_sequential();
         let numbering = self.numbering();
         let mut position = Vec::new();
         for row in 0..numbering.rows() {
@@ -75,17 +74,14 @@ impl Solution {
         let width = u64::from(self.cell_width());
         let first = self.stored(cells.start);
         let count = cells.end - cells.start;
-        let guard = self.checked().guard();
-        let stored = self.table().cells();
-        stored.pieces(first, count, &guard, |bytes, first_bit, cells| {
+        self.store.pieces(first, count, |bytes, first_bit, cells| {
             visit(PackedCells {
                 bytes,
-                first_bit: first_bit.into(),
+                first_bit,
                 width,
                 cells,
             });
-        })?;
-        Ok(())
+        })
     }
 
     /// Visits the positions with this outcome, or with `None` all of them, in order, while

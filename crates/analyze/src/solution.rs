@@ -1,11 +1,18 @@
 //! A table together with the rules that it carries.
 
+use std::ops::Range;
+use std::path::Path;
+
+use pilebase::format::head::file_length;
+use pilebase::format::header::Header;
+use pilebase::format::sections;
 use pilebase::position::{Numbering, Positions};
 use pilebase::value::Valuation;
-use pilebase::{Checked, Period, Table, Value};
+use pilebase::{Axis, Layout, Period, Table, Value};
 use pilebase_rules::Game;
 
 use crate::answer::SumPart;
+use crate::store::Store;
 use crate::{Error, PeriodicTail};
 
 /// A solved game. Every read through it is checked against the table's checksums.
@@ -13,39 +20,86 @@ use crate::{Error, PeriodicTail};
 /// Cells are numbered as in [`Numbering`], whatever the layout.
 #[derive(Debug)]
 pub struct Solution {
-    checked: Checked,
+    pub(crate) store: Store,
+    /// A copy of the store's, which a lookup reads without asking where the bytes are.
+    header: Header,
+    parameters: Vec<(String, String)>,
     game: Option<Game>,
     tail: Option<PeriodicTail>,
 }
 
 impl Solution {
-    /// Reads the table's rules and period, and none of its values.
+    /// Reads the rules and the period of a table whose bytes never change, and none of its values.
     pub fn new(table: Table) -> Result<Solution, Error> {
-        // Asked first, so that damage is reported as damage and not as a fault in the rules.
-        table.rules()?;
-        drop(table.parameters()?);
+        Solution::of(Store::Memory(table.checked()))
+    }
 
-        let game = Game::from_table(&table)?;
+    /// The same for a file. Whatever becomes of the file, each later answer is either that of this
+    /// table or an error. A share of the `available_memory` holds what has been read.
+    pub fn open(path: &Path, available_memory: fn() -> Option<u64>) -> Result<Solution, Error> {
+        Solution::of(Store::open(path, available_memory)?)
+    }
+
+    fn of(store: Store) -> Result<Solution, Error> {
+        let head = store.head();
+        let header = head.header.clone();
+        let section = |range: &Range<usize>| store.scan(range.clone(), <[u8]>::to_vec);
+        let rules = section(&head.rules)?;
+        let parameters: Vec<_> = sections::parameters(&section(&head.parameters)?)?
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect();
+        let game = sections::rules(&rules)?.map(|rules| Game::stored(&header, rules, &parameters));
+        let game = game.transpose()?;
+
+        let positions = header.numbering.positions();
+        let period = sections::period(&section(&head.period)?, positions)?;
         // A table gives a period only if it has exactly one axis.
-        let period = table.period()?;
-        let tail = period.map(|period| PeriodicTail::new(period, &table.axes()[0]));
+        let tail = period.map(|period| PeriodicTail::new(period, &positions.axes()[0]));
         Ok(Solution {
-            checked: table.checked(),
+            store,
+            header,
+            parameters,
             game,
             tail,
         })
     }
 
-    /// For lookups of positions inside the table.
-    #[inline]
-    pub fn checked(&self) -> &Checked {
-        &self.checked
+    /// The whole table in memory, with every byte checked. A file is read the first time.
+    pub fn table(&self) -> Result<&Table, Error> {
+        self.store.table()
     }
 
-    /// For what the table says of itself. Its own lookups are not checked.
+    /// Whether the [`table`](Solution::table) would take no more than its share of memory.
+    pub fn fits_in_memory(&self) -> bool {
+        self.store.fits_in_memory()
+    }
+
+    /// The size of the table's file.
+    pub fn bytes(&self) -> u64 {
+        file_length(self.store.head().body as u64)
+    }
+
+    /// How the values are laid out.
+    pub fn layout(&self) -> Layout {
+        self.header.geometry.layout
+    }
+
+    /// Whether a player without a move wins.
+    pub fn is_misere(&self) -> bool {
+        self.header.misere
+    }
+
+    /// The axes, in order. A table of bags has none.
     #[inline]
-    pub fn table(&self) -> &Table {
-        self.checked.table()
+    pub fn axes(&self) -> &[Axis] {
+        self.positions().axes()
+    }
+
+    /// Each parameter's name and value.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.parameters
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     /// The rules; `None` for a game defined in Rust.
@@ -79,18 +133,18 @@ impl Solution {
     /// Which cell holds which position.
     #[inline]
     pub fn numbering(&self) -> &Numbering {
-        self.table().numbering()
+        &self.header.numbering
     }
 
     /// What the table holds for each position.
     #[inline]
     pub fn valuation(&self) -> Valuation {
-        self.table().valuation()
+        self.header.valuation
     }
 
     /// The bits that a cell takes in the file.
     pub fn cell_width(&self) -> u8 {
-        self.table().head().header.geometry.width
+        self.header.geometry.width
     }
 
     /// Whether some moves make sums, whose values do not follow from those that the table holds.
@@ -109,19 +163,20 @@ impl Solution {
     /// The value of a position in the table or in its tail, or why there is none. The piles of a
     /// bag may come in any order.
     #[inline]
-    pub fn value(&self, position: &[i64]) -> Result<Value, pilebase::Error> {
-        match self.positions() {
-            Positions::Coordinates(_) => self.value_of_coordinates(position),
-            Positions::Bags(_) => self.checked.bag_value(position),
-        }
+    pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
+        let stored = match self.positions() {
+            Positions::Coordinates(_) => self.header.locate(self.folded(position, &mut 0))?,
+            Positions::Bags(_) => self.header.locate_bag(position)?,
+        };
+        self.value_in_file(stored)
     }
 
     /// As [`value`](Solution::value), but a position outside is no error, and a bag must be sorted.
     #[inline]
     pub(crate) fn value_if_held(&self, position: &[i64]) -> Result<Option<Value>, Error> {
         match self.numbering() {
-            Numbering::Grid(_) => match self.value_of_coordinates(position) {
-                Ok(value) => Ok(Some(value)),
+            Numbering::Grid(_) => match self.header.locate(self.folded(position, &mut 0)) {
+                Ok(stored) => self.value_in_file(stored).map(Some),
                 Err(pilebase::Error::Outside { .. } | pilebase::Error::LeftOut) => Ok(None),
                 Err(error) => Err(error.into()),
             },
@@ -133,8 +188,8 @@ impl Solution {
     }
 
     #[inline]
-    fn value_of_coordinates(&self, coordinates: &[i64]) -> Result<Value, pilebase::Error> {
-        self.checked.value(self.folded(coordinates, &mut 0))
+    fn value_in_file(&self, stored: u64) -> Result<Value, Error> {
+        Ok(self.valuation().decode(self.store.code(stored)?))
     }
 
     /// The position to look up in place of `position`: itself, unless it is a heap in the tail.
@@ -153,16 +208,14 @@ impl Solution {
     /// The value in a cell.
     #[inline]
     pub fn value_at(&self, cell: u64) -> Result<Value, Error> {
-        let cells = self.table().cells();
-        let code = cells.code(self.stored(cell), &self.checked.guard())?;
-        Ok(self.valuation().decode(code))
+        self.value_in_file(self.stored(cell))
     }
 
     /// A cell's number in the file, whose rows may be padded.
     #[inline]
     pub(crate) fn stored(&self, cell: u64) -> u64 {
         let row_length = self.numbering().row_length();
-        let row_stride = self.table().head().header.geometry.row_stride;
+        let row_stride = self.header.geometry.row_stride;
         if row_length == row_stride {
             return cell;
         }

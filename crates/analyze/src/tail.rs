@@ -49,6 +49,11 @@ impl PeriodicTail {
         heap.abs_diff(self.low)
     }
 
+    /// How many heaps come before the tail.
+    pub(crate) fn heaps_in_table(self) -> u64 {
+        self.distance_to(self.high) + 1
+    }
+
     /// How many splits from each end of a range show every value that splitting a heap can leave.
     /// Further in, both parts are periodic, so the values repeat.
     pub(crate) fn telling_splits(self) -> u64 {

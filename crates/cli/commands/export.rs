@@ -1,15 +1,18 @@
 //! `pilebase export`.
 
 use std::fs;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use pilebase::Layout;
 use pilebase_analyze::Solution;
-use pilebase_analyze::export::{self, BfileTerms, CName, Error};
-use pilebase_generate::atomic::AtomicFile;
+use pilebase_analyze::export::{self, BfileTerms, CLayouts, CName, Counted, Error};
+use pilebase_generate::Generator;
+use pilebase_rules::text::printable;
 
-use crate::failure::Failure;
-use crate::support::signals;
+use crate::failure::{Failure, remark};
+use crate::support::destination::Destination;
+use crate::support::options::LayoutChoice;
 use crate::support::source::TableArgs;
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -28,12 +31,15 @@ pub struct Args {
     /// What to write
     #[arg(long)]
     format: ExportFormat,
-    /// Write to this file, not to standard output
+    /// Write to this file; `-` is standard output, as without this option
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// With `--format c`: what the header's names start with [default: the name of TABLE]
     #[arg(long)]
     name: Option<CName>,
+    /// With `--format c`: how values are stored [default: whichever is shorter]
+    #[arg(long)]
+    layout: Option<LayoutChoice>,
     /// With `--format bfile`: the losing positions of a one-axis table, in place of its values
     #[arg(long)]
     losing: bool,
@@ -55,17 +61,39 @@ enum ExportFormat {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.check()?;
+    let mut destination = Destination::open(args.output.as_deref().unwrap_or(Path::new("-")))?;
+    if args.format == ExportFormat::Npy && destination.is_terminal() {
+        return Err(Failure::usage(
+            "npy is binary, and the output is a terminal\n  help: add `-o FILE.npy`",
+        ));
+    }
     let solution = args.source.open()?;
-    let Some(path) = &args.output else {
-        return Ok(args.write(&solution, io::stdout().lock())?);
+    let terms = if args.losing {
+        BfileTerms::Losses
+    } else {
+        BfileTerms::Values
     };
-    signals::clean_up_on_exit()?;
-    let mut file = AtomicFile::create(path)?;
-    match args.write(&solution, &mut file) {
-        Ok(()) => Ok(file.commit()?),
-        Err(Error::Solution(pilebase_analyze::Error::Io(error))) => {
-            Err(Failure::Failed(format!("cannot write {path:?}: {error}")))
-        }
+    match args.format {
+        ExportFormat::C => return args.write_header(&solution, destination),
+        ExportFormat::Csv => write(&mut destination, |out| export::csv(&solution, out))?,
+        ExportFormat::Npy => write(&mut destination, |out| export::npy(&solution, out))?,
+        ExportFormat::Bfile => write(&mut destination, |out| export::bfile(&solution, terms, out))?,
+    };
+    destination.finish()
+}
+
+/// Runs an export, and gives its result and the bytes that it wrote.
+fn write<T>(
+    destination: &mut Destination,
+    export: impl FnOnce(&mut BufWriter<Counted<&mut Destination>>) -> Result<T, Error>,
+) -> Result<(T, u64), Failure> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, Counted::new(&mut *destination));
+    let result = export(&mut out).and_then(|result| Ok(out.flush().map(|()| result)?));
+    let bytes = out.get_ref().bytes;
+    drop(out);
+    match result {
+        Ok(result) => Ok((result, bytes)),
+        Err(Error::Solution(pilebase_analyze::Error::Io(error))) => Err(destination.failure(error)),
         Err(error) => Err(error.into()),
     }
 }
@@ -96,11 +124,8 @@ impl Args {
                  help: `pilebase list` prints the losing positions of any table",
             );
         }
-        let goes_to_terminal = self.output.is_none() && io::stdout().is_terminal();
-        if self.format == ExportFormat::Npy && goes_to_terminal {
-            return refuse(
-                "npy is binary, and standard output is a terminal\n  help: add `-o FILE.npy`",
-            );
+        if self.layout.is_some() && self.format != ExportFormat::C {
+            return refuse("--layout is for `--format c`");
         }
         if self.would_replace_source() {
             return refuse(
@@ -124,16 +149,35 @@ impl Args {
         }
     }
 
-    fn write(&self, solution: &Solution, out: impl Write) -> Result<(), Error> {
-        let out = &mut BufWriter::with_capacity(BUFFER_BYTES, out);
-        match self.format {
-            ExportFormat::C => export::c(solution, &self.c_name(), out)?,
-            ExportFormat::Csv => export::csv(solution, out)?,
-            ExportFormat::Npy => export::npy(solution, out)?,
-            ExportFormat::Bfile if self.losing => export::bfile(solution, BfileTerms::Losses, out)?,
-            ExportFormat::Bfile => export::bfile(solution, BfileTerms::Values, out)?,
+    /// Its size is reported, since judges limit that of a submission.
+    fn write_header(
+        &self,
+        solution: &Solution,
+        mut destination: Destination,
+    ) -> Result<(), Failure> {
+        let wanted = self.layout.and_then(LayoutChoice::layout);
+        let mut compact = solution.table()?;
+        let laid_out;
+        if wanted != Some(Layout::Dense) && compact.layout() != Layout::Compact {
+            laid_out = Generator::new().layout(Layout::Compact).lay_out(compact)?;
+            compact = &laid_out;
         }
-        Ok(out.flush()?)
+        let layouts = match wanted {
+            None => CLayouts::Either(compact),
+            Some(Layout::Dense) => CLayouts::Dense,
+            Some(_) => CLayouts::Compact(compact),
+        };
+        let name = self.c_name();
+        let (layout, bytes) = write(&mut destination, |out| {
+            export::c(solution, layouts, &name, out)
+        })?;
+        let place = destination
+            .path()
+            .map_or("a header".into(), Path::to_string_lossy);
+        let summary = format!("{}, {bytes} bytes ({layout})", printable(&place));
+        destination.finish()?;
+        remark("wrote", summary);
+        Ok(())
     }
 
     /// The name given, or else one like that of the file or the game.
@@ -142,9 +186,7 @@ impl Args {
             return name.clone();
         }
         let path = Path::new(&self.source.table);
-        match path.file_stem().and_then(|stem| stem.to_str()) {
-            Some(stem) if path.exists() => CName::like(stem),
-            _ => CName::like(&self.source.table),
-        }
+        let stem = path.file_stem().filter(|_| path.exists());
+        CName::like(&stem.unwrap_or(path.as_os_str()).to_string_lossy())
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::failure::Failure;
 use crate::support::options::GameOptions;
-use crate::support::output::{Out, parameters_json, print_line, printing};
+use crate::support::output::{Out, parameters_json, print_json, printing};
 use crate::support::{catalogue, source};
 
 const EXAMPLES: &str = "Examples:
@@ -31,11 +31,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let games = catalogue::names().map(to_json);
     let list = games.collect::<Result<serde_json::Value, Failure>>()?;
-    print_line(format_args!("{list:#}"))
+    print_json(format_args!("{list:#}"))
 }
 
 fn game(name: &str) -> Result<Game, Failure> {
-    source::game(name, &GameOptions::default())
+    source::game(name.as_ref(), &GameOptions::default())
 }
 
 /// Each name, and the first sentence about its game.

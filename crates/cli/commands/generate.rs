@@ -1,16 +1,17 @@
 //! `pilebase generate`: solve a game and write its table.
 
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use pilebase_generate::inspect::{Engine, explain};
-use pilebase_generate::{Game, Generator, Layout, Report};
+use pilebase_generate::{Game, Generator, Report};
 use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
-use crate::support::options::GameOptions;
-use crate::support::output::print_line;
+use crate::support::options::{GameOptions, LayoutChoice};
+use crate::support::output::{print_json, print_line};
 use crate::support::{catalogue, signals, solving, source};
 
 const EXAMPLES: &str = "Examples:
@@ -26,7 +27,7 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     /// A rule file, a name from `pilebase games`, or octal:CODE
     #[arg(required_unless_present = "all")]
-    game: Option<String>,
+    game: Option<OsString>,
     /// The table file to write; with --all, a folder
     #[arg(short, long, value_name = "FILE", required_unless_present = "explain")]
     output: Option<PathBuf>,
@@ -50,13 +51,6 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     options: GameOptions,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum LayoutChoice {
-    Auto,
-    Dense,
-    Compact,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -87,10 +81,9 @@ impl Args {
         };
         let threads = self.threads.map_or(0, usize::from);
         let generator = solving::generator().threads(threads).engine(engine);
-        match self.layout {
-            LayoutChoice::Auto => generator,
-            LayoutChoice::Dense => generator.layout(Layout::Dense),
-            LayoutChoice::Compact => generator.layout(Layout::Compact),
+        match self.layout.layout() {
+            Some(layout) => generator.layout(layout),
+            None => generator,
         }
     }
 
@@ -99,7 +92,7 @@ impl Args {
             .map_err(|error| Failure::Failed(format!("cannot create {folder:?}: {error}")))?;
         for name in catalogue::names().filter(|name| catalogue::has_table(name)) {
             let path = folder.join(format!("{name}.ptb"));
-            match self.generate(name, Some(&path)) {
+            match self.generate(name.as_ref(), Some(&path)) {
                 // The other tables are wanted even if nobody reads the reports.
                 Ok(()) | Err(Failure::ClosedPipe) => {}
                 Err(failure) => return Err(failure),
@@ -108,7 +101,7 @@ impl Args {
         Ok(())
     }
 
-    fn generate(&self, name: &str, path: Option<&Path>) -> Result<(), Failure> {
+    fn generate(&self, name: &OsStr, path: Option<&Path>) -> Result<(), Failure> {
         let game = source::game(name, &self.options)?;
         solving::warn(&game);
         let plan = self.explain.then(|| explain(&self.generator(), &game));
@@ -122,7 +115,7 @@ impl Args {
         };
         let report = self.generator().write(&game, path)?;
         if self.json {
-            return print_line(to_json(&game, path, &report, plan));
+            return print_json(to_json(&game, path, &report, plan));
         }
         announce(&game, path, &report);
         plan_printed

@@ -1,16 +1,16 @@
 //! `pilebase info`: what a table holds.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use pilebase::position::{BagBounds, Positions};
-use pilebase::{Axis, Period, Table};
+use pilebase::{Axis, Period};
 use pilebase_analyze::Solution;
 use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::support::output::{Out, parameters_json, print_line, printing};
+use crate::support::output::{Out, parameters_json, print_json, printing};
 use crate::support::source::TableArgs;
 
 const EXAMPLES: &str = "Examples:
@@ -40,24 +40,29 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
     if args.rules {
-        return printing(|out| print_rules(solution.table(), out));
+        return printing(|out| print_rules(&solution, out));
     }
     if args.json {
-        return print_line(format_args!("{:#}", to_json(&solution)?));
+        return print_json(format_args!("{:#}", to_json(&solution)?));
     }
     printing(|out| describe(&solution, out))
 }
 
-fn print_rules(table: &Table, out: &mut Out) -> Result<(), Failure> {
-    let Some(rules) = table.rules()? else {
+fn print_rules(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
+    let Some(game) = solution.game() else {
         return Err(Failure::failed(
             "this table's game was defined in Rust, so it carries no rules",
         ));
     };
-    for line in rules.lines() {
-        // Tabs are the only controls that are printed as they are.
-        let pieces: Vec<_> = line.split('\t').map(printable).collect();
-        writeln!(out, "{}", pieces.join("\t"))?;
+    let is_terminal = io::stdout().is_terminal();
+    for c in game.text().chars() {
+        match c {
+            '\n' | '\t' => write!(out, "{c}")?,
+            // These two are spaces to the rules, and an escape in their place would not be. Any
+            // other control is in a comment.
+            '\u{b}' | '\u{c}' => write!(out, "{}", if is_terminal { ' ' } else { c })?,
+            _ => write!(out, "{}", printable(c.encode_utf8(&mut [0; 4])))?,
+        }
     }
     Ok(())
 }
@@ -73,19 +78,18 @@ fn count_positions(solution: &Solution) -> Result<Option<u64>, Failure> {
 }
 
 fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
-    let table = solution.table();
     let description = match solution.game() {
         Some(game) => game.description(),
         None => "defined in Rust; the table carries no rules".into(),
     };
     field(out, "game", description)?;
-    field(out, "parameters", parameters_text(table)?)?;
+    field(out, "parameters", parameters_text(solution))?;
     match solution.positions() {
         Positions::Coordinates(coordinates) => field(out, "axes", axes_text(coordinates.axes()))?,
         Positions::Bags(bounds) => field(out, "piles", bounds_text(bounds))?,
     }
     field(out, "positions", positions_text(solution)?)?;
-    let play = if table.is_misere() {
+    let play = if solution.is_misere() {
         "misere"
     } else {
         "normal"
@@ -95,8 +99,8 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
     if let Some(period) = solution.period() {
         field(out, "period", period_text(period))?;
     }
-    field(out, "layout", table.layout())?;
-    field(out, "size", format!("{} bytes", table.as_bytes().len()))?;
+    field(out, "layout", solution.layout())?;
+    field(out, "size", format!("{} bytes", solution.bytes()))?;
     Ok(())
 }
 
@@ -109,10 +113,10 @@ fn field(out: &mut Out, name: &str, text: impl Display) -> io::Result<()> {
     writeln!(out, "{:12}{}", format!("{name}:"), printable(&text))
 }
 
-fn parameters_text(table: &Table) -> Result<String, Failure> {
+fn parameters_text(solution: &Solution) -> String {
     let assignment = |(name, value)| format!("{name}={value}");
-    let assignments: Vec<_> = table.parameters()?.map(assignment).collect();
-    Ok(assignments.join(" "))
+    let assignments: Vec<_> = solution.parameters().map(assignment).collect();
+    assignments.join(" ")
 }
 
 fn axes_text(axes: &[Axis]) -> String {
@@ -151,25 +155,24 @@ fn period_text(period: Period) -> String {
 }
 
 fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
-    let table = solution.table();
-    let axes: Vec<_> = table.axes().iter().map(axis_json).collect();
+    let axes: Vec<_> = solution.axes().iter().map(axis_json).collect();
     let piles = match solution.positions() {
         Positions::Coordinates(_) => None,
         Positions::Bags(bounds) => Some(bounds_json(bounds)),
     };
     Ok(json!({
         "description": solution.game().map(|game| game.description()),
-        "parameters": parameters_json(table.parameters()?),
+        "parameters": parameters_json(solution.parameters()),
         "axes": axes,
         "piles": piles,
         "positions": count_positions(solution)?,
         "cells": solution.numbering().cells(),
-        "misere": table.is_misere(),
+        "misere": solution.is_misere(),
         "value": solution.valuation().name(),
         "bits": solution.cell_width(),
         "period": solution.period().map(period_json),
-        "layout": table.layout().to_string(),
-        "bytes": table.as_bytes().len(),
+        "layout": solution.layout().to_string(),
+        "bytes": solution.bytes(),
     }))
 }
 

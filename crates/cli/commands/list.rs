@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::Write;
 
 use pilebase::Outcome;
-use pilebase_analyze::Solution;
 use pilebase_analyze::answer::Selection;
+use pilebase_analyze::{Error, Solution};
 
 use crate::failure::Failure;
 use crate::support::output::{self, Out, print_line, printing};
@@ -53,16 +53,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let condition = args.condition.as_deref();
     let mut selection = question::selection(&solution, args.outcome(), args.openings, condition)?;
     let term = question::expression(&solution, "--sum", args.sum.as_deref(), args.openings)?;
+    let failure = |error| args.table.wording(&solution).failure(error);
     if let Some(mut term) = term {
-        return args.print_total("sum", selection.sum(&solution, &mut term)?);
+        return args.print_total("sum", selection.sum(&solution, &mut term).map_err(failure)?);
     }
     if args.count {
-        return args.print_total("count", selection.count(&solution)?);
+        return args.print_total("count", selection.count(&solution).map_err(failure)?);
     }
-    if args.json {
-        return printing(|out| print_json(&solution, &mut selection, out));
-    }
-    printing(|out| print_lines(&solution, &mut selection, out))
+    let print = if args.json { print_json } else { print_lines };
+    printing(|out| print(&solution, &mut selection, out).map_err(failure))
 }
 
 impl Args {
@@ -86,11 +85,7 @@ impl Args {
     }
 }
 
-fn print_lines(
-    solution: &Solution,
-    selection: &mut Selection,
-    out: &mut Out,
-) -> Result<(), Failure> {
+fn print_lines(solution: &Solution, selection: &mut Selection, out: &mut Out) -> Result<(), Error> {
     let with_values = selection.outcome.is_none();
     selection.each(solution, |item| {
         output::numbers(out, item.numbers())?;
@@ -105,11 +100,7 @@ fn print_lines(
     Ok(())
 }
 
-fn print_json(
-    solution: &Solution,
-    selection: &mut Selection,
-    out: &mut Out,
-) -> Result<(), Failure> {
+fn print_json(solution: &Solution, selection: &mut Selection, out: &mut Out) -> Result<(), Error> {
     write!(out, "[")?;
     let mut comma = "";
     selection.each(solution, |item| {

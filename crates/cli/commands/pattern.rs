@@ -6,6 +6,7 @@ use pilebase_analyze::pattern::{self, Finding, Patterns, Subject};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, remark};
+use crate::support::output::print_json;
 use crate::support::source::TableArgs;
 
 /// Look for the rule behind the losing positions, losing openings, draws and Grundy values
@@ -28,13 +29,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let patterns = pattern::find(&args.table.open()?)?;
-    let mut out = io::stdout().lock();
     if args.json {
-        writeln!(out, "{:#}", to_json(&patterns))?;
-    } else {
-        write_lines(&patterns, &mut out)?;
+        return print_json(format_args!("{:#}", to_json(&patterns)));
     }
-    Ok(())
+    Ok(write_lines(&patterns, &mut io::stdout().lock())?)
 }
 
 fn write_lines(patterns: &Patterns, out: &mut impl Write) -> io::Result<()> {

@@ -8,6 +8,7 @@ use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Adviser, Match, MoveError, NoBestMove, PartNotation, SumPart};
 
 use crate::failure::Failure;
+use crate::support::cautions::Cautions;
 use crate::support::input::InputLines;
 use crate::support::output::{Out, printing};
 use crate::support::source::TableArgs;
@@ -60,6 +61,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     reader
         .value(&start)
         .map_err(|error| wording.failure(error))?;
+    Cautions::new(&args.table, &solution)?.check(&start);
 
     let grundy_values = solving::for_moves(&solution)?;
     let solution = grundy_values.as_ref().unwrap_or(&solution);
@@ -231,11 +233,11 @@ impl Dialogue<'_> {
     }
 
     fn list_moves(&mut self, adviser: &mut Adviser) -> Result<(), Failure> {
-        let moves = self.game.legal_moves(adviser, MAX_LISTED + 1)?;
-        for choice in moves.iter().take(MAX_LISTED) {
+        let (moves, has_more) = self.game.legal_moves(adviser, MAX_LISTED)?;
+        for choice in moves {
             writeln!(self.out, "  {choice}")?;
         }
-        if moves.len() > MAX_LISTED {
+        if has_more {
             writeln!(self.out, "  and more")?;
         }
         Ok(())

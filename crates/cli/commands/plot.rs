@@ -4,11 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use pilebase_analyze::picture::{self, MAX_PIXELS};
-use pilebase_generate::atomic::AtomicFile;
 
 use super::show::WindowArgs;
 use crate::failure::Failure;
-use crate::support::signals;
+use crate::support::destination::Destination;
 use crate::support::source::TableArgs;
 
 const MIN_PIXELS: u64 = 64;
@@ -28,7 +27,7 @@ pub struct Args {
     table: TableArgs,
     #[command(flatten)]
     window: WindowArgs,
-    /// The picture to write
+    /// The picture to write; `-` is standard output
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
     /// The most pixels that the cells fill, without the axes and the legend
@@ -49,16 +48,24 @@ fn pixels(text: &str) -> Result<(u64, u64), String> {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    // This also keeps a slip of the hand from replacing a table or a rule file.
-    let extension = args.output.extension().unwrap_or_default();
-    if !extension.eq_ignore_ascii_case("png") {
-        let message = "the picture is a PNG; give -o a name that ends in .png";
-        return Err(Failure::Usage(message.into()));
-    }
+    let path = args.output.as_path();
+    // This also keeps a slip of the hand from replacing some other file.
+    let is_png = path
+        .extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case("png"));
+    let destination = match Destination::stream(path)? {
+        Some(stream) => Some(stream).filter(|stream| !stream.is_terminal()),
+        None => is_png.then(|| Destination::file(path)).transpose()?,
+    };
+    let Some(mut destination) = destination else {
+        return Err(Failure::usage(
+            "the picture is a PNG; give -o a name that ends in .png",
+        ));
+    };
     let solution = args.table.open()?;
     let png = picture::plot(&solution, &args.window.into(), args.pixels)?;
-    signals::clean_up_on_exit()?;
-    let mut file = AtomicFile::create(&args.output)?;
-    file.write_all(&png)?;
-    Ok(file.commit()?)
+    destination
+        .write_all(&png)
+        .map_err(|error| destination.failure(error))?;
+    destination.finish()
 }

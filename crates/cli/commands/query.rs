@@ -1,12 +1,15 @@
 //! `pilebase query`: the value of a position, and its winning moves.
 
+use std::cell::OnceCell;
 use std::io::{self, IsTerminal, Write};
 
 use pilebase::Value;
-use pilebase_analyze::answer::{Advice, Adviser, Choice, Misread, Position};
+use pilebase_analyze::Solution;
+use pilebase_analyze::answer::{Advice, Adviser, BatchReader, Choice, Misread, Position};
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
+use crate::support::cautions::Cautions;
 use crate::support::input::InputLines;
 use crate::support::output::{Out, datum_json, parts_json, printing, value_line, with_value};
 use crate::support::source::TableArgs;
@@ -20,8 +23,8 @@ const EXAMPLES: &str = "Examples:
   pilebase query kayles 3 + 4 + 5 --moves     a sum, on a table of Grundy values
   pilebase query my.ptb < positions.txt       an answer for each line";
 
-/// How many moves that leave the table are named for one position.
-const MAX_NAMED: usize = 10;
+/// So many moves of a position in the arguments are sent as they are found, and not in blocks.
+const SENT_AT_ONCE: usize = 100;
 
 /// Say whether the player to move wins, and how
 #[derive(clap::Args)]
@@ -51,19 +54,17 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut adviser = Adviser::new(&solution).coordinates(args.coordinates);
     let given = question::position(&mut adviser, wording, &args.position)?;
 
-    let grundy_values;
-    let mut guide = None;
-    if args.moves {
-        grundy_values = solving::for_moves(&solution)?;
-        let adviser = Adviser::new(grundy_values.as_ref().unwrap_or(&solution));
-        adviser.check_moves()?;
-        guide = Some(adviser);
-    }
+    let grundy_values = OnceCell::new();
     let mut answerer = Answerer {
         adviser,
-        guide,
+        guide: args
+            .moves
+            .then(|| Guide::new(&solution, &grundy_values))
+            .transpose()?,
+        cautions: Cautions::new(&args.table, &solution)?,
         wording,
         json: args.json,
+        sent_at_once: if given.is_some() { SENT_AT_ONCE } else { 0 },
     };
     printing(|out| match given {
         Some(position) => answerer.answer(&position, out),
@@ -74,10 +75,49 @@ pub fn run(args: Args) -> Result<(), Failure> {
 struct Answerer<'a> {
     /// Reads positions, and gives their values.
     adviser: Adviser<'a>,
-    /// Gives their moves, if those are wanted. It may need a table of other values for that.
-    guide: Option<Adviser<'a>>,
+    /// Gives their moves, if those are wanted.
+    guide: Option<Guide<'a>>,
+    cautions: Cautions<'a>,
     wording: Wording<'a>,
     json: bool,
+    /// How many more lines are sent as soon as they are printed.
+    sent_at_once: usize,
+}
+
+/// The adviser for moves. If it needs a table of other values, that is solved only once the first
+/// outcome is printed.
+struct Guide<'a> {
+    solution: &'a Solution,
+    grundy_values: &'a OnceCell<Option<Solution>>,
+    adviser: Option<Adviser<'a>>,
+}
+
+impl<'a> Guide<'a> {
+    fn new(
+        solution: &'a Solution,
+        grundy_values: &'a OnceCell<Option<Solution>>,
+    ) -> Result<Guide<'a>, Failure> {
+        if !solution.lacks_values_of_sums() {
+            Adviser::new(solution).check_moves()?;
+        }
+        Ok(Guide {
+            solution,
+            grundy_values,
+            adviser: None,
+        })
+    }
+
+    fn adviser(&mut self) -> Result<&mut Adviser<'a>, Failure> {
+        let adviser = match self.adviser.take() {
+            Some(adviser) => adviser,
+            None => {
+                let solved = solving::for_moves(self.solution)?;
+                let solved = self.grundy_values.get_or_init(|| solved);
+                Adviser::new(solved.as_ref().unwrap_or(self.solution))
+            }
+        };
+        Ok(self.adviser.insert(adviser))
+    }
 }
 
 impl Answerer<'_> {
@@ -90,8 +130,9 @@ impl Answerer<'_> {
         }
         let mut lines = InputLines::open(None)?;
         let mut position = Position::default();
+        let mut reader = BatchReader::default();
         while let Some(line) = lines.next(out)? {
-            let answered = match self.adviser.read(line, &mut position) {
+            let answered = match reader.read(&mut self.adviser, line, &mut position) {
                 Ok(()) if position.part_count() == 0 => continue,
                 Ok(()) => self.answer(&position, out),
                 Err(Misread::Spelling(why)) => Err(Failure::Failed(wording::misspelling(&why))),
@@ -110,14 +151,35 @@ impl Answerer<'_> {
     fn answer(&mut self, position: &Position, out: &mut Out) -> Result<(), Failure> {
         let value = self.adviser.value(position);
         let value = value.map_err(|error| self.wording.failure(error))?;
+        self.cautions.check(position);
+        let Some(guide) = &mut self.guide else {
+            if self.json {
+                return Ok(writeln!(out, "{}", position_json(position, value))?);
+            }
+            return Ok(value_line(out, value)?);
+        };
         if self.json {
-            return print_json(self.guide.as_mut(), position, value, out);
+            return print_moves_json(guide.adviser()?, position, value, out);
         }
+        let mut send = |out: &mut Out| {
+            if self.sent_at_once == 0 {
+                return Ok(());
+            }
+            self.sent_at_once -= 1;
+            out.flush()
+        };
         value_line(out, value)?;
-        match &mut self.guide {
-            Some(guide) => print_moves(guide, self.wording, position, out),
-            None => Ok(()),
+        send(out)?;
+        let guide = guide.adviser()?;
+        let advice = each_move(guide, position, |choice| {
+            writeln!(out, "{choice}").and_then(|()| send(out))
+        })?;
+        if advice.cut || !advice.outside.is_empty() {
+            // The notes go to standard error, and must come after the list that they are about.
+            out.flush()?;
+            note_doubts(guide, self.wording, &advice);
         }
+        Ok(())
     }
 }
 
@@ -136,66 +198,69 @@ fn each_move(
     Ok(advice)
 }
 
-fn print_moves(
-    guide: &mut Adviser,
-    wording: Wording,
-    position: &Position,
-    out: &mut Out,
-) -> Result<(), Failure> {
-    let advice = each_move(guide, position, |choice| writeln!(out, "{choice}"))?;
-    if advice.cut || !advice.outside.is_empty() {
-        // The notes go to standard error, and must come after the list that they are about.
-        out.flush()?;
-        note_doubts(guide, wording, &advice);
-    }
-    Ok(())
-}
-
 /// Says why a list of moves may not be whole.
 fn note_doubts(guide: &mut Adviser, wording: Wording, advice: &Advice) {
     if advice.cut {
         remark(
             "note",
-            "the list is cut: the heap splits in too many ways, \
-             so only splits near its ends were tried",
+            "the list is cut: there are too many moves to try, \
+             and of a huge heap's splits only those near its ends were",
         );
     }
-    for choice in advice.outside.iter().take(MAX_NAMED) {
+    for choice in &advice.outside {
         let doubt = format!("`{choice}` cannot be judged, and may be as good");
         match guide.why_outside(choice) {
             Some(why) => remark("note", format!("{doubt}: {}", wording.error(&why))),
             None => remark("note", doubt),
         }
     }
-    let unnamed = advice.outside.len().saturating_sub(MAX_NAMED);
+    let unnamed = advice.more_outside;
     if unnamed > 0 {
         let note = format!("{unnamed} more moves lead outside the table; --json lists them");
         remark("note", note);
     }
 }
 
-fn print_json(
-    guide: Option<&mut Adviser>,
+fn position_json(position: &Position, value: Value) -> serde_json::Value {
+    with_value(json!({ "parts": parts_json(position) }), value)
+}
+
+/// There may be millions of moves, so they are written as they come.
+fn print_moves_json(
+    guide: &mut Adviser,
     position: &Position,
     value: Value,
     out: &mut Out,
 ) -> Result<(), Failure> {
-    let object = with_value(json!({ "parts": parts_json(position) }), value).to_string();
-    let Some(guide) = guide else {
-        return Ok(writeln!(out, "{object}")?);
-    };
-    // A sum may have millions of moves, so they are written as they come.
+    let object = position_json(position, value).to_string();
     let unclosed = object.strip_suffix('}').unwrap_or(&object);
     write!(out, r#"{unclosed},"moves":["#)?;
+    let advice = each_move(guide, position, json_items(out))?;
+    write!(out, r#"],"outside":["#)?;
+    if advice.more_outside == 0 {
+        advice.outside.iter().try_for_each(json_items(out))?;
+    } else {
+        let (mut print, mut written) = (json_items(out), Ok(()));
+        guide.moves_outside(position, |choice| {
+            written = print(choice);
+            written.is_ok()
+        })?;
+        written?;
+    }
+    Ok(writeln!(out, r#"],"cut":{}}}"#, advice.cut)?)
+}
+
+/// Prints moves as the items of a list.
+fn json_items(out: &mut Out) -> impl FnMut(&Choice) -> io::Result<()> {
     let mut comma = "";
-    let Advice { outside, cut } = each_move(guide, position, |choice| {
-        write!(out, "{comma}{}", move_json(choice))?;
-        comma = ",";
-        Ok(())
-    })?;
-    let outside: serde_json::Value = outside.iter().map(move_json).collect();
-    writeln!(out, r#"],"outside":{outside},"cut":{cut}}}"#)?;
-    Ok(())
+    move |choice| {
+        write!(
+            out,
+            "{}{}",
+            std::mem::replace(&mut comma, ","),
+            move_json(choice)
+        )
+    }
 }
 
 fn move_json(choice: &Choice) -> serde_json::Value {

@@ -4,13 +4,13 @@ use std::fmt::Display;
 
 use pilebase::{Outcome, Period};
 use pilebase_analyze::Solution;
-use pilebase_analyze::verify::{self, Counterexample, Crew, Verdict};
+use pilebase_analyze::verify::{self, Counterexample, Crew, TrueOf, Verdict};
 use pilebase_generate::inspect::check_reduction;
 use pilebase_rules::Game;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::support::output::{item_json, print_line};
+use crate::support::output::{item_json, print_json, print_line};
 use crate::support::question;
 use crate::support::solving::{self, Bar};
 use crate::support::source::TableArgs;
@@ -19,6 +19,7 @@ const EXAMPLES: &str = "Examples:
   pilebase verify my.ptb
   pilebase verify my.ptb --deep
   pilebase verify merge --claim 'ones % 2 == 0 and rest % 2 == 0' --where 'rest > 2'
+  pilebase verify bachet --value grundy --set most=3 --holds 'grundy == n % 4'
   pilebase verify fibonacci --openings --claim 'n > 1 and n == max(fibonacci(n))'";
 
 /// The most bags that a `reduce` line is checked on: a hundred times what generating allows.
@@ -26,7 +27,7 @@ const REDUCED_BAGS: usize = 100_000;
 
 /// Check a table's checksums, its values, or your formula for its losing positions
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("claims").multiple(true))]
 pub struct Args {
     #[command(flatten)]
     table: TableArgs,
@@ -34,18 +35,31 @@ pub struct Args {
     #[arg(long)]
     deep: bool,
     /// Check that exactly the losing positions satisfy this expression
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "EXPR",
+        allow_hyphen_values = true,
+        group = "claims"
+    )]
     claim: Option<String>,
-    /// Check the claim only where this expression holds
+    /// Check that every position satisfies this expression, such as a formula for `grundy`
+    #[arg(
+        long,
+        value_name = "EXPR",
+        allow_hyphen_values = true,
+        group = "claims"
+    )]
+    holds: Option<String>,
+    /// Check --claim and --holds only where this expression holds
     #[arg(
         long = "where",
         value_name = "EXPR",
-        requires = "claim",
+        requires = "claims",
         allow_hyphen_values = true
     )]
     condition: Option<String>,
-    /// The claim is about the openings, and may use their number
-    #[arg(long, requires = "claim")]
+    /// They are about the openings, and may use their number
+    #[arg(long, requires = "claims")]
     openings: bool,
     /// Use at most this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -102,7 +116,7 @@ impl Checklist {
             }
             Err(Failure::Usage(_) | Failure::ClosedPipe) => return Ok(()),
         }
-        print_line(format_args!("{object:#}"))
+        print_json(format_args!("{object:#}"))
     }
 }
 
@@ -112,8 +126,13 @@ impl Args {
         // A slip in an expression should not come to light only after the long checks.
         let condition = self.condition.as_deref();
         let mut selection = question::selection(&solution, None, self.openings, condition)?;
-        let claim = self.claim.as_deref();
-        let claim = question::expression(&solution, "--claim", claim, self.openings)?;
+        let expression = |option, text: &Option<String>| {
+            question::expression(&solution, option, text.as_deref(), self.openings)
+        };
+        let claims = [
+            (expression("--claim", &self.claim)?, TrueOf::Losses),
+            (expression("--holds", &self.holds)?, TrueOf::All),
+        ];
 
         let mut checks = TableChecks {
             solution: &solution,
@@ -124,10 +143,14 @@ impl Args {
         if self.deep {
             checks.deep()?;
         }
-        if let Some(mut claim) = claim {
-            let verdict = verify::claim(&solution, &mut selection, &mut claim)?;
-            let subject = if self.openings { "opening" } else { "position" };
-            checks.report_claim(&verdict, subject)?;
+        for (claim, true_of) in claims {
+            if let Some(mut claim) = claim {
+                let verdict = verify::claim(&solution, &mut selection, &mut claim, true_of);
+                let verdict =
+                    verdict.map_err(|error| self.table.wording(&solution).failure(error))?;
+                let subject = if self.openings { "opening" } else { "position" };
+                checks.report_claim(&verdict, true_of, subject)?;
+            }
         }
         Ok(())
     }
@@ -147,7 +170,7 @@ impl TableChecks<'_> {
             progress: &|_, _| {},
         };
         verify::checksums(self.solution, &crew)?;
-        let bytes = self.solution.table().as_bytes().len();
+        let bytes = self.solution.bytes();
         let text = format!("ok, {bytes} bytes");
         self.checklist
             .add("checksums", text, json!({ "bytes": bytes }));
@@ -211,7 +234,12 @@ impl TableChecks<'_> {
     }
 
     /// `subject` is the word for one of the things that the claim is about.
-    fn report_claim(&mut self, verdict: &Verdict, subject: &str) -> Result<(), Failure> {
+    fn report_claim(
+        &mut self,
+        verdict: &Verdict,
+        true_of: TrueOf,
+        subject: &str,
+    ) -> Result<(), Failure> {
         let checked = verdict.checked;
         if checked == 0 {
             return Err(Failure::Failed(format!(
@@ -220,34 +248,61 @@ impl TableChecks<'_> {
             )));
         }
         if !verdict.counterexamples.is_empty() {
-            self.report_counterexamples(&verdict.counterexamples);
-            return Err(Failure::Failed(format!(
-                "the claim does not describe the losing {subject}s"
-            )));
+            self.report_counterexamples(&verdict.counterexamples, true_of);
+            return Err(Failure::Failed(self.refutation(true_of, subject)));
         }
-        let text = format!("holds on all {checked} {subject}s");
+        let text = match true_of {
+            TrueOf::Losses => format!("holds on all {checked} {subject}s"),
+            TrueOf::All => format!("on all {checked} {subject}s"),
+        };
         let details = json!({ "holds": true, "positions": checked });
-        self.checklist.add("claim", text, details);
+        self.checklist.add(name_of_check(true_of), text, details);
         Ok(())
     }
 
-    fn report_counterexamples(&mut self, examples: &[Counterexample]) {
+    fn refutation(&self, true_of: TrueOf, subject: &str) -> String {
+        let valuation = self.solution.valuation();
+        match true_of {
+            TrueOf::All => format!("the expression is not true of every {subject}"),
+            TrueOf::Losses if valuation.has_number() => format!(
+                "the claim does not describe the losing {subject}s\n  \
+                 help: to check a formula for every value, write --holds '{valuation} == FORMULA'"
+            ),
+            TrueOf::Losses => format!("the claim does not describe the losing {subject}s"),
+        }
+    }
+
+    fn report_counterexamples(&mut self, examples: &[Counterexample], true_of: TrueOf) {
         let mut text = String::from("fails, first at");
         let mut items = Vec::new();
         for example in examples {
-            text += &format!("\n  {}", self.describe(example));
+            text += &format!("\n  {}", self.describe(example, true_of));
             items.push(item_json(example.opening, &example.position, example.value));
         }
         let details = json!({ "holds": false, "counterexamples": items });
-        self.checklist.add("claim", text, details);
+        self.checklist.add(name_of_check(true_of), text, details);
     }
 
-    fn describe(&self, example: &Counterexample) -> String {
+    fn describe(&self, example: &Counterexample, true_of: TrueOf) -> String {
         let place = match example.opening {
             Some(opening) => format!("opening {opening}"),
             None => self.solution.describe(&example.position),
         };
-        let claimed = example.value.outcome() != Outcome::Lose;
-        format!("{place}: {}, but the claim is {claimed}", example.value)
+        let value = example.value;
+        match true_of {
+            TrueOf::Losses => format!(
+                "{place}: {value}, but the claim is {}",
+                value.outcome() != Outcome::Lose
+            ),
+            TrueOf::All => format!("{place}: {value}"),
+        }
+    }
+}
+
+/// That of its option.
+fn name_of_check(true_of: TrueOf) -> &'static str {
+    match true_of {
+        TrueOf::Losses => "claim",
+        TrueOf::All => "holds",
     }
 }

@@ -1,6 +1,9 @@
 //! What the commands share.
 
+pub mod allocator;
 pub mod catalogue;
+pub mod cautions;
+pub mod destination;
 pub mod input;
 pub mod options;
 pub mod output;

@@ -1,8 +1,9 @@
-//! The options that change a game without editing its rules.
+//! The options that several commands share.
 
 use std::sync::LazyLock;
 
 use clap::builder::PossibleValue;
+use pilebase::Layout;
 use pilebase::value::Valuation;
 use pilebase_rules::Settings;
 
@@ -59,5 +60,23 @@ impl clap::ValueEnum for ValuationChoice {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.0.name()))
+    }
+}
+
+/// The `--layout` option.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum LayoutChoice {
+    Auto,
+    Dense,
+    Compact,
+}
+
+impl LayoutChoice {
+    pub fn layout(self) -> Option<Layout> {
+        match self {
+            LayoutChoice::Auto => None,
+            LayoutChoice::Dense => Some(Layout::Dense),
+            LayoutChoice::Compact => Some(Layout::Compact),
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 
 use pilebase::{Outcome, Value};
 use pilebase_analyze::answer::Position;
+use pilebase_rules::text::is_obeyed;
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -23,6 +24,19 @@ pub fn printing(print: impl FnOnce(&mut Out) -> Result<(), Failure>) -> Result<(
 /// Prints one line, and sends it at once.
 pub fn print_line(line: impl Display) -> Result<(), Failure> {
     printing(|out| Ok(writeln!(out, "{line}")?))
+}
+
+/// Prints JSON, with whatever a terminal would obey as an escape. It can only be in a string.
+pub fn print_json(json: impl Display) -> Result<(), Failure> {
+    let mut safe = String::new();
+    for c in json.to_string().chars() {
+        if is_obeyed(c) && c != '\n' {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    print_line(safe)
 }
 
 #[inline]

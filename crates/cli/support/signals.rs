@@ -12,20 +12,26 @@ const KILLED: i32 = 128;
 #[cfg(unix)]
 pub fn clean_up_on_exit() -> Result<(), Failure> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    use signal_hook::low_level;
 
     // What `nohup` or a shell has told the program to ignore stays ignored.
     let caught = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ]
         .into_iter()
         .filter(|&signal| !is_ignored(signal));
-    let mut signals = signal_hook::iterator::Signals::new(caught)?;
-    std::thread::Builder::new().spawn(move || {
-        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            let _no_new_files = abandon_all();
-            // Dying of the signal itself lets a shell stop the loop that ran us.
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-            std::process::exit(KILLED + signal);
-        }
-    })?;
+    for signal in caught {
+        let action = move || {
+            if signal != SIGXFSZ {
+                abandon_all();
+                // Dying of the signal itself lets a shell stop the loop that ran us.
+                let _ = low_level::emulate_default_handler(signal);
+                low_level::exit(KILLED + signal);
+            }
+        };
+        // A handler needs no thread, which the system may refuse.
+        #[allow(unsafe_code)]
+        // SAFETY: all three calls are safe in a signal handler, and none can panic.
+        unsafe { low_level::register(signal, action) }.map_err(Failure::failed)?;
+    }
     Ok(())
 }
 
@@ -47,7 +53,7 @@ pub fn clean_up_on_exit() -> Result<(), Failure> {
     const SIGINT: i32 = 2;
 
     ctrlc::set_handler(|| {
-        let _no_new_files = abandon_all();
+        abandon_all();
         std::process::exit(KILLED + SIGINT);
     })
     .map_err(Failure::failed)

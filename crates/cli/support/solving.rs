@@ -9,8 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use pilebase::Table;
 use pilebase::value::Valuation;
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::with_valuation;
-use pilebase_generate::inspect::warnings;
+use pilebase_generate::inspect::{hurdle, warnings};
 use pilebase_generate::{Game, Generator};
 
 use crate::failure::{Failure, remark};
@@ -81,9 +80,14 @@ pub fn warn(game: &Game) {
 pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
     let cells = game.numbering().cells();
     if cells > MAX_ON_THE_SPOT {
+        let help = match hurdle(game) {
+            None => "write it once with `pilebase generate GAME ... -o FILE`, then name that file"
+                .into(),
+            Some(hurdle) => format!("{hurdle}; lower the parameters that bound the table"),
+        };
         return Err(Failure::Failed(format!(
             "the table has {cells} cells, and at most {MAX_ON_THE_SPOT} are solved on the spot\n  \
-             help: write it once with `pilebase generate GAME ... -o FILE`, then name that file"
+             help: {help}"
         )));
     }
     Ok(generator().solve(game)?)
@@ -91,7 +95,7 @@ pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
 
 /// Solves a table's game on the spot for another kind of value.
 pub fn again(game: &Game, valuation: Valuation) -> Result<Solution, Failure> {
-    let table = on_the_spot(&with_valuation(game, valuation)?)?;
+    let table = on_the_spot(&game.with_valuation(valuation)?)?;
     Ok(Solution::new(table)?)
 }
 

@@ -3,12 +3,16 @@
 //! The library gives each cause, and knows nothing of the command line. What it leaves to say
 //! always comes last, so a message is the library's own and then a hint.
 
+use std::path::MAIN_SEPARATOR;
+
 use pilebase_analyze::answer::{
     LargerTable, Misread, Misspelling, Mistake, NoBestMove, Remedy, Unanswerable,
 };
 use pilebase_analyze::{Error, verify};
-use pilebase_rules::text::printable;
+use pilebase_generate::inspect::hurdle;
+use pilebase_rules::text::{is_in_name, printable};
 
+use super::catalogue;
 use crate::failure::Failure;
 
 /// Words errors about one game.
@@ -32,7 +36,9 @@ impl<'a> Wording<'a> {
         match error {
             Error::Io(error) => error.into(),
             Error::Table(error) => error.into(),
-            Error::Rules(_) | Error::Unanswerable(_) => Failure::Failed(self.error(&error)),
+            Error::File(_) | Error::Rules(_) | Error::Unanswerable(_) => {
+                Failure::Failed(self.error(&error))
+            }
         }
     }
 
@@ -50,7 +56,7 @@ impl<'a> Wording<'a> {
     pub fn mistake(self, mistake: &Mistake) -> String {
         match mistake {
             Mistake::Misspelt(why) => misspelling(why),
-            Mistake::UnknownTarget(why) => Wording::UNNAMED.unanswerable(why),
+            Mistake::UnknownTarget(why) => self.unanswerable(why),
             Mistake::LeavesTable(why) => format!("{mistake}{}", self.hint(why)),
             _ => mistake.to_string(),
         }
@@ -59,6 +65,7 @@ impl<'a> Wording<'a> {
     pub fn no_best_move(self, error: &NoBestMove) -> String {
         match error {
             NoBestMove::ValueNotKept => format!("{error}; check it with `pilebase verify --deep`"),
+            NoBestMove::TooManyMoves => error.to_string(),
             NoBestMove::LeavesTable(why) | NoBestMove::Other(why) => {
                 format!("{error}{}", self.hint(why))
             }
@@ -74,7 +81,7 @@ impl<'a> Wording<'a> {
         match error {
             Error::Unanswerable(why) => self.way_to_answer(why),
             Error::Table(error) => table_hint(error),
-            Error::Rules(_) | Error::Io(_) => String::new(),
+            Error::File(_) | Error::Rules(_) | Error::Io(_) => String::new(),
         }
     }
 
@@ -98,32 +105,26 @@ impl<'a> Wording<'a> {
     fn remedy(self, remedy: &Remedy) -> String {
         match remedy {
             Remedy::Generate(table) => self.larger_table(table),
-            Remedy::RaiseSomeParameter => {
-                let command = self.generate_with_some_parameter();
-                format!("generate a larger table with {command}")
-            }
+            Remedy::Raise(names) => format!(
+                "raising {} may give a table that holds it; set it as in {}",
+                names.join(" or "),
+                self.generate_with_some_parameter()
+            ),
             Remedy::EditRules => "no number parameter bounds the table; widen the bounds in its \
                 rules (`pilebase info TABLE --rules` prints them), and run `pilebase generate`"
                 .into(),
             Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
-            Remedy::OutOfReach {
-                bounds,
-                lacks_period,
-            } => {
-                let options: Vec<_> = bounds.iter().map(|name| set_option(name, "N")).collect();
-                let command = self.generate(&options);
-                let cause = format!(
-                    "no table of these rules holds it, though {command} makes a larger one"
-                );
-                if *lacks_period {
-                    return format!("no period is proved, and {cause}");
-                }
-                cause
-            }
+            Remedy::TooLarge { lacks_period } => too_large(*lacks_period, ""),
+            Remedy::Never => "no table of these rules holds it, however large".into(),
         }
     }
 
     fn larger_table(self, table: &LargerTable) -> String {
+        let cells = table.cells() as f64;
+        if let Some(hurdle) = hurdle(&table.game) {
+            let lacks_period = table.game.axes().len() == 1;
+            return too_large(lacks_period, &format!(": at {cells:.1e} cells, {hurdle}"));
+        }
         let mut options = Vec::new();
         for (name, value) in &table.parameters {
             options.push(set_option(name, value));
@@ -134,10 +135,17 @@ impl<'a> Wording<'a> {
         if let Some(valuation) = table.valuation {
             options.push(format!("--value {valuation}"));
         }
-        let advice = format!("generate a larger table with {}", self.generate(&options));
+        let mut advice = format!("generate a larger table with {}", self.generate(&options));
         if table.is_huge() {
-            let cells = table.cells as f64;
-            return format!("{advice}; at {cells:.1e} cells, `pilebase pattern` may serve better");
+            advice += &format!("; at {cells:.1e} cells, `pilebase pattern` may serve better");
+        }
+        // A built-in game says what its parameters mean.
+        if let Some(name) = &table.also_in_play
+            && catalogue::name_of(&table.game).is_none()
+        {
+            advice += &format!(
+                "\n  note: moves or end lines read `{name}` too, so that may be another game"
+            );
         }
         advice
     }
@@ -149,18 +157,36 @@ impl<'a> Wording<'a> {
     /// The command that solves the game with these options, in backticks.
     fn generate(self, options: &[String]) -> String {
         let options: String = options.iter().map(|option| format!(" {option}")).collect();
-        let game = printable(self.game);
+        let game = shell_word(&printable(self.game));
         format!("`pilebase generate {game}{options} -o FILE`")
     }
 }
 
-fn set_option(name: &str, value: &str) -> String {
-    // A shell would take a list for a pattern of file names.
-    if value.contains('[') {
-        format!("--set '{name}={value}'")
+fn too_large(lacks_period: bool, reason: &str) -> String {
+    let period = if lacks_period {
+        "no period is proved, and "
     } else {
-        format!("--set {name}={value}")
+        ""
+    };
+    format!(
+        "{period}a table that holds it would be too large{reason}; \
+         `pilebase pattern` may find the rule in this one"
+    )
+}
+
+fn set_option(name: &str, value: &str) -> String {
+    format!("--set {}", shell_word(&format!("{name}={value}")))
+}
+
+/// Text that a shell passes on as it is.
+fn shell_word(text: &str) -> String {
+    if text
+        .chars()
+        .all(|c| is_in_name(c) || "./:=-+,@".contains(c) || c == MAIN_SEPARATOR)
+    {
+        return text.into();
     }
+    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 pub fn table_error(error: &pilebase::Error) -> String {

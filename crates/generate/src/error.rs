@@ -30,9 +30,9 @@ pub enum Error {
         needed: u64,
         available: u64,
     },
-    /// Solving takes `needed` bytes of memory, and at most `available` are to be had.
+    /// Solving takes at least `needed` bytes of memory, and at most `available` are to be had.
     #[error(
-        "solving this takes {} of memory, and {}; {SMALLER}",
+        "solving this takes at least {} of memory, and {}; {SMALLER}",
         readable(*.needed),
         shortage(*.available)
     )]

@@ -7,17 +7,14 @@ use std::path::Path;
 use pilebase::{Layout, Storage, Table};
 use pilebase_rules::Game;
 
-use crate::engines::reduction::check_reduction;
+use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
 use crate::options::{Engine, Options, Switches};
 use crate::progress::{Callback, Progress};
 use crate::solve::Run;
 use crate::trace::Trace;
-use crate::write::Output;
 use crate::write::atomic::AtomicFile;
+use crate::write::{Output, Written};
 use crate::{CustomGame, Error, engines, plan};
-
-/// The bags solved to check a `reduce` line: a few milliseconds' work.
-const REDUCTION_BUDGET: usize = 1000;
 
 /// A game to solve: a [`Game`] from rules, or a [`CustomGame`]. No other type can implement this.
 pub trait Definition {
@@ -30,6 +27,16 @@ pub trait Definition {
 pub enum Source<'a> {
     Rules(&'a Game),
     Custom(&'a CustomGame<'a>),
+}
+
+impl<'a> Source<'a> {
+    /// The rules, if they have a `reduce` line.
+    fn reduced_game(self) -> Option<&'a Game> {
+        match self {
+            Source::Rules(game) => game.program().reduce.as_ref().map(|_| game),
+            Source::Custom(_) => None,
+        }
+    }
 }
 
 impl Definition for Game {
@@ -115,34 +122,56 @@ impl<'a> Generator<'a> {
     #[doc(hidden)]
     pub fn solve_traced(&self, game: &impl Definition) -> Result<(Table, Trace), Error> {
         let mut bytes = Vec::new();
-        let trace = self.run(game.source(), &mut bytes)?;
+        let (_, trace) = self.run(game.source(), &mut bytes)?;
         let table = Table::from_bytes(Storage::from(bytes))?;
-        review(game.source(), &table)?;
+        if let Some(game) = game.source().reduced_game() {
+            review(game, &table)?;
+        }
         Ok((table, trace))
     }
 
     /// Solves a game into a file.
     ///
     /// The path holds its old contents until the whole new table is on the disk, and
-    /// programs that have the old one open are not disturbed. A file that is not a table
-    /// is replaced only if it is empty or its name ends in `.ptb`.
+    /// programs that have the old one open are not disturbed. A link is written through. Rules
+    /// and read-only files are never replaced, and any other file that is not a table only if it
+    /// is empty or its name ends in `.ptb`.
     pub fn write(&self, game: &impl Definition, path: impl AsRef<Path>) -> Result<Report, Error> {
         let mut file = AtomicFile::for_table(path.as_ref())?;
-        self.run(game.source(), &mut file)?;
-        let report = review(game.source(), &file.map_table()?)?;
+        let (Written { bytes, layout }, _) = self.run(game.source(), &mut file)?;
+        let evidence = match game.source().reduced_game() {
+            Some(game) => review(game, &file.written_table()?)?,
+            None => None,
+        };
         file.commit()?;
-        Ok(report)
+        let notes = evidence.iter().map(ToString::to_string).collect();
+        Ok(Report {
+            bytes,
+            layout,
+            notes,
+        })
     }
 
-    fn run(&self, source: Source, output: &mut dyn Output) -> Result<Trace, Error> {
-        let run = Run {
+    /// The same values in this generator's layout. The table's bytes must have been checked.
+    #[doc(hidden)]
+    pub fn lay_out(&self, table: &Table) -> Result<Table, Error> {
+        let mut bytes = Vec::new();
+        self.prepare(&mut bytes).copy(table)?;
+        Ok(Table::from_bytes(Storage::from(bytes))?)
+    }
+
+    fn run(&self, source: Source, output: &mut dyn Output) -> Result<(Written, Trace), Error> {
+        match source {
+            Source::Rules(game) => self.prepare(output).rules(game),
+            Source::Custom(game) => self.prepare(output).custom(game),
+        }
+    }
+
+    fn prepare<'r>(&'r self, output: &'r mut dyn Output) -> Run<'r> {
+        Run {
             options: self.options,
             callback: self.progress.as_deref(),
             output,
-        };
-        match source {
-            Source::Rules(game) => run.rules(game),
-            Source::Custom(game) => run.custom(game),
         }
     }
 }
@@ -154,21 +183,12 @@ pub fn explain(generator: &Generator, game: &Game) -> String {
     strategy.explain().join("\n")
 }
 
-/// Checks a finished table against its `reduce` line, and reports on it.
-fn review(source: Source, table: &Table) -> Result<Report, Error> {
+/// Checks a finished table against its `reduce` line.
+fn review(game: &Game, table: &Table) -> Result<Option<Evidence>, Error> {
     let mut position = Vec::new();
-    let look_up = |cell| {
+    check_reduction(game, REDUCTION_BUDGET, |cell| {
         table.numbering().position(cell, &mut position);
         table.value(&position).map_err(Error::from)
-    };
-    let evidence = match source {
-        Source::Rules(game) => check_reduction(game, REDUCTION_BUDGET, look_up)?,
-        Source::Custom(_) => None,
-    };
-    Ok(Report {
-        bytes: table.as_bytes().len() as u64,
-        layout: table.layout(),
-        notes: evidence.iter().map(ToString::to_string).collect(),
     })
 }
 

@@ -26,6 +26,8 @@ mod options;
 mod period;
 mod plan;
 mod progress;
+mod reach;
+mod sample;
 mod simd;
 mod solve;
 mod threads;
@@ -45,19 +47,22 @@ pub use progress::Progress;
 /// For the sibling crates: this is not part of the public API, and may change in any release.
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod atomic {
-    pub use crate::write::atomic::{AtomicFile, abandon_all};
+    pub use crate::write::atomic::{AtomicFile, open_stream};
+    pub use crate::write::unfinished::abandon_all;
 }
 
-/// What can be said of a game besides its table: the plan, likely slips, and whether `reduce`
-/// holds.
+/// What can be said of a game besides its table: the plan, likely slips, whether `reduce` holds,
+/// and whether this machine can solve it.
 ///
 /// For the sibling crates: this is not part of the public API, and may change in any release.
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod inspect {
-    pub use crate::engines::reduction::{Evidence, check_reduction};
+    pub use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
     pub use crate::generator::explain;
+    pub use crate::memory::available as available_memory;
     pub use crate::options::Engine;
-    pub use crate::warnings::warnings;
+    pub use crate::reach::{Hurdle, hurdle};
+    pub use crate::warnings::{turn_axis, warnings};
 }
 
 /// Ways to force a run down one path, and to see which it took.

@@ -7,7 +7,8 @@
 //!
 //! - **Moves to one heap** lead to `E - take` and `E + p - take`, which agree if `E - take >= e`.
 //!   This is the window theorem. It asks only that a value be a function of the values that the
-//!   moves reach, so it holds for outcomes too, in normal and misère play.
+//!   moves reach, so it holds for outcomes too, in normal and misère play. A move to one fixed heap
+//!   below `E` reaches the same value from both.
 //! - **Splits** of `E` and of `E + p` are matched by adding `p` to the larger part, or taking `p`
 //!   from it. If `E >= 2 * max(e, least) + p + take`, the larger part of a split of `E` is at least
 //!   `e`, and that of a split of `E + p` is at least `max(e, least) + p`, so the match is a legal
@@ -23,6 +24,7 @@
 
 use pilebase::{Period, Theorem};
 
+use crate::Error;
 use crate::memory::Buffer;
 use crate::plan::heaps::Heaps;
 
@@ -30,14 +32,21 @@ use crate::plan::heaps::Heaps;
 /// `low + i`.
 ///
 /// `heaps` must describe the game past the table too.
-pub(crate) fn prove(heaps: &Heaps, value: impl Fn(usize) -> u32) -> Option<Period> {
-    let length = (heaps.high - heaps.low).checked_add(1)?;
+///
+/// Short of memory it fails, since a table's bytes must not depend on the machine.
+pub(crate) fn prove(heaps: &Heaps, value: impl Fn(usize) -> u32) -> Result<Option<Period>, Error> {
+    let length = heaps.high - heaps.low + 1;
     // Prefixes of ..., 1/16, 1/4 and all of the table: an early period is found early, and none
     // costs 4/3 of one pass.
-    let mut prefixes = (0..=length.ilog2() / 2)
+    let prefixes = (0..=length.ilog2() / 2)
         .rev()
         .map(|quarterings| length >> (2 * quarterings));
-    prefixes.find_map(|known| prove_from(heaps, known, &value))
+    for known in prefixes {
+        if let Some(period) = prove_from(heaps, known, &value)? {
+            return Ok(Some(period));
+        }
+    }
+    Ok(None)
 }
 
 /// As [`prove`], from the first `known` values alone.
@@ -45,9 +54,13 @@ pub(crate) fn prove_from(
     heaps: &Heaps,
     known: usize,
     value: impl Fn(usize) -> u32,
-) -> Option<Period> {
-    let Demands { window, longest } = Demands::of(heaps, known)?;
-    let period = recurrence(window, longest, |back| value(known - 1 - back))?;
+) -> Result<Option<Period>, Error> {
+    let Some(Demands { window, longest }) = Demands::of(heaps, known) else {
+        return Ok(None);
+    };
+    let Some(period) = recurrence(window, longest, |back| value(known - 1 - back))? else {
+        return Ok(None);
+    };
     let last_exception = (0..known - window - period).rfind(|&at| value(at) != value(at + period));
     let preperiod = heaps.low + last_exception.map_or(0, |at| at + 1);
     let theorem = if heaps.splits.is_empty() {
@@ -55,11 +68,11 @@ pub(crate) fn prove_from(
     } else {
         Theorem::GuySmith
     };
-    Some(Period::new(
-        i64::try_from(preperiod).ok()?,
+    Ok(Some(Period::new(
+        heaps.origin + preperiod as i64,
         period as u64,
         theorem,
-    ))
+    )))
 }
 
 /// What the theorems ask of a period.
@@ -79,7 +92,9 @@ impl Demands {
             .singles
             .iter()
             .filter(|single| *single.from.end() == usize::MAX);
-        let mut window = endless.map(|single| single.take).fold(1, usize::max);
+        let mut window = endless
+            .map(|single| single.take)
+            .fold(heaps.unlisted.reach.max(1), usize::max);
         for split in &heaps.splits {
             if split.gap > 0 {
                 return None;
@@ -95,7 +110,7 @@ impl Demands {
 
 /// The first heap past which the rules do not change; `None` if an end line holds for ever.
 fn settled_from(heaps: &Heaps) -> Option<usize> {
-    let mut settled = heaps.low;
+    let mut settled = heaps.low.max(heaps.unlisted.settled);
     for ended in heaps.ended.iter().filter(|range| !range.is_empty()) {
         settled = settled.max(ended.end().checked_add(1)?);
     }
@@ -116,9 +131,13 @@ fn settled_from(heaps: &Heaps) -> Option<usize> {
 
 /// The least shift in `1..=longest` at which the first `window` items occur again (Knuth, Morris
 /// and Pratt).
-fn recurrence(window: usize, longest: usize, item: impl Fn(usize) -> u32) -> Option<usize> {
+fn recurrence(
+    window: usize,
+    longest: usize,
+    item: impl Fn(usize) -> u32,
+) -> Result<Option<usize>, Error> {
     // `border[i]` is the length of the longest proper prefix of the window that ends at item `i`.
-    let mut border = Buffer::<usize>::zeroed(window as u64).ok()?;
+    let mut border = Buffer::<usize>::zeroed(window as u64)?;
     let mut matched = 0;
     for at in 1..window + longest {
         let next = item(at);
@@ -130,10 +149,10 @@ fn recurrence(window: usize, longest: usize, item: impl Fn(usize) -> u32) -> Opt
         if shift > longest {
             break;
         } else if matched == window {
-            return Some(shift);
+            return Ok(Some(shift));
         } else if at < window {
             border[at] = matched;
         }
     }
-    None
+    Ok(None)
 }

@@ -1,5 +1,8 @@
 //! One run: plan, solve, prove a period, and write.
 
+use pilebase::Table;
+use pilebase::format::cells::trust;
+use pilebase::format::header::Geometry;
 use pilebase::position::Numbering;
 use pilebase::value::code_width;
 use pilebase_rules::Game;
@@ -10,7 +13,7 @@ use crate::options::Options;
 use crate::plan::heaps::Heaps;
 use crate::progress::{Callback, Monitor};
 use crate::trace::Trace;
-use crate::write::{self, Description, Output, WriteOptions};
+use crate::write::{self, Description, Output, WriteOptions, Written};
 use crate::{CustomGame, Error, period, plan};
 
 /// Solves one game into one output.
@@ -21,7 +24,7 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    pub fn rules(self, game: &Game) -> Result<Trace, Error> {
+    pub fn rules(self, game: &Game) -> Result<(Written, Trace), Error> {
         // Any axis may become the row.
         for axis in game.numbering().positions().axes() {
             memory::require_row(axis.size())?;
@@ -29,22 +32,25 @@ impl Run<'_> {
         let monitor = Monitor::new(self.callback, game.numbering().cells());
         let plan = plan::plan(game, &self.options);
         let strategy = engines::prepare(game, &plan, &self.options);
+        memory::require(strategy.least_memory())?;
         let endless = plan::endless_heaps(game);
         let mut table = describe(game);
 
-        match (strategy.solve(&monitor)?, endless) {
+        let written = match (strategy.solve(&monitor)?, endless) {
             (Solved::Codes(mut codes), endless) => {
-                table.period = endless.and_then(|heaps| period::prove(&heaps, |at| codes[at]));
+                if let Some(heaps) = endless {
+                    table.period = period::prove(&heaps, |at| codes[at])?;
+                }
                 recode(game, &mut codes);
-                self.write_codes(table, &codes)?;
+                self.write_codes(table, &codes)?
             }
             (Solved::Losses(losses), Some(heaps)) => self.write_row(table, losses, &heaps)?,
             (Solved::Losses(losses), None) => self.write_losses(&table, losses)?,
-        }
-        Ok(monitor.trace)
+        };
+        Ok((written, monitor.trace))
     }
 
-    pub fn custom(self, game: &CustomGame) -> Result<Trace, Error> {
+    pub fn custom(self, game: &CustomGame) -> Result<(Written, Trace), Error> {
         let grid = game.grid()?;
         let monitor = Monitor::new(self.callback, grid.cells());
         let codes = game.solve(&grid, &monitor)?;
@@ -57,11 +63,40 @@ impl Run<'_> {
             width: 1,
             period: None,
         };
-        self.write_codes(table, &codes)?;
-        Ok(monitor.trace)
+        Ok((self.write_codes(table, &codes)?, monitor.trace))
     }
 
-    fn write_codes(self, table: Description, codes: &[u32]) -> Result<(), Error> {
+    /// Writes the cells of a finished table, whose bytes are sound, again.
+    pub fn copy(self, from: &Table) -> Result<Written, Error> {
+        let Geometry {
+            width, row_stride, ..
+        } = from.head().header.geometry;
+        let table = Description {
+            numbering: from.numbering(),
+            valuation: from.valuation(),
+            misere: from.is_misere(),
+            rules: from.rules()?.unwrap_or_default(),
+            parameters: parameter_lines(from.parameters()?),
+            width,
+            period: from.period()?,
+        };
+        let (cells, length) = (from.cells(), table.numbering.row_length());
+        write::write(&table, self.writing(1), self.output, |sink| {
+            let mut codes = Vec::new();
+            for row in 0..table.numbering.rows() {
+                for first in (0..length).step_by(write::CODES_AT_ONCE) {
+                    codes.clear();
+                    for column in (first..length).take(write::CODES_AT_ONCE) {
+                        codes.push(cells.code(row * row_stride + column, &trust)?);
+                    }
+                    write::push_codes(&codes, width, sink)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn write_codes(self, table: Description, codes: &[u32]) -> Result<Written, Error> {
         let width = code_width(codes.iter().copied().max().unwrap_or(0));
         let table = Description { width, ..table };
         write::write(&table, self.writing(1), self.output, |sink| {
@@ -70,7 +105,7 @@ impl Run<'_> {
     }
 
     /// Writes each row while later ones are solved.
-    fn write_losses(self, table: &Description, losses: Losses) -> Result<(), Error> {
+    fn write_losses(self, table: &Description, losses: Losses) -> Result<Written, Error> {
         write::write(
             table,
             self.writing(losses.threads),
@@ -80,7 +115,12 @@ impl Run<'_> {
     }
 
     /// A period goes before the cells in the file, so the one row of a heap game waits in memory.
-    fn write_row(self, mut table: Description, losses: Losses, heaps: &Heaps) -> Result<(), Error> {
+    fn write_row(
+        self,
+        mut table: Description,
+        losses: Losses,
+        heaps: &Heaps,
+    ) -> Result<Written, Error> {
         let cells = table.numbering.cells();
         let mut row = Buffer::<u64>::zeroed(cells.div_ceil(64))?;
         let mut filled = 0;
@@ -90,7 +130,7 @@ impl Run<'_> {
             filled += count;
             Ok(())
         })?;
-        table.period = period::prove(heaps, |at| (row[at / 64] >> (at % 64) & 1) as u32);
+        table.period = period::prove(heaps, |at| (row[at / 64] >> (at % 64) & 1) as u32)?;
         write::write(&table, self.writing(1), self.output, |sink| {
             sink(&row, cells as usize)
         })
@@ -107,16 +147,21 @@ impl Run<'_> {
 }
 
 fn describe(game: &Game) -> Description<'_> {
-    let line = |(name, value)| format!("{name}={value}\n");
     Description {
         numbering: game.numbering(),
         valuation: game.valuation(),
         misere: game.is_misere(),
         rules: game.text(),
-        parameters: game.parameters().map(line).collect(),
+        parameters: parameter_lines(game.parameters()),
         width: 1,
         period: None,
     }
+}
+
+fn parameter_lines<'a>(parameters: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    parameters
+        .map(|(name, value)| format!("{name}={value}\n"))
+        .collect()
 }
 
 /// Turns codes into those of the value that was asked for, if another was solved for the sake

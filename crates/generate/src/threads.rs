@@ -25,23 +25,24 @@ pub(crate) fn usable(wanted: usize) -> usize {
     }
 }
 
-/// Starts a thread on another core than this one, where the system allows a say.
+/// Starts a thread on another core than this one, where the system allows a say. `None` if it
+/// refuses the thread.
 ///
 /// A scheduler that packs threads together may take longer to part them than the whole run lasts.
 pub(crate) fn spawn<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
-) -> ScopedJoinHandle<'scope, T> {
+) -> Option<ScopedJoinHandle<'scope, T>> {
     #[cfg(target_os = "linux")]
     let parent_core = rustix::thread::sched_getcpu();
-    let thread = scope.spawn(move || {
+    let thread = thread::Builder::new().spawn_scoped(scope, move || {
         // Best effort: the thread works on any core.
         #[cfg(target_os = "linux")]
         let _ = leave_core(parent_core);
         work()
     });
     thread::yield_now();
-    thread
+    thread.ok()
 }
 
 /// Forbidding a core moves this thread off it. After that the thread may go anywhere again.

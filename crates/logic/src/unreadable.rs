@@ -41,7 +41,7 @@ pub enum Construct {
     /// A target whose coordinates are not written out one by one.
     #[error("a target that is not written as coordinates")]
     ComputedTarget,
-    /// `sum(... for ...)` as a target.
+    /// `sum(... for ...)` as a target, over anything but a short written list.
     #[error("a sum of any number of parts")]
     ComputedSum,
     /// A list in place of a number or the reverse, which checked rules never have.

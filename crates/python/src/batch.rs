@@ -4,15 +4,15 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pilebase::position::Numbering;
-use pilebase::{Error, Value};
-use pilebase_analyze::Solution;
+use pilebase::{Table, Value};
 use pilebase_analyze::export::{ENDLESS, outcome_number};
+use pilebase_analyze::{Error, Solution};
 
-/// About the bytes that can be verified in the time that checking adds to one lookup.
-const BYTES_PER_LOOKUP: usize = 32;
+/// About the bytes that can be read and verified in the time that checking adds to one lookup.
+const BYTES_PER_LOOKUP: u64 = 16;
 
-/// Lookups check their own blocks until they have cost as much as verifying the whole table.
-/// It is then verified once, and they go through an unchecked view.
+/// Lookups check their own blocks until they have cost as much as reading the whole table.
+/// If there is room, it is then read once, and they go through an unchecked view of that copy.
 #[derive(Default)]
 pub struct Trust {
     lookups: AtomicUsize,
@@ -20,14 +20,15 @@ pub struct Trust {
 }
 
 impl Trust {
-    fn allows_views(&self, solution: &Solution, lookups: usize) -> bool {
-        let table = solution.table();
+    fn whole_table<'a>(&self, solution: &'a Solution, lookups: usize) -> Option<&'a Table> {
         let earlier = self.lookups.fetch_add(lookups, Relaxed);
-        let break_even = table.as_bytes().len() / BYTES_PER_LOOKUP;
-        if earlier.saturating_add(lookups) < break_even {
-            return false;
+        if (earlier.saturating_add(lookups) as u64) < solution.bytes() / BYTES_PER_LOOKUP {
+            return None;
         }
-        *self.is_whole.get_or_init(|| table.verify().is_ok())
+        let read = || solution.fits_in_memory() && solution.table().is_ok();
+        self.is_whole
+            .get_or_init(read)
+            .then(|| solution.table().ok())?
     }
 }
 
@@ -76,12 +77,12 @@ pub fn look_up<A: Answer>(
         Numbering::Ranks(_) => false,
     };
     let mut answered = 0;
-    if has_views && trust.allows_views(solution, answers.len()) {
+    if has_views && let Some(table) = trust.whole_table(solution, answers.len()) {
         answered = match length {
-            1 => through_view::<A, 1>(solution, positions, answers),
-            2 => through_view::<A, 2>(solution, positions, answers),
-            3 => through_view::<A, 3>(solution, positions, answers),
-            4 => through_view::<A, 4>(solution, positions, answers),
+            1 => through_view::<A, 1>(solution, table, positions, answers),
+            2 => through_view::<A, 2>(solution, table, positions, answers),
+            3 => through_view::<A, 3>(solution, table, positions, answers),
+            4 => through_view::<A, 4>(solution, table, positions, answers),
             _ => 0,
         };
     }
@@ -98,10 +99,11 @@ pub fn look_up<A: Answer>(
 /// Returns how many were answered: all of them, or those before the first error.
 fn through_view<A: Answer, const N: usize>(
     solution: &Solution,
+    table: &Table,
     positions: &[i64],
     answers: &mut [A],
 ) -> usize {
-    let Ok(view) = solution.table().view::<N>() else {
+    let Ok(view) = table.view::<N>() else {
         return 0;
     };
     let (positions, _) = positions.as_chunks::<N>();

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use pilebase_analyze::FileFault;
 use pilebase_analyze::answer::Unanswerable;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
 use pyo3::{PyErr, import_exception};
@@ -11,6 +12,7 @@ use crate::wording;
 
 import_exception!(pilebase._errors, PositionError);
 import_exception!(pilebase._errors, RulesError);
+import_exception!(pilebase._errors, RulesWarning);
 import_exception!(pilebase._errors, TableError);
 import_exception!(pilebase._errors, UnsupportedError);
 
@@ -34,7 +36,11 @@ fn os_error(path: PathBuf, source: io::Error, message: String) -> PyErr {
     match source.raw_os_error() {
         // Only on Unix is the system's number an `errno`, which Python picks the subclass by.
         Some(number) if cfg!(unix) => {
-            PyOSError::new_err((number, source.kind().to_string(), path.into_os_string()))
+            // Python shows the number by itself.
+            let cause = source
+                .to_string()
+                .replace(&format!(" (os error {number})"), "");
+            PyOSError::new_err((number, cause, path.into_os_string()))
         }
         _ => io::Error::new(source.kind(), message).into(),
     }
@@ -87,10 +93,21 @@ impl From<pilebase_analyze::Error> for Raised {
     fn from(error: pilebase_analyze::Error) -> Raised {
         match error {
             pilebase_analyze::Error::Table(error) => error.into(),
+            pilebase_analyze::Error::File(fault) => (*fault).into(),
             pilebase_analyze::Error::Rules(error) => error.into(),
             pilebase_analyze::Error::Io(error) => PyErr::from(error).into(),
             pilebase_analyze::Error::Unanswerable(why) => (*why).into(),
         }
+    }
+}
+
+impl From<FileFault> for Raised {
+    fn from(fault: FileFault) -> Raised {
+        let message = fault.to_string();
+        Raised(match fault {
+            FileFault::Changed { .. } => TableError::new_err(message),
+            FileFault::Unreadable { path, source } => os_error(path, source, message),
+        })
     }
 }
 

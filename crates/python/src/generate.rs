@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use pilebase::Layout;
 use pilebase::value::Valuation;
+use pilebase_analyze::Solution;
 use pilebase_generate::inspect::warnings;
 use pilebase_generate::{Game, Generator, Settings};
 use pilebase_rules::octal::octal_rules;
@@ -115,7 +116,7 @@ fn solve_until_signalled(
 
 fn solve(generator: &Generator, game: &Game, path: Option<PathBuf>) -> Result<NativeTable, Raised> {
     let Some(path) = path else {
-        return NativeTable::new(generator.solve(game)?);
+        return Ok(NativeTable::new(Solution::new(generator.solve(game)?)?));
     };
     generator.write(game, &path)?;
     open(path)

@@ -1,6 +1,7 @@
 //! `pilebase._native`. The package's public face, which checks arguments, is in python/pilebase.
 
 mod batch;
+mod cautions;
 mod errors;
 mod generate;
 mod moves;

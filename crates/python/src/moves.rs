@@ -49,6 +49,6 @@ pub fn doubt(advice: &Advice) -> Option<String> {
             "`{choice}` leads outside the table, and may win too"
         ));
     }
-    let cut = "the heap is far past the table, and has more winning moves than these";
+    let cut = "there are too many moves to try, and there may be more winning moves than these";
     advice.cut.then(|| cut.into())
 }

@@ -4,18 +4,21 @@ use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pilebase::position::Positions;
-use pilebase::{Axis, Outcome, Table};
+use pilebase::{Axis, Outcome};
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{
     Adviser, Misspelling, PartNotation, Position, Selection, Unanswerable,
 };
 use pilebase_analyze::export::outcome_number;
+use pilebase_analyze::verify::{Crew, checksums};
+use pilebase_generate::inspect::available_memory;
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::Walker;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 use crate::batch::{self, Answer, BatchFault, Trust};
+use crate::cautions::Cautions;
 use crate::errors::{PositionError, Raised, UnsupportedError};
 use crate::moves::{self, MoveFields};
 
@@ -26,25 +29,24 @@ const BETWEEN_SIGNALS: u64 = 4096;
 pub struct NativeTable {
     solution: Solution,
     trust: Trust,
+    cautions: Cautions,
 }
 
 #[pyfunction]
-#[allow(unsafe_code)]
 pub fn open(path: PathBuf) -> Result<NativeTable, Raised> {
-    // SAFETY: pilebase replaces tables only by renaming, and `pilebase.open` asks the same of its
-    // caller.
-    NativeTable::new(unsafe { Table::map(path) }?)
+    Ok(NativeTable::new(Solution::open(&path, available_memory)?))
 }
 
 /// The parts of a sum, and whether they were given as `piles=`. It comes from Python as a tuple.
 type Question = (Vec<Vec<i64>>, bool);
 
 impl NativeTable {
-    pub fn new(table: Table) -> Result<NativeTable, Raised> {
-        Ok(NativeTable {
-            solution: Solution::new(table)?,
+    pub fn new(solution: Solution) -> NativeTable {
+        NativeTable {
+            solution,
             trust: Trust::default(),
-        })
+            cautions: Cautions::default(),
+        }
     }
 
     fn position(&self, (parts, as_piles): Question) -> PyResult<Position> {
@@ -52,9 +54,7 @@ impl NativeTable {
         let mut position = Position::default();
         for part in parts {
             match notation {
-                PartNotation::Coordinates => {
-                    check_coordinates(&part, self.solution.table().axes())?
-                }
+                PartNotation::Coordinates => check_coordinates(&part, self.solution.axes())?,
                 PartNotation::Piles => check_piles(&part)?,
             }
             position.push(notation, &part);
@@ -132,7 +132,7 @@ fn batch_error(py: Python, BatchFault { index, error }: BatchFault) -> PyErr {
 impl NativeTable {
     /// The fields of each `Axis`.
     fn axes(&self) -> Vec<(&str, i64, i64)> {
-        let axes = self.solution.table().axes().iter();
+        let axes = self.solution.axes().iter();
         axes.map(|axis| (axis.name(), axis.low(), axis.high()))
             .collect()
     }
@@ -142,19 +142,19 @@ impl NativeTable {
     }
 
     fn layout(&self) -> String {
-        self.solution.table().layout().to_string()
+        self.solution.layout().to_string()
     }
 
     fn misere(&self) -> bool {
-        self.solution.table().is_misere()
+        self.solution.is_misere()
     }
 
-    fn rules(&self) -> Result<Option<&str>, Raised> {
-        Ok(self.solution.table().rules()?)
+    fn rules(&self) -> Option<&str> {
+        self.solution.game().map(Game::text)
     }
 
-    fn parameters(&self) -> Result<Vec<(&str, &str)>, Raised> {
-        Ok(self.solution.table().parameters()?.collect())
+    fn parameters(&self) -> Vec<(&str, &str)> {
+        self.solution.parameters().collect()
     }
 
     /// The fields of a `Period`.
@@ -165,22 +165,29 @@ impl NativeTable {
     }
 
     fn verify(&self, py: Python) -> Result<(), Raised> {
-        Ok(py.detach(|| self.solution.table().verify())?)
+        let check = || {
+            let crew = Crew {
+                threads: 1,
+                progress: &|_, _| {},
+            };
+            checksums(&self.solution, &crew)
+        };
+        Ok(py.detach(check)?)
     }
 
     fn opening(&self, n: i64) -> Result<Vec<i64>, Raised> {
         let mut position = Vec::new();
         if !Walker::new(self.game_with_openings()?).opening(n, &mut position)? {
-            let message = format!("opening {n} is outside the table; generate a larger one");
-            return Err(PositionError::new_err(message).into());
+            return Err(Adviser::new(&self.solution).no_opening(n).into());
         }
         Ok(position)
     }
 
     /// The outcome's number, and the Grundy value or the remoteness.
-    fn value(&self, question: Question) -> Result<(i8, Option<u32>), Raised> {
+    fn value(&self, py: Python, question: Question) -> Result<(i8, Option<u32>), Raised> {
         let position = self.position(question)?;
         let value = Adviser::new(&self.solution).value(&position)?;
+        self.cautions.check(py, &self.solution, &position)?;
         Ok((outcome_number(value.outcome()), value.number()))
     }
 
@@ -209,13 +216,18 @@ impl NativeTable {
         let position = self.position(question)?;
         let mut adviser = Adviser::new(&self.solution);
         adviser.check_moves()?;
-        if adviser.value(&position)?.outcome() != Outcome::Win {
+        let outcome = adviser.value(&position)?.outcome();
+        self.cautions.check(py, &self.solution, &position)?;
+        if outcome != Outcome::Win {
             return Ok((Vec::new(), None));
         }
         let mut moves = Vec::new();
         let advice = adviser.best_moves(&position, |choice| {
-            moves.push(MoveFields::new(py, choice));
-            true
+            moves.push(
+                py.check_signals()
+                    .and_then(|()| MoveFields::new(py, choice)),
+            );
+            moves.last().is_some_and(Result::is_ok)
         })?;
         let moves = moves.into_iter().collect::<PyResult<_>>()?;
         Ok((moves, moves::doubt(&advice)))

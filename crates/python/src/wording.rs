@@ -1,6 +1,7 @@
 //! Why a table has no answer, with the remedy worded as arguments of `pilebase.generate`.
 
 use pilebase_analyze::answer::{LargerTable, Remedy, Unanswerable};
+use pilebase_generate::inspect::hurdle;
 
 /// The library's own message, which gives the cause, and then what Python can do about it.
 pub fn unanswerable(why: &Unanswerable) -> String {
@@ -23,27 +24,36 @@ pub fn unanswerable(why: &Unanswerable) -> String {
 fn advice(remedy: &Remedy) -> String {
     match remedy {
         Remedy::Generate(table) => larger_table(table),
-        Remedy::RaiseSomeParameter => "generate a larger table with other `parameters`".into(),
+        Remedy::Raise(names) => format!(
+            "raising {} in `parameters` may give a table that holds it",
+            names.join(" or ")
+        ),
         Remedy::EditRules => "no number parameter bounds the table; widen the bounds in its rules \
             (`Table.rules` holds them), and generate it again"
             .into(),
         Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
-        Remedy::OutOfReach {
-            bounds,
-            lacks_period,
-        } => {
-            let parameters = parameters(bounds.iter().map(|name| (name, "N")));
-            let cause =
-                format!("no table of these rules holds it, though {parameters} makes a larger one");
-            if *lacks_period {
-                return format!("no period is proved, and {cause}");
-            }
-            cause
-        }
+        Remedy::TooLarge { lacks_period } => too_large(*lacks_period, ""),
+        Remedy::Never => "no table of these rules holds it, however large".into(),
     }
 }
 
+fn too_large(lacks_period: bool, reason: &str) -> String {
+    let period = if lacks_period {
+        "no period is proved, and "
+    } else {
+        ""
+    };
+    format!("{period}a table that holds it would be too large{reason}")
+}
+
 fn larger_table(table: &LargerTable) -> String {
+    let cells = table.cells() as f64;
+    if let Some(hurdle) = hurdle(&table.game) {
+        return too_large(
+            table.game.axes().len() == 1,
+            &format!(": at {cells:.1e} cells, {hurdle}"),
+        );
+    }
     let values = table.parameters.iter();
     let mut arguments = vec![parameters(values.map(|(name, value)| (name, &**value)))];
     if table.misere {
@@ -52,9 +62,13 @@ fn larger_table(table: &LargerTable) -> String {
     if let Some(valuation) = table.valuation {
         arguments.push(format!("value='{valuation}'"));
     }
-    let advice = format!("generate a larger table with {}", arguments.join(", "));
+    let mut advice = format!("generate a larger table with {}", arguments.join(", "));
     if table.is_huge() {
-        return format!("{advice}; it has {:.1e} cells", table.cells as f64);
+        advice += &format!("; it has {cells:.1e} cells");
+    }
+    if let Some(name) = &table.also_in_play {
+        advice +=
+            &format!("\n  note: moves or end lines read `{name}` too, so that may be another game");
     }
     advice
 }

@@ -231,3 +231,39 @@ def test_numpy_loads_what_the_command_exports(tmp_path, name):
     positions = np.argwhere(array != -1) + np.array([axis.low for axis in table.axes])
     assert array.shape == tuple(axis.high - axis.low + 1 for axis in table.axes)
     assert (look_up[table.value_kind](positions).ravel() == array[array != -1]).all()
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize("empties", [False, True])
+def test_a_file_that_is_overwritten_gives_old_answers_or_an_error(tmp_path, batch, empties):
+    path, other = tmp_path / "t.ptb", tmp_path / "other.ptb"
+    table = pilebase.generate(game("wythoff"), path, parameters={"size": 2000}, layout="dense")
+    pilebase.generate(game("wythoff"), other, parameters={"size": 2000}, layout="dense", misere=True)
+    assert table.outcome((0, 0)) == Outcome.LOSE
+    if batch:
+        assert not table.outcomes(np.zeros((100_000, 2), np.int64)).any()
+    path.write_bytes(b"" if empties else other.read_bytes())
+
+    assert table.outcome((0, 0)) == Outcome.LOSE
+    with pytest.raises(pilebase.TableError, match="has changed"):
+        table.verify()
+    if batch:
+        assert table.outcomes([[0, 0], [987, 1597]]).tolist() == [0, 0]
+    else:
+        with pytest.raises(pilebase.TableError, match="has changed"):
+            table.outcome((987, 1597))
+
+
+def test_an_answer_that_rests_on_more_than_was_checked_warns():
+    rules = (
+        "play take with p for k in 1..=min(p, 30) -> [p - k]\nreduce -> [xor(piles)]\n"
+        "state n in 0..=63\nmove take for k in 1..=n -> [n - k]"
+    )
+    with pytest.warns(pilebase.RulesWarning, match="checked only on bags of up to"):
+        pilebase.generate(rules).outcome(piles=[31])
+
+    turns = "state n in 0..=9\nstate turn in 0..=1\nmove take for k in [1, 2 + turn] -> [n - k, 1 - turn]"
+    with pytest.warns(pilebase.RulesWarning, match="flips on every move"):
+        table = pilebase.generate(turns, value="grundy")
+    with pytest.warns(pilebase.RulesWarning, match="flips on every move"):
+        table.outcome(parts=[(3, 0), (4, 0)])

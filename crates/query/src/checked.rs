@@ -51,7 +51,7 @@ impl<B: AsRef<[u8]>> Checked<B> {
     /// As [`Table::value`].
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
-        let cell = self.table.locate(position)?;
+        let cell = self.table.head.header.locate(position)?;
         self.table.value_of(cell, &self.guard())
     }
 
@@ -62,7 +62,7 @@ impl<B: AsRef<[u8]>> Checked<B> {
 
     /// As [`Table::bag_value`].
     pub fn bag_value(&self, piles: &[i64]) -> Result<Value, Error> {
-        let cell = self.table.locate_bag(piles)?;
+        let cell = self.table.head.header.locate_bag(piles)?;
         self.table.value_of(cell, &self.guard())
     }
 

@@ -55,15 +55,6 @@ impl Table {
         table.verify()?;
         Ok(table)
     }
-
-    /// Tells the system that the table will be read from end to end.
-    #[doc(hidden)]
-    pub fn advise_sequential(&self) {
-        #[cfg(unix)]
-        if let Backing::Mapped(map) = &self.bytes.0 {
-            let _ = map.advise(memmap2::Advice::Sequential);
-        }
-    }
 }
 
 /// The bytes of a file whose head is that of a table.
@@ -88,7 +79,8 @@ fn read_more(file: &File, most: usize, bytes: &mut Vec<u8>) -> io::Result<usize>
     file.take(most as u64).read_to_end(bytes)
 }
 
-fn open(path: &Path) -> Result<File, Error> {
+/// Opens a regular file.
+pub fn open(path: &Path) -> Result<File, Error> {
     // Asked before opening, because opening a pipe waits for its writer.
     let kind = fs::metadata(path).map_err(io_error(path))?.file_type();
     if !kind.is_file() {

@@ -5,9 +5,8 @@ use core::ops::Range;
 
 use crate::format::cells::{self, Cells, Guard};
 use crate::format::head::{self, BAD_DIRECTORY, Head};
-use crate::format::{BLOCK, CHECKSUM_BYTES};
-use crate::period::BAD_PERIOD;
-use crate::position::{Numbering, Positions};
+use crate::format::{BLOCK, sections};
+use crate::position::Numbering;
 use crate::value::Valuation;
 use crate::{Axis, Checked, Error, Layout, Outcome, Period, Storage, Value, ValueKind, View};
 
@@ -61,7 +60,7 @@ impl<B: AsRef<[u8]>> Table<B> {
     /// ```
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
-        self.value_of(self.locate(position)?, &cells::trust)
+        self.value_of(self.head.header.locate(position)?, &cells::trust)
     }
 
     /// The outcome of a bag, in a table of bags. Piles come in any order, and empty ones do not
@@ -79,7 +78,7 @@ impl<B: AsRef<[u8]>> Table<B> {
     /// As [`bag_outcome`](Table::bag_outcome), with the Grundy value or the remoteness if the
     /// table holds it.
     pub fn bag_value(&self, piles: &[i64]) -> Result<Value, Error> {
-        self.value_of(self.locate_bag(piles)?, &cells::trust)
+        self.value_of(self.head.header.locate_bag(piles)?, &cells::trust)
     }
 
     /// A view for hot loops over a table of `N` axes.
@@ -119,8 +118,7 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     /// The rule file that the table was made from; `None` for a game defined in Rust.
     pub fn rules(&self) -> Result<Option<&str>, Error> {
-        let text = self.text(&self.head.rules, "rules")?;
-        Ok((!text.is_empty()).then_some(text))
+        sections::rules(self.section(&self.head.rules)?)
     }
 
     /// Each parameter's name and value, as a rule file would write them.
@@ -131,27 +129,16 @@ impl<B: AsRef<[u8]>> Table<B> {
     /// # Ok::<(), pilebase::Error>(())
     /// ```
     pub fn parameters(&self) -> Result<impl Iterator<Item = (&str, &str)>, Error> {
-        let text = self.text(&self.head.parameters, "parameters")?;
-        Ok(text.lines().filter_map(|line| line.split_once('=')))
+        sections::parameters(self.section(&self.head.parameters)?)
     }
 
     /// The proved period of a one-axis table, if it has one. Keep the result: each call checks it
     /// afresh.
     pub fn period(&self) -> Result<Option<Period>, Error> {
-        if self.head.period.is_empty() {
-            return Ok(None);
-        }
-        let Some(period) = Period::from_bytes(self.section(&self.head.period)?)? else {
-            return Ok(None);
-        };
-        let fits = match self.numbering().positions() {
-            Positions::Coordinates(coordinates) => period.fits(coordinates.axes()),
-            Positions::Bags(_) => false,
-        };
-        if !fits {
-            return Err(BAD_PERIOD);
-        }
-        Ok(Some(period))
+        sections::period(
+            self.section(&self.head.period)?,
+            self.numbering().positions(),
+        )
     }
 
     /// The whole file.
@@ -189,40 +176,18 @@ impl<B: AsRef<[u8]>> Table<B> {
     }
 
     #[inline]
-    pub(crate) fn locate(&self, position: &[i64]) -> Result<u64, Error> {
-        match self.numbering() {
-            Numbering::Grid(grid) => grid.locate(position, self.head.header.geometry.row_stride),
-            Numbering::Ranks(_) => Err(Error::WrongShape { bags: true }),
-        }
-    }
-
-    pub(crate) fn locate_bag(&self, piles: &[i64]) -> Result<u64, Error> {
-        match self.numbering() {
-            Numbering::Ranks(ranks) => ranks.locate(piles),
-            Numbering::Grid(_) => Err(Error::WrongShape { bags: false }),
-        }
-    }
-
-    #[inline]
     pub(crate) fn value_of(&self, cell: u64, guard: &impl Guard) -> Result<Value, Error> {
         let code = self.cells().code(cell, guard)?;
         Ok(self.valuation().decode(code))
     }
 
     pub(crate) fn verify_block(&self, block: usize) -> Result<(), Error> {
-        if self.matches_checksum(block) == Some(true) {
-            return Ok(());
-        }
-        let offset = (block * BLOCK) as u64;
-        Err(Error::Checksum { offset })
-    }
-
-    /// `None` if the bytes lack the block or its checksum.
-    fn matches_checksum(&self, block: usize) -> Option<bool> {
-        let (body, checksums) = self.as_bytes().split_at_checked(self.head.body)?;
-        let bytes = body.chunks(BLOCK).nth(block)?;
-        let stored = checksums.as_chunks::<CHECKSUM_BYTES>().0.get(block)?;
-        Some(crc32fast::hash(bytes) == u32::from_le_bytes(*stored))
+        let (body, checksums) = self
+            .as_bytes()
+            .split_at_checked(self.head.body)
+            .unwrap_or_default();
+        let bytes = body.chunks(BLOCK).nth(block).unwrap_or_default();
+        sections::check_block(block, bytes, checksums.as_chunks().0.get(block))
     }
 
     fn verify_range(&self, range: &Range<usize>) -> Result<(), Error> {
@@ -234,12 +199,10 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     /// Bytes of the file, once their blocks have passed their checksums.
     fn section(&self, range: &Range<usize>) -> Result<&[u8], Error> {
-        self.verify_range(range)?;
+        if !range.is_empty() {
+            self.verify_range(range)?;
+        }
         self.as_bytes().get(range.clone()).ok_or(BAD_DIRECTORY)
-    }
-
-    fn text(&self, range: &Range<usize>, part: &'static str) -> Result<&str, Error> {
-        str::from_utf8(self.section(range)?).map_err(|_| Error::Damaged { part })
     }
 }
 

@@ -56,6 +56,7 @@ struct Diagnosis {
     excerpt: Option<SourceExcerpt>,
     file: Option<String>,
     in_settings: bool,
+    lacks_steps: bool,
 }
 
 /// The line that a span starts on.
@@ -135,6 +136,18 @@ impl Error {
             in_settings: true,
             ..*self.0
         }))
+    }
+
+    /// Marks the error as that of a limit on work, and of no fault in the rules.
+    pub(crate) fn for_want_of_steps(mut self) -> Error {
+        self.0.lacks_steps = true;
+        self
+    }
+
+    /// Whether more work might have done without it.
+    #[doc(hidden)]
+    pub fn lacks_steps(&self) -> bool {
+        self.0.lacks_steps
     }
 
     /// Names the file that the rules came from, for display.

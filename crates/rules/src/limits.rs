@@ -20,5 +20,7 @@ pub const MAX_RANGE: i64 = 1 << 32;
 pub const MAX_PRIME: i64 = 1_000_000_000;
 /// Loop steps spent on the parameters and bounds of one file.
 pub const MAX_CONSTANT_WORK: u64 = 1 << 25;
+/// Items in all the parameters of one file, which a table stores.
+pub const MAX_PARAMETER_ITEMS: usize = 1 << 25;
 /// Bytes in a name.
 pub const MAX_NAME: usize = pilebase::position::MAX_NAME;

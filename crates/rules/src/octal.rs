@@ -48,7 +48,7 @@ enum CodeFault {
     NoMove,
 }
 
-/// The rules of the octal game with this code, such as `0.77`, `.137` or `4.7`.
+/// The rules of the octal game with this code, such as `0.77`, `.137`, `4.7` or `4`.
 ///
 /// Digit k says what taking k stones from a heap may leave: 1 allows nothing, 2 one heap, 4 two
 /// heaps.
@@ -81,9 +81,9 @@ struct OctalCode<'a> {
 
 impl OctalCode<'_> {
     fn parse(code: &str) -> Result<OctalCode<'_>, CodeFault> {
-        let (whole, fraction) = match code.split_once('.') {
-            Some(("" | "0", fraction)) => ("0", fraction),
-            Some(("4", fraction)) => ("4", fraction),
+        let (whole, fraction) = match code.split_once(['.', '·']).unwrap_or((code, "")) {
+            ("" | "0", fraction) => ("0", fraction),
+            ("4", fraction) => ("4", fraction),
             _ => return Err(CodeFault::Start),
         };
         if !fraction.chars().all(|digit| digit.is_digit(8)) {

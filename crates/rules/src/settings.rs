@@ -3,6 +3,8 @@
 use pilebase::ValueKind;
 use pilebase::value::Valuation;
 
+use crate::text::find_name;
+
 /// Parameter values, misère play and the kind of value: the command line's `--set`,
 /// `--misere` and `--value`.
 ///
@@ -30,7 +32,7 @@ impl Settings {
     }
 
     /// Replaces a `param`. The value is written as in a rule file; a list may drop its outer
-    /// brackets.
+    /// brackets, or have its items on lines of their own.
     pub fn set(mut self, name: &str, value: impl ToString) -> Settings {
         self.parameters.retain(|(other, _)| other != name);
         self.parameters.push((name.into(), value.to_string()));
@@ -50,14 +52,14 @@ impl Settings {
     }
 
     /// The parameters that are set.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.parameters.iter().map(|(name, _)| name.as_str())
     }
 
     /// The text that a parameter is set to.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        let setting = self.parameters.iter().find(|(other, _)| other == name);
-        setting.map(|(_, text)| text.as_str())
+        let (_, text) = &self.parameters[find_name(name, self.names())?];
+        Some(text)
     }
 
     /// The kind of value that is chosen.

@@ -4,7 +4,7 @@ use pilebase::value::{Valuation, grundy};
 use pilebase::{Axis, Outcome, Value};
 use pilebase_rules::interpreter::{Target, Walker};
 
-use super::{PartNotation, Position, SumPart, Unanswerable, Words, with_valuation};
+use super::{PartNotation, Position, SumPart, Unanswerable, Words};
 use crate::{Error, Solution};
 
 /// Answers questions about one table. It holds working memory, so each thread needs its own.
@@ -76,7 +76,7 @@ impl<'s> Adviser<'s> {
         let why = Unanswerable::SumWithoutGrundy {
             held: self.solution.valuation(),
             on_one_axis: self.axes().len() == 1,
-            obstacle: game.and_then(|game| with_valuation(game, Valuation::Grundy).err()),
+            obstacle: game.and_then(|game| game.with_valuation(Valuation::Grundy).err()),
         };
         why.into()
     }

@@ -60,6 +60,26 @@ pub enum Misspelling {
         /// take them for those.
         fits_axes: bool,
     },
+    /// A cell of a row is empty, where a number belongs.
+    #[error("a cell is empty, so a number is missing; fill it in, or remove the row")]
+    EmptyCell,
+    /// A cell that must hold one number holds several.
+    #[error("the cell `{0}` is not one number")]
+    CrowdedCell(Excerpt),
+    /// A row does not have a cell for each column.
+    #[error("this row has {cells} cell(s), and the header has {columns}")]
+    UnevenRow {
+        /// Those of the row.
+        cells: usize,
+        /// Those of the header.
+        columns: usize,
+    },
+    /// A header names some of the axes, and not this one.
+    #[error("the header has no column `{0}`; it needs one for each axis")]
+    MissingColumn(Excerpt),
+    /// A header names an axis twice.
+    #[error("the header has two columns `{0}`; rename the one that is not the position's")]
+    RepeatedColumn(Excerpt),
     /// A closing bracket has no opening one.
     #[error("a bracket is closed that was never opened")]
     UnopenedBracket,

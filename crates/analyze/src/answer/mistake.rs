@@ -46,8 +46,8 @@ pub enum Mistake {
     /// No legal move has this target.
     #[error("no legal move leaves `{0}`")]
     Unreachable(Excerpt),
-    /// No move fits this text, among those of a far heap that were tried.
-    #[error("`{0}` is not legal, or splits this huge heap too far from its ends")]
+    /// No move fits this text, among those that were tried.
+    #[error("`{0}` was not found among too many moves to try; give its name and all its numbers")]
     IllegalOrUntried(Excerpt),
     /// Moves with different results fit.
     #[error("`{text}` could be `{one}` or `{other}`")]
@@ -93,6 +93,9 @@ pub enum NoBestMove {
     /// Only a move whose target is outside the table can be one.
     #[error("the best move leaves the table: {0}")]
     LeavesTable(Error),
+    /// None was among those that were tried.
+    #[error("there are too many moves to find the best one")]
+    TooManyMoves,
     /// The position's value does not follow from its moves, so the table must be wrong.
     #[error("no move keeps the table's value")]
     ValueNotKept,

@@ -15,7 +15,9 @@
 //! ```
 
 mod adviser;
+mod batch;
 mod best;
+mod columns;
 mod larger;
 mod misread;
 mod mistake;
@@ -30,8 +32,9 @@ mod unanswerable;
 mod words;
 
 pub use adviser::Adviser;
+pub use batch::BatchReader;
 pub use best::Advice;
-pub use larger::{LargerTable, Remedy, with_valuation};
+pub use larger::{LargerTable, Remedy};
 pub use misread::{AxisNames, Excerpt, Misread, Misspelling};
 pub use mistake::{Mistake, MoveError, NoBestMove};
 pub use moves::Choice;

@@ -4,16 +4,20 @@ use std::fmt;
 
 use pilebase::Value;
 use pilebase::value::grundy;
-use pilebase_rules::interpreter::{Move, Walker};
+use pilebase_rules::interpreter::{Abridgement, Move, Sieve, Walker};
 use pilebase_rules::ir::Datum;
 
 use super::{Adviser, PartNotation, Position, SumPart, Unanswerable};
 use crate::{Error, PeriodicTail};
 
-/// A heap past the table has all of its moves walked if the whole position has about this many.
+/// A heap past the table has all of its splits walked if the whole position has about this many.
 const FEW_MOVES: u64 = 1 << 20;
+/// However many parts there are, a range of this length is walked whole.
+const SHORT_RANGE: u64 = 1 << 10;
 /// Loop steps for one such heap, which only long ranges inside one another reach.
 const FAR_STEPS: u64 = 1 << 26;
+/// Loop steps for any other part, which only huge piles under a `reduce` line reach.
+const MOST_STEPS: u64 = 1 << 33;
 
 /// A legal move. It displays as `take k=3 -> 17 6`, and in a sum as
 /// `part 2 (20 19): take k=3 -> 17 6`.
@@ -62,11 +66,37 @@ pub(super) struct MoveSearch<'a> {
     pub part: usize,
     /// Most moves are not wanted, and those cost no allocation.
     pub wanted: MoveFilter<'a>,
+    pub reach: Reach<'a>,
+}
+
+/// Where to look for moves. The first two differ only for a heap that splits in too many ways.
+#[derive(Clone, Copy)]
+pub(super) enum Reach<'a> {
+    /// So near the ends of the splits as shows every value, if the rules count them plainly.
+    Near,
+    /// As far from those ends as the table is long, which is enough however they are counted.
+    Wide,
+    /// Wherever a move may be that a player has typed.
+    Typed(&'a Sieve),
 }
 
 impl MoveSearch<'_> {
     pub fn moving_part(&self) -> SumPart<'_> {
         self.position.part(self.part)
+    }
+
+    /// A heap in the tail may split in 2^62 ways, of which only some at each end are tried.
+    fn sieve(&self, tail: Option<PeriodicTail>) -> Sieve {
+        let window = match self.reach {
+            Reach::Near => tail.map(PeriodicTail::telling_splits),
+            Reach::Wide => tail.map(PeriodicTail::heaps_in_table),
+            Reach::Typed(sieve) => return sieve.clone(),
+        };
+        let longest = (FEW_MOVES / self.position.part_count() as u64).max(SHORT_RANGE);
+        Sieve {
+            abridgement: window.map(|window| Abridgement { longest, window }),
+            ..Sieve::default()
+        }
     }
 
     fn choice(&self, play: &Move, target: &Position, value: Option<Value>) -> Choice {
@@ -87,7 +117,7 @@ impl MoveSearch<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MoveCoverage {
     Whole,
-    /// Some were passed over, because the heap is far past the table.
+    /// Some were passed over, because there are too many. Nothing follows from finding none.
     Cut,
 }
 
@@ -177,34 +207,17 @@ fn walk(
     visit: impl FnMut(&Move) -> bool,
 ) -> Result<MoveCoverage, Error> {
     let SumPart { notation, numbers } = search.moving_part();
-    match (notation, tail, numbers) {
-        (PartNotation::Coordinates, Some(tail), &[heap]) if tail.contains(heap) => {
-            let parts = search.position.part_count() as u64;
-            let has_few_moves = tail.distance_to(heap) <= FEW_MOVES / parts;
-            let window = if has_few_moves {
-                FEW_MOVES
-            } else {
-                tail.telling_splits()
-            };
-            return walk_far_heap(walker, heap, window, visit);
-        }
-        (PartNotation::Coordinates, ..) => walker.moves(numbers, visit)?,
-        (PartNotation::Piles, ..) => walker.plays(numbers, visit)?,
-    }
-    Ok(MoveCoverage::Whole)
-}
-
-/// A heap past the table may split in 2^62 ways, so this tries only `window` of them at each end
-/// of a range.
-fn walk_far_heap(
-    mut walker: Walker,
-    heap: i64,
-    window: u64,
-    visit: impl FnMut(&Move) -> bool,
-) -> Result<MoveCoverage, Error> {
-    walker.abridge_ranges(window);
-    walker.limit_work(FAR_STEPS);
-    match walker.moves(&[heap], visit) {
+    let far = match (notation, numbers) {
+        (PartNotation::Coordinates, &[heap]) => tail.filter(|tail| tail.contains(heap)),
+        (PartNotation::Coordinates | PartNotation::Piles, _) => None,
+    };
+    walker.sift(search.sieve(far));
+    walker.limit_work(if far.is_some() { FAR_STEPS } else { MOST_STEPS });
+    let walked = match notation {
+        PartNotation::Coordinates => walker.moves(numbers, visit),
+        PartNotation::Piles => walker.plays(numbers, visit),
+    };
+    match walked {
         Ok(()) if walker.is_abridged() => Ok(MoveCoverage::Cut),
         Ok(()) => Ok(MoveCoverage::Whole),
         Err(_) if walker.is_exhausted() => Ok(MoveCoverage::Cut),

@@ -1,9 +1,8 @@
 //! Saying why a position is outside the table, and what can be done about it.
 
-use pilebase::position::{Numbering, Positions, Side};
-use pilebase_rules::Game;
-use pilebase_rules::interpreter::Walker;
+use pilebase::position::{Numbering, Positions};
 
+use super::larger::Lack;
 use super::{Absence, Adviser, Exclusion, PartNotation, Remedy, SumPart, Unanswerable};
 use crate::Error;
 
@@ -15,27 +14,28 @@ impl Adviser<'_> {
             Ok(position) => position.to_vec(),
             Err(error) => return error,
         };
+        let too_low = self.coordinate_below(&position);
+        let is_below = too_low.is_some();
         let absence = Absence {
             reduced_to: self
                 .is_reduced(part)
                 .then(|| self.solution.describe(&position)),
-            exclusion: self.exclusion(&position),
+            exclusion: too_low.unwrap_or_else(|| self.exclusion(&position)),
         };
-        // A message that names too high a coordinate gets its help, even if a later one is too low.
-        if self.is_below(&position) && !absence.exclusion.is_excess() {
+        if is_below {
             return Unanswerable::Below(absence).into();
         }
         if let Ok(Some(outcome)) = self.ending(part) {
             return Unanswerable::GameOver { absence, outcome }.into();
         }
-        let remedy = Remedy::find(self.solution, |game| holds(game, &position));
+        let remedy = Remedy::find(self.solution, Lack::Position(&position));
         Unanswerable::Beyond { absence, remedy }.into()
     }
 
     /// The error for a number that the `opening` line does not list.
     #[cold]
-    pub(super) fn no_opening(&self, opening: i64) -> Error {
-        let remedy = Remedy::find(self.solution, |game| holds_opening(game, opening));
+    pub fn no_opening(&self, opening: i64) -> Error {
+        let remedy = Remedy::find(self.solution, Lack::Opening(opening));
         Unanswerable::OpeningBeyond { opening, remedy }.into()
     }
 
@@ -46,11 +46,16 @@ impl Adviser<'_> {
         }
     }
 
-    fn is_below(&self, position: &[i64]) -> bool {
-        match self.solution.positions() {
-            Positions::Coordinates(coordinates) => coordinates.side(position) == Side::Below,
-            Positions::Bags(_) => false,
-        }
+    /// The first coordinate that is too low. No larger table mends that, whatever else is too high.
+    fn coordinate_below(&self, position: &[i64]) -> Option<Exclusion> {
+        let mut coordinates = self.axes().iter().zip(position);
+        let (axis, &value) = coordinates.find(|&(axis, &value)| value < axis.low())?;
+        Some(Exclusion::Range {
+            name: axis.name().into(),
+            value,
+            low: axis.low(),
+            high: axis.high(),
+        })
     }
 
     fn exclusion(&self, position: &[i64]) -> Exclusion {
@@ -76,23 +81,4 @@ impl Adviser<'_> {
             },
         }
     }
-}
-
-impl Exclusion {
-    fn is_excess(&self) -> bool {
-        match self {
-            Exclusion::Range { value, high, .. } => value > high,
-            Exclusion::Where { .. } => false,
-        }
-    }
-}
-
-fn holds(game: &Game, position: &[i64]) -> bool {
-    game.numbering().index(position).is_some()
-}
-
-fn holds_opening(game: &Game, opening: i64) -> bool {
-    let mut position = Vec::new();
-    let is_listed = Walker::new(game).opening(opening, &mut position);
-    is_listed.unwrap_or(false) && holds(game, &position)
 }

@@ -1,11 +1,12 @@
 //! A game against the table: whose move is legal, what the table replies, and when it is over.
 
 use std::mem;
+use std::ops::Range;
 
 use pilebase::value::grundy;
 use pilebase::{Outcome, Value};
 
-use super::moves::{ANY_MOVE, MoveCoverage, MoveFilter, MoveSearch};
+use super::moves::{ANY_MOVE, MoveCoverage, MoveFilter, MoveSearch, Reach};
 use super::typed::TypedMove;
 use super::{Adviser, Choice, Excerpt, Mistake, MoveError, NoBestMove, Position};
 use crate::Error;
@@ -52,15 +53,23 @@ impl Match {
 
     /// The result for the player to move, if the game is over.
     pub fn result(&self, adviser: &mut Adviser) -> Result<Option<Outcome>, Error> {
-        if self.first_move(adviser, ANY_MOVE)?.is_some() {
+        let (moves, coverage) = self.first_moves(adviser, ANY_MOVE, 1)?;
+        if !moves.is_empty() || coverage == MoveCoverage::Cut {
             return Ok(None);
         }
         Ok(Some(self.value(adviser)?.outcome()))
     }
 
-    /// The first legal moves, up to `most` of them.
-    pub fn legal_moves(&self, adviser: &mut Adviser, most: usize) -> Result<Vec<Choice>, Error> {
-        self.first_moves(adviser, ANY_MOVE, most)
+    /// The first legal moves, up to `most` of them, and whether there may be more.
+    pub fn legal_moves(
+        &self,
+        adviser: &mut Adviser,
+        most: usize,
+    ) -> Result<(Vec<Choice>, bool), Error> {
+        let (mut moves, coverage) = self.first_moves(adviser, ANY_MOVE, most.saturating_add(1))?;
+        let has_more = moves.len() > most || coverage == MoveCoverage::Cut;
+        moves.truncate(most);
+        Ok((moves, has_more))
     }
 
     /// A move of perfect play; `None` if the game is over.
@@ -72,9 +81,12 @@ impl Match {
         let value = self.value(adviser)?;
         let is_best = |after: Option<Value>| after.is_some_and(|it| valuation.is_best(value, it));
         let repeats = self.repeats();
-        let mut best = self.first_moves(adviser, &is_best, repeats + 1)?;
+        let (mut best, coverage) = self.first_moves(adviser, &is_best, repeats + 1)?;
         if !best.is_empty() {
             return Ok(Some(best.swap_remove(repeats % best.len())));
+        }
+        if coverage == MoveCoverage::Cut {
+            return Err(NoBestMove::TooManyMoves);
         }
 
         let Some(legal) = self.first_move(adviser, ANY_MOVE)? else {
@@ -92,7 +104,7 @@ impl Match {
         adviser: &mut Adviser,
         wanted: MoveFilter,
     ) -> Result<Option<Choice>, Error> {
-        Ok(self.first_moves(adviser, wanted, 1)?.pop())
+        Ok(self.first_moves(adviser, wanted, 1)?.0.pop())
     }
 
     /// Up to `most` wanted moves. Those of one line with one result count as one.
@@ -101,27 +113,59 @@ impl Match {
         adviser: &mut Adviser,
         wanted: MoveFilter,
         most: usize,
-    ) -> Result<Vec<Choice>, Error> {
+    ) -> Result<(Vec<Choice>, MoveCoverage), Error> {
+        let parts = 0..self.position.part_count();
+        let mut gather = |reach| {
+            self.gather(
+                adviser,
+                parts.clone(),
+                wanted,
+                reach,
+                most,
+                |found, choice| !found.iter().any(|other| is_same_move(other, choice)),
+            )
+        };
+        match gather(Reach::Near)? {
+            (found, MoveCoverage::Cut) if found.is_empty() => gather(Reach::Wide),
+            near => Ok(near),
+        }
+    }
+
+    /// Up to `most` wanted moves in some parts, each of which `adds` to those before it.
+    fn gather(
+        &self,
+        adviser: &mut Adviser,
+        parts: Range<usize>,
+        wanted: MoveFilter,
+        reach: Reach,
+        most: usize,
+        adds: impl Fn(&[Choice], &Choice) -> bool,
+    ) -> Result<(Vec<Choice>, MoveCoverage), Error> {
         let value = self.value(adviser)?;
-        let mut found: Vec<Choice> = Vec::new();
-        for part in 0..self.position.part_count() {
+        let mut found = Vec::new();
+        let mut coverage = MoveCoverage::Whole;
+        for part in parts {
             let search = MoveSearch {
                 position: &self.position,
                 value,
                 part,
                 wanted,
+                reach,
             };
-            adviser.choices(search, &mut |choice| {
-                if !found.iter().any(|other| is_same_move(other, &choice)) {
+            let of_part = adviser.choices(search, &mut |choice| {
+                if adds(&found, &choice) {
                     found.push(choice);
                 }
                 found.len() < most
             })?;
+            if of_part == MoveCoverage::Cut {
+                coverage = MoveCoverage::Cut;
+            }
             if found.len() >= most {
                 break;
             }
         }
-        Ok(found)
+        Ok((found, coverage))
     }
 
     /// The legal move that a player means by `take k=3`, `take 3`, `-> 17 6` or `17 6`.
@@ -153,27 +197,17 @@ impl Match {
         adviser: &mut Adviser,
         typed: &TypedMove,
     ) -> Result<(Vec<Choice>, MoveCoverage), Error> {
-        let value = self.value(adviser)?;
-        let mut found: Vec<Choice> = Vec::new();
-        let mut coverage = MoveCoverage::Whole;
-        for part in typed.parts.clone() {
-            let search = MoveSearch {
-                position: &self.position,
-                value,
-                part,
-                wanted: ANY_MOVE,
-            };
-            let of_part = adviser.choices(search, &mut |choice| {
-                if typed.fits(&choice) && !found.iter().any(|it| has_same_effect(it, &choice)) {
-                    found.push(choice);
-                }
-                found.len() < 2
-            })?;
-            if of_part == MoveCoverage::Cut {
-                coverage = MoveCoverage::Cut;
-            }
-        }
-        Ok((found, coverage))
+        let reach = Reach::Typed(&typed.sieve());
+        self.gather(
+            adviser,
+            typed.parts.clone(),
+            ANY_MOVE,
+            reach,
+            2,
+            |found, choice| {
+                typed.fits(choice) && !found.iter().any(|other| has_same_effect(other, choice))
+            },
+        )
     }
 
     /// Makes a move that this match has given for the present position.
@@ -183,7 +217,7 @@ impl Match {
         // In a sum, the parts without a move would only be clutter.
         let mut kept = Vec::new();
         for (index, part) in target.parts().enumerate() {
-            if stays_alone || has_move(adviser, target, index)? {
+            if stays_alone || may_have_move(adviser, target, index)? {
                 kept.push(part);
             }
         }
@@ -205,20 +239,21 @@ impl Match {
     }
 }
 
-fn has_move(adviser: &mut Adviser, position: &Position, part: usize) -> Result<bool, Error> {
+fn may_have_move(adviser: &mut Adviser, position: &Position, part: usize) -> Result<bool, Error> {
     let search = MoveSearch {
         position,
         // Any value will do, since those of the moves are not looked at.
         value: grundy::NOTHING,
         part,
         wanted: ANY_MOVE,
+        reach: Reach::Near,
     };
     let mut found = false;
-    adviser.choices(search, &mut |_| {
+    let coverage = adviser.choices(search, &mut |_| {
         found = true;
         false
     })?;
-    Ok(found)
+    Ok(found || coverage == MoveCoverage::Cut)
 }
 
 /// Whether two moves differ in their bindings at most.

@@ -3,9 +3,9 @@
 use pilebase::Axis;
 use pilebase::position::Positions;
 use pilebase_rules::ir::Program;
-use pilebase_rules::text::nearest;
+use pilebase_rules::text::{find_name, is_same_name, nearest};
 
-use super::words::NumberName;
+use super::words::{EmptyCells, NumberName};
 use super::{Adviser, AxisNames, Excerpt, Misread, Misspelling, PartNotation, Position, Words};
 use crate::Error;
 
@@ -28,6 +28,9 @@ impl<'s> Adviser<'s> {
         if !words.doubtful.is_empty() {
             self.check_commas(words)?;
         }
+        if words.empty_cells != EmptyCells::None {
+            self.check_empty_cells(words)?;
+        }
         let mut later_names = &words.names[..];
         for part in &words.parts {
             let named = later_names.partition_point(|name| name.index < part.end);
@@ -40,6 +43,18 @@ impl<'s> Adviser<'s> {
             } else {
                 self.add_named(names, numbers, position)?;
             }
+        }
+        Ok(())
+    }
+
+    /// An empty cell is harmless only where the numbers are a whole position without it. `13,` must
+    /// not pass for an opening, nor `,` for a blank line.
+    fn check_empty_cells(&self, words: &Words) -> Result<(), Misread> {
+        let axes = self.axes().len();
+        let lacks_coordinates =
+            !self.takes_piles() && words.parts.iter().any(|part| part.len() < axes);
+        if words.parts.is_empty() || lacks_coordinates {
+            return Err(Misspelling::EmptyCell.into());
         }
         Ok(())
     }
@@ -90,7 +105,11 @@ impl<'s> Adviser<'s> {
         Ok(())
     }
 
-    fn add_opening(&mut self, opening: i64, position: &mut Position) -> Result<(), Error> {
+    pub(super) fn add_opening(
+        &mut self,
+        opening: i64,
+        position: &mut Position,
+    ) -> Result<(), Error> {
         let is_listed = match &mut self.walker {
             Some(walker) => walker.opening(opening, &mut self.scratch)?,
             None => false,
@@ -127,8 +146,10 @@ impl<'s> Adviser<'s> {
 
     /// Whether `name=N` alone is an opening. If the only axis has that name too, the axis is meant.
     fn means_opening(&self, name: &str) -> bool {
-        let is_only_axis = matches!(self.axes(), [axis] if axis.name() == name);
-        self.opening_name() == Some(name) && !is_only_axis
+        let is_only_axis = matches!(self.axes(), [axis] if is_same_name(axis.name(), name));
+        self.opening_name()
+            .is_some_and(|own| is_same_name(own, name))
+            && !is_only_axis
     }
 
     #[cold]
@@ -143,7 +164,7 @@ impl<'s> Adviser<'s> {
     }
 
     #[inline]
-    fn takes_piles(&self) -> bool {
+    pub(super) fn takes_piles(&self) -> bool {
         match self.solution.positions() {
             Positions::Coordinates(_) => self
                 .rules_for_bare_numbers()
@@ -153,7 +174,7 @@ impl<'s> Adviser<'s> {
     }
 
     #[inline]
-    fn opening_name(&self) -> Option<&'s str> {
+    pub(super) fn opening_name(&self) -> Option<&'s str> {
         let opening = self.rules_for_bare_numbers()?.opening.as_ref()?;
         Some(&opening.name)
     }
@@ -169,7 +190,7 @@ impl<'s> Adviser<'s> {
 }
 
 #[inline]
-fn add_piles(piles: &[i64], position: &mut Position) -> Result<(), Misread> {
+pub(super) fn add_piles(piles: &[i64], position: &mut Position) -> Result<(), Misread> {
     if let Some(&size) = piles.iter().find(|&&pile| pile < 0) {
         return Err(Misspelling::NegativePile(size).into());
     }
@@ -180,7 +201,10 @@ fn add_piles(piles: &[i64], position: &mut Position) -> Result<(), Misread> {
 /// Refuses the first name that is not that of an axis.
 fn check_names(axes: &[Axis], names: &[NumberName]) -> Result<(), Misread> {
     for name in names {
-        if !axes.iter().any(|axis| axis.name() == name.text) {
+        if !axes
+            .iter()
+            .any(|axis| is_same_name(axis.name(), &name.text))
+        {
             let unknown = Misspelling::UnknownAxis {
                 name: Excerpt::new(&name.text),
                 nearest: nearest(&name.text, axes.iter().map(Axis::name)).map(String::from),
@@ -198,7 +222,7 @@ fn in_order_of_axes(axes: &[Axis], names: &[NumberName], numbers: &[i64]) -> Opt
         return None;
     }
     let coordinate = |axis: &Axis| {
-        let at = names.iter().position(|name| name.text == axis.name())?;
+        let at = find_name(axis.name(), names.iter().map(|name| name.text.as_str()))?;
         Some(numbers[at])
     };
     axes.iter().map(coordinate).collect()

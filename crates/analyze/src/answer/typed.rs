@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use pilebase_rules::interpreter::{Argument, Sieve};
 use pilebase_rules::ir::Datum;
-use pilebase_rules::text::nearest;
+use pilebase_rules::text::{is_in_name, is_same_name, nearest};
 
 use super::position::NO_PARTS;
 use super::{Adviser, Choice, Excerpt, Mistake, MoveError, PartNotation, Position, Words};
@@ -55,9 +56,38 @@ impl<'t> TypedMove<'t> {
         })
     }
 
+    /// What spares a walk the moves that cannot fit.
+    pub fn sieve(&self) -> Sieve {
+        let Words { numbers, names, .. } = &self.arguments;
+        let argument = |(place, &value)| Argument {
+            name: names
+                .iter()
+                .find(|name| name.index == place)
+                .map(|name| name.text.clone()),
+            place,
+            value,
+        };
+        let numbers_of = |target: &Position| {
+            target
+                .parts()
+                .flat_map(|part| part.numbers)
+                .copied()
+                .collect()
+        };
+        Sieve {
+            name: self.name.map(String::from),
+            arguments: numbers.iter().enumerate().map(argument).collect(),
+            target: self.target.as_ref().map(numbers_of),
+            abridgement: None,
+        }
+    }
+
     /// Whether the player may mean this move.
     pub fn fits(&self, choice: &Choice) -> bool {
-        if self.name.is_some_and(|name| name != choice.name) {
+        if self
+            .name
+            .is_some_and(|name| !is_same_name(name, &choice.name))
+        {
             return false;
         }
         let Some(target) = &self.target else {
@@ -72,7 +102,10 @@ impl<'t> TypedMove<'t> {
         let Words { numbers, names, .. } = &self.arguments;
         numbers.iter().enumerate().all(|(index, &number)| {
             let binding = match names.iter().find(|name| name.index == index) {
-                Some(typed) => choice.bindings.iter().find(|(name, _)| *name == typed.text),
+                Some(typed) => choice
+                    .bindings
+                    .iter()
+                    .find(|(name, _)| is_same_name(name, &typed.text)),
                 None => choice.bindings.get(index),
             };
             binding.is_some_and(|(_, value)| *value == Datum::Number(number))
@@ -110,7 +143,7 @@ impl<'t> MoveText<'t> {
 /// The name of a move at the start of `text`, and what follows it. The `a` of `a=5` is none.
 fn split_name(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start();
-    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_');
+    let end = text.find(|c| !is_in_name(c));
     let (word, rest) = text.split_at(end.unwrap_or(text.len()));
     let is_name = word.starts_with(|c: char| !c.is_numeric());
     let names_number = rest.trim_start().starts_with('=');
@@ -134,7 +167,7 @@ fn check_name(solution: &Solution, notation: PartNotation, name: &str) -> Result
         (Some(game), PartNotation::Piles) => game.program().plays.as_slice(),
         (None, _) => &[],
     };
-    if lines.iter().any(|line| line.name == name) {
+    if lines.iter().any(|line| is_same_name(&line.name, name)) {
         return Ok(());
     }
     let known = lines.iter().map(|line| line.name.as_str());

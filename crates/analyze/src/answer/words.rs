@@ -13,6 +13,10 @@ const SAFE_DIGITS: usize = i64::MAX.ilog10() as usize;
 const LONGEST_GROUPED: usize = "-9,223,372,036,854,775,807".len();
 /// What DOS ends a text file with.
 const END_OF_FILE: u8 = 0x1a;
+/// The no-break, thin, figure, punctuation and hair spaces.
+const GROUPING_SPACES: [char; 7] = [
+    '\u{a0}', '\u{202f}', '\u{2006}', '\u{2007}', '\u{2008}', '\u{2009}', '\u{200a}',
+];
 /// How far the full-width forms of East Asian keyboards are from their ASCII characters.
 const FULL_WIDTH_OFFSET: u32 = '\u{ff01}' as u32 - '!' as u32;
 
@@ -26,6 +30,18 @@ pub struct Words {
     pub(super) parts: Vec<Range<usize>>,
     /// Numbers that were written as `1,234`, outside brackets or beside others.
     pub(super) doubtful: Vec<Range<usize>>,
+    pub(super) empty_cells: EmptyCells,
+}
+
+/// Where commas or semicolons, outside brackets, have nothing between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum EmptyCells {
+    #[default]
+    None,
+    /// As in `3,5,`, which is how a spreadsheet fills up a short row.
+    AtTheEnd,
+    /// As in `,5` or `3,,5`; or the line has nothing but empty cells.
+    InPlaceOfANumber,
 }
 
 /// The `a` of `a=5`.
@@ -52,6 +68,21 @@ impl Words {
         Ok(&self.numbers)
     }
 
+    /// Those of the last line.
+    pub fn numbers(&self) -> &[i64] {
+        &self.numbers
+    }
+
+    /// Whether a line holds nothing but spaces.
+    pub(super) fn is_blank(&mut self, line: &[u8]) -> bool {
+        self.split(line).is_ok() && self.parts.is_empty() && self.empty_cells == EmptyCells::None
+    }
+
+    /// Whether the last line had an empty cell before a number, or in place of all.
+    pub fn lacks_a_number(&self) -> bool {
+        self.empty_cells == EmptyCells::InPlaceOfANumber
+    }
+
     /// Whether these numbers are all of one part.
     pub(super) fn is_whole_part(&self, run: &Range<usize>) -> bool {
         let ends = |range: &Range<usize>| (range.start, range.end);
@@ -65,6 +96,7 @@ impl Words {
         self.names.clear();
         self.parts.clear();
         self.doubtful.clear();
+        self.empty_cells = EmptyCells::None;
         if self.split_usual(line) {
             return Ok(());
         }
@@ -108,8 +140,7 @@ impl Words {
         if line.is_ascii() {
             return LineSplitter::new(self, line).run();
         }
-        let text = String::from_utf8_lossy(line);
-        let text: String = text.chars().map(as_ascii).collect();
+        let text = with_ascii_marks(&String::from_utf8_lossy(line));
         LineSplitter::new(self, text.as_bytes()).run()
     }
 }
@@ -125,6 +156,10 @@ struct LineSplitter<'a> {
     part_has_brackets: bool,
     /// The last word of the part in hand.
     previous_word: &'a [u8],
+    /// Whether nothing has come since the last comma or semicolon, or since the start.
+    cell_is_empty: bool,
+    /// Whether the line has had a comma, a semicolon or a quote.
+    has_cells: bool,
 }
 
 impl<'a> LineSplitter<'a> {
@@ -136,6 +171,8 @@ impl<'a> LineSplitter<'a> {
             part_start: 0,
             part_has_brackets: false,
             previous_word: &[],
+            cell_is_empty: true,
+            has_cells: false,
         }
     }
 
@@ -168,6 +205,7 @@ impl<'a> LineSplitter<'a> {
             self.words.numbers.push(number(word, self.previous_word)?);
         }
         self.previous_word = word;
+        self.fill_cell();
         Ok(start + word.len())
     }
 
@@ -176,6 +214,7 @@ impl<'a> LineSplitter<'a> {
             _ if opens_bracket(mark) => {
                 self.open_brackets += 1;
                 self.part_has_brackets = true;
+                self.fill_cell();
             }
             _ if closes_bracket(mark) => {
                 if self.open_brackets == 0 {
@@ -185,9 +224,26 @@ impl<'a> LineSplitter<'a> {
             }
             b'=' if !self.follows_name() => return Err(Box::new(Misspelling::EqualsWithoutName)),
             b'+' => self.end_part()?,
+            b',' | b';' if self.open_brackets == 0 => self.end_cell(),
+            b'"' => self.has_cells = true,
             _ => {}
         }
         Ok(())
+    }
+
+    fn fill_cell(&mut self) {
+        self.cell_is_empty = false;
+        if self.words.empty_cells == EmptyCells::AtTheEnd {
+            self.words.empty_cells = EmptyCells::InPlaceOfANumber;
+        }
+    }
+
+    fn end_cell(&mut self) {
+        if self.cell_is_empty && self.words.empty_cells == EmptyCells::None {
+            self.words.empty_cells = EmptyCells::AtTheEnd;
+        }
+        self.cell_is_empty = true;
+        self.has_cells = true;
     }
 
     /// Whether a name is waiting for its number.
@@ -222,8 +278,12 @@ impl<'a> LineSplitter<'a> {
         }
         let is_line_blank = self.words.parts.is_empty() && self.is_part_blank();
         if is_line_blank {
+            if self.has_cells {
+                self.words.empty_cells = EmptyCells::InPlaceOfANumber;
+            }
             return Ok(());
         }
+        self.end_cell();
         self.end_part()
     }
 
@@ -280,18 +340,24 @@ fn could_lead_thousands(word: &[u8]) -> bool {
 
 /// The number that a word spells. `previous` is the word before it.
 fn number(word: &[u8], previous: &[u8]) -> Result<i64, Box<Misspelling>> {
-    let digits = word.strip_prefix(b"-").unwrap_or(word);
-    let is_digits = |group: &[u8]| !group.is_empty() && group.iter().all(u8::is_ascii_digit);
+    let (digits, radix) = match word.strip_prefix(b"-").unwrap_or(word) {
+        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
+        [b'0', b'o' | b'O', digits @ ..] => (digits, 8),
+        [b'0', b'b' | b'B', digits @ ..] => (digits, 2),
+        digits => (digits, 10),
+    };
+    let is_digit = |&byte: &u8| char::from(byte).is_digit(radix);
+    let is_digits = |group: &[u8]| !group.is_empty() && group.iter().all(is_digit);
     if !digits.split(|&byte| byte == b'_').all(is_digits) {
         return Err(Box::new(Misspelling::NotANumber(Excerpt::new(word))));
     }
-    if matches!(word, [b'0', _, _]) && could_lead_thousands(previous) {
+    if radix == 10 && matches!(word, [b'0', _, _]) && could_lead_thousands(previous) {
         return Err(Box::new(Misspelling::GroupOfThousands {
             before: Excerpt::new(previous),
             group: Excerpt::new(word),
         }));
     }
-    let number = magnitude(digits).and_then(|magnitude| {
+    let number = magnitude(digits, radix).and_then(|magnitude| {
         if word.starts_with(b"-") {
             0i64.checked_sub_unsigned(magnitude)
         } else {
@@ -302,11 +368,15 @@ fn number(word: &[u8], previous: &[u8]) -> Result<i64, Box<Misspelling>> {
 }
 
 /// The number that digits and underscores spell, unless it overflows.
-fn magnitude(digits: &[u8]) -> Option<u64> {
+fn magnitude(digits: &[u8], radix: u32) -> Option<u64> {
     let mut number = 0u64;
-    for digit in digits.iter().filter(|&&byte| byte != b'_') {
-        let digit = u64::from(digit - b'0');
-        number = number.checked_mul(10)?.checked_add(digit)?;
+    for digit in digits
+        .iter()
+        .filter_map(|&byte| char::from(byte).to_digit(radix))
+    {
+        number = number
+            .checked_mul(radix.into())?
+            .checked_add(digit.into())?;
     }
     Some(number)
 }
@@ -326,13 +396,29 @@ fn closes_bracket(byte: u8) -> bool {
     matches!(byte, b')' | b']' | b'}')
 }
 
+/// The text with the digits and marks of ASCII. Between two digits, a space that typesetters group
+/// thousands with is a comma, so that it is doubted as one.
+fn with_ascii_marks(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let is_digit = |at: usize| {
+        characters
+            .get(at)
+            .is_some_and(|&c| as_ascii(c).is_ascii_digit())
+    };
+    let plain = |(at, &c): (usize, &char)| {
+        let may_group =
+            GROUPING_SPACES.contains(&c) && is_digit(at.wrapping_sub(1)) && is_digit(at + 1);
+        if may_group { ',' } else { as_ascii(c) }
+    };
+    characters.iter().enumerate().map(plain).collect()
+}
+
 /// The ASCII character that another keyboard or a word processor stands this one in for.
 fn as_ascii(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - FULL_WIDTH_OFFSET) as u8),
         '\u{2212}' => '-',
-        // Thin spaces are what typesetters group thousands with.
-        '\u{2009}' | '\u{202f}' | '\u{3001}' => ',',
+        '\u{3001}' => ',',
         // These end a line, so they must not join two positions into one.
         '\u{85}' | '\u{2028}' | '\u{2029}' => c,
         '\u{feff}' => ' ',

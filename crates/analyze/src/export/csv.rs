@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use pilebase::Value;
 use pilebase::position::Positions;
 use pilebase::value::Valuation;
-use pilebase_rules::text::printable;
+use pilebase_rules::text::{is_in_name, printable};
 
 use super::Error;
 use crate::Solution;
@@ -35,11 +35,20 @@ fn column_names(positions: Positions, valuation: Valuation) -> Vec<String> {
             .collect(),
         Positions::Bags(_) => vec!["piles".to_string()],
     };
-    names.push("outcome".into());
+    push_distinct(&mut names, "outcome");
     if valuation.has_number() {
-        names.push(valuation.name().into());
+        push_distinct(&mut names, valuation.name());
     }
     names
+}
+
+/// An axis keeps its name, so a value's column gives way.
+fn push_distinct(names: &mut Vec<String>, name: &str) {
+    let mut name = name.to_string();
+    while names.contains(&name) {
+        name.push('_');
+    }
+    names.push(name);
 }
 
 fn write_position(positions: Positions, position: &[i64], out: &mut impl Write) -> io::Result<()> {
@@ -76,8 +85,8 @@ fn write_value(valuation: Valuation, value: Value, out: &mut impl Write) -> io::
 
 /// A field that a spreadsheet reads as text. Only a game defined in Rust has names that need this.
 fn text_field(name: &str) -> String {
-    let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_plain =
+        name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(is_in_name);
     if is_plain {
         return name.into();
     }

@@ -2,12 +2,14 @@
 
 mod bfile;
 mod c;
+mod counted;
 mod csv;
 mod error;
 mod npy;
 
 pub use bfile::{BfileTerms, bfile};
-pub use c::{CName, InvalidCName, c};
+pub use c::{CLayouts, CName, InvalidCName, c};
+pub use counted::Counted;
 pub use csv::csv;
 pub use error::Error;
 pub use npy::npy;

@@ -2,9 +2,9 @@
 
 use std::io::{self, Read, Write};
 
+use pilebase::Value;
 use pilebase::position::Numbering;
 use pilebase::value::Valuation;
-use pilebase::{Table, Value};
 
 use super::{ENDLESS, Error, OUTSIDE, outcome_number};
 use crate::Solution;
@@ -25,7 +25,7 @@ enum ArrayElement {
 /// axis.
 pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
     let valuation = solution.valuation();
-    let element = ArrayElement::of(solution.table());
+    let element = ArrayElement::of(solution);
     write_header(solution.numbering(), element, out)?;
 
     let mut written = 0;
@@ -67,10 +67,10 @@ fn write_header(
 }
 
 impl ArrayElement {
-    fn of(table: &Table) -> ArrayElement {
-        let width = table.cells().geometry.width;
+    fn of(solution: &Solution) -> ArrayElement {
+        let width = solution.cell_width();
         let size = |bits: u8| usize::from(bits.div_ceil(8).next_power_of_two());
-        match table.valuation() {
+        match solution.valuation() {
             Valuation::Outcome => ArrayElement::Outcome,
             // A sign takes one bit more.
             Valuation::Grundy => ArrayElement::Grundy {

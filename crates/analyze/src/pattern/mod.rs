@@ -117,7 +117,7 @@ fn adds_to(known: &Finding, candidate: &Candidate) -> bool {
 /// The finding that follows from a proved period of the table's values.
 fn prove(solution: &Solution, topic: &Topic, period: Period) -> Result<Finding, Error> {
     // Only a table of one axis has a period.
-    let axis = &solution.table().axes()[0];
+    let axis = &solution.axes()[0];
     let start = period.preperiod().abs_diff(axis.low());
     let mut values = Vec::new();
     for cell in 0..start + period.length() {

@@ -106,7 +106,7 @@ impl Variables {
 }
 
 fn hides_grundy(solution: &Solution) -> bool {
-    let axes = solution.table().axes();
+    let axes = solution.axes();
     let is_valid = |text| Formula::new(text, solution.game(), &[]).is_ok();
     axes.iter().any(|axis| axis.name() == "grundy") || is_valid("grundy") || is_valid("len(grundy)")
 }

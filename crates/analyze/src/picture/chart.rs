@@ -223,7 +223,7 @@ fn caption(solution: &Solution, crop: &Crop) -> String {
         Valuation::Grundy => "Grundy values",
         Valuation::Remoteness => "Remoteness",
     });
-    if solution.table().is_misere() {
+    if solution.is_misere() {
         caption += " in misère play";
     }
     if !crop.conditions.is_empty() {

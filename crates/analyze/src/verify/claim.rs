@@ -1,4 +1,4 @@
-//! Checking that exactly the losing positions satisfy a user's expression.
+//! Checking a user's expression against a table's values.
 
 use pilebase::{Outcome, Value};
 
@@ -8,7 +8,16 @@ use crate::{Error, Solution};
 /// The check stops after this many counterexamples.
 const MAX_COUNTEREXAMPLES: usize = 5;
 
-/// A position that is lost although the claim is false there, or the reverse.
+/// Which positions a claim says that its expression is true of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TrueOf {
+    /// The losing ones, and no others.
+    Losses,
+    /// All of them.
+    All,
+}
+
+/// A position at which the expression is not as claimed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counterexample {
     /// Its number, if the claim is about openings.
@@ -33,13 +42,17 @@ pub fn claim(
     solution: &Solution,
     selection: &mut Selection,
     claim: &mut Expression,
+    true_of: TrueOf,
 ) -> Result<Verdict, Error> {
     let mut verdict = Verdict::default();
     selection.each(solution, |item| {
         verdict.checked += 1;
-        let is_claimed = claim.evaluate(item)? != 0;
-        let is_lost = item.value.outcome() == Outcome::Lose;
-        if is_claimed != is_lost {
+        let is_true = claim.evaluate(item)? != 0;
+        let should_be_true = match true_of {
+            TrueOf::Losses => item.value.outcome() == Outcome::Lose,
+            TrueOf::All => true,
+        };
+        if is_true != should_be_true {
             verdict.counterexamples.push(Counterexample {
                 opening: item.opening,
                 position: item.position.to_vec(),

@@ -8,7 +8,7 @@ mod error;
 mod parallel;
 mod values;
 
-pub use claim::{Counterexample, Verdict, claim};
+pub use claim::{Counterexample, TrueOf, Verdict, claim};
 pub use error::{Discrepancy, Error};
 pub use parallel::Crew;
 pub use values::{against_moves, checksums, period, same_values};

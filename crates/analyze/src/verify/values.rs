@@ -10,17 +10,17 @@ use pilebase_rules::interpreter::Walker;
 use super::{Crew, Discrepancy, Error};
 use crate::Solution;
 
-const BYTES_IN_A_STEP: u64 = 256 * BLOCK as u64;
+const BYTES_IN_A_STEP: u64 = 16 * BLOCK as u64;
 const CELLS_IN_A_STEP: u64 = 1 << 12;
 
 /// Checks every byte against its checksum.
-pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), pilebase::Error> {
-    solution.table().advise_sequential();
+pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), crate::Error> {
+    let store = &solution.store;
     crew.run(
-        solution.table().head().body as u64,
+        store.head().body as u64,
         BYTES_IN_A_STEP,
-        || solution.checked().guard(),
-        |guard, bytes| guard(bytes.start as usize, (bytes.end - bytes.start) as usize),
+        Vec::new,
+        |buffer, bytes| store.check(bytes.start as usize..bytes.end as usize, buffer),
     )
 }
 
@@ -96,7 +96,7 @@ impl<'s> CellChecker<'s> {
 /// Checks the values and the period against a table that was solved afresh from the same rules.
 pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
     let game = solution.game().ok_or(Error::NoRules)?;
-    if solution.table().as_bytes() == fresh.table().as_bytes() {
+    if has_same_bytes(solution, fresh.table()?.as_bytes())? {
         return Ok(());
     }
     if let Some(cell) = first_difference(solution, fresh)? {
@@ -117,6 +117,22 @@ pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+fn has_same_bytes(solution: &Solution, file: &[u8]) -> Result<bool, crate::Error> {
+    if solution.bytes() != file.len() as u64 {
+        return Ok(false);
+    }
+    let body = &file[..solution.store.head().body];
+    for (start, theirs) in (0..).step_by(BLOCK).zip(body.chunks(BLOCK)) {
+        if !solution
+            .store
+            .scan(start..start + theirs.len(), |own| own == theirs)?
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The first cell of a position whose value differs between two tables of one game.
@@ -147,7 +163,7 @@ pub fn period(solution: &Solution) -> Result<Option<Period>, Error> {
         let heap = position[0];
         // Lookups fold only heaps past the table. This holds those inside it to the same claim.
         let first = period.fold(heap);
-        if solution.checked().value(&[first])? != value {
+        if solution.value(&[first])? != value {
             discrepancy = Some(Discrepancy::BrokenPeriod {
                 period,
                 heap,

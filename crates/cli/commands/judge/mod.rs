@@ -2,12 +2,13 @@
 
 mod cases;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
 use pilebase::Outcome;
 use pilebase::games::{Fibonacci, Merge};
-use pilebase_analyze::answer::{Adviser, Misread, Position, Words};
+use pilebase_analyze::answer::{Adviser, Misread, Misspelling, Position, Words};
 use pilebase_analyze::{Error, Solution};
 
 use self::cases::CaseReader;
@@ -34,7 +35,7 @@ pub struct Args {
     file: Option<PathBuf>,
     /// Answer from this table of the problem's game [default: the built-in one]
     #[arg(long)]
-    table: Option<String>,
+    table: Option<OsString>,
     #[command(flatten)]
     options: GameOptions,
 }
@@ -53,9 +54,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
         ContestProblem::Candy => "fibonacci",
     };
     let lines = InputLines::open(args.file.as_deref())?;
-    let solution = source::solution(args.table.as_deref().unwrap_or(game), &args.options)?;
-    // The typed fronts trust the bytes.
-    solution.table().verify()?;
+    let solution = source::solution(
+        args.table.as_deref().unwrap_or(game.as_ref()),
+        &args.options,
+    )?;
     let mut contest = Contest {
         lines,
         solution: &solution,
@@ -111,10 +113,14 @@ impl Contest<'_> {
 }
 
 fn candy(contest: &mut Contest, out: &mut Out) -> Result<(), Failure> {
-    let fibonacci = Fibonacci::new(contest.solution.table())?;
+    let fibonacci = Fibonacci::new(contest.solution.table()?)?;
     let mut words = Words::default();
-    while let Some(numbers) = contest.next_numbers(&mut words, out)? {
-        for &candies in numbers {
+    while contest.next_numbers(&mut words, out)?.is_some() {
+        // No count shows that a case is missing, and the later answers would slip.
+        if words.lacks_a_number() {
+            return Err(contest.lines.fault(Misspelling::EmptyCell));
+        }
+        for &candies in words.numbers() {
             if candies < 1 {
                 return Err(contest.lines.fault(format!(
                     "there cannot be {candies} candies; the game starts with at least 1"
@@ -133,7 +139,7 @@ fn candy(contest: &mut Contest, out: &mut Out) -> Result<(), Failure> {
 /// From the first case whose piles do not fill one line, answers are held back until the whole
 /// input has proved consistent. [`CaseReader`] says why.
 fn hdu4111(contest: &mut Contest, out: &mut Out) -> Result<(), Failure> {
-    let merge = Merge::new(contest.solution.table())?;
+    let merge = Merge::new(contest.solution.table()?)?;
     let mut words = Words::default();
     let mut cases = CaseReader::default();
     let mut answers = Vec::new();

@@ -40,8 +40,8 @@ pub(crate) enum Unsupported {
     TooLarge,
     #[error("the rules sort, index or name a list that depends on the position")]
     ListInMemory,
-    #[error("a target's length depends on the position")]
-    TargetLength,
+    #[error("a target is a computed list, and not written as `[a, b]`")]
+    ComputedTarget,
 }
 
 pub(crate) fn allowed(options: &Options) -> Result<(), Unsupported> {

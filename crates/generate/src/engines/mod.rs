@@ -27,10 +27,21 @@ use crate::plan::Plan;
 use crate::progress::Monitor;
 use crate::write::Sink;
 
+/// Roughly the nanoseconds of one loop step, in the interpreter and in compiled code.
+const INTERPRETED_STEP: f64 = 20.0;
+const COMPILED_STEP: f64 = 2.0;
+
 /// An engine that is ready for one game: its code is compiled, and nothing large is allocated.
 pub(crate) trait Strategy {
     /// What [`solve`](Strategy::solve) will do and why nothing faster, in lines for people.
     fn explain(&self) -> Vec<String>;
+
+    /// The bytes that solving is sure to hold at once.
+    fn least_memory(&self) -> u64;
+
+    /// The time to solve, to within a factor of ten or so, if the interpreter takes about `steps`
+    /// loop steps for a position. It is infinite if the engine would refuse.
+    fn nanoseconds(&self, steps: f64) -> f64;
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error>;
 }

@@ -10,6 +10,9 @@ use pilebase_rules::interpreter::{Walker, describe_bag};
 use pilebase_rules::ir::Span;
 use pilebase_rules::{Error, Game};
 
+/// The bags solved to check a `reduce` line whenever a table is made: a few milliseconds' work.
+pub const REDUCTION_BUDGET: usize = 1000;
+
 /// Loop steps allowed for each bag of the budget.
 const STEPS_PER_BAG: u64 = 2000;
 
@@ -20,6 +23,25 @@ pub struct Evidence {
     pub bags: u64,
     /// They are all the bags of up to this many stones that reduce into the table.
     pub stones: u64,
+}
+
+impl Evidence {
+    /// A warning, if a bag has a larger pile or more piles than any that was compared.
+    pub fn doubt(self, piles: &[i64]) -> Option<String> {
+        let largest = piles.iter().copied().max()?;
+        let stones = self.stones;
+        let unlike = if largest as u64 > stones {
+            format!("a pile of {largest}")
+        } else if piles.len() as u64 > stones {
+            format!("{} piles", piles.len())
+        } else {
+            return None;
+        };
+        Some(format!(
+            "`reduce` was checked only on bags of up to {stones} stones, so for {unlike} the answer \
+             rests on that line alone"
+        ))
+    }
 }
 
 impl fmt::Display for Evidence {

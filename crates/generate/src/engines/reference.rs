@@ -9,8 +9,8 @@ use pilebase::{Outcome, Value};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Target, Walker};
 
-use super::{Solved, Strategy};
-use crate::memory::{self, Buffer};
+use super::{INTERPRETED_STEP, Solved, Strategy};
+use crate::memory::Buffer;
 use crate::progress::Monitor;
 use crate::{Error, RulesError};
 
@@ -29,9 +29,16 @@ impl Strategy for Reference<'_> {
         vec!["engine: reference, as asked".into()]
     }
 
+    fn least_memory(&self) -> u64 {
+        BYTES_PER_CELL * self.game.numbering().cells()
+    }
+
+    fn nanoseconds(&self, steps: f64) -> f64 {
+        self.game.numbering().cells() as f64 * steps * INTERPRETED_STEP
+    }
+
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
         let (game, cells) = (self.game, self.game.numbering().cells());
-        memory::require(BYTES_PER_CELL * cells)?;
         let mut solver = PlainSolver {
             game,
             monitor,

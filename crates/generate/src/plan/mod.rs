@@ -18,7 +18,7 @@ use pilebase_logic::Premise;
 use pilebase_rules::Game;
 
 use crate::options::{Engine, Options};
-use heaps::Heaps;
+use heaps::{Heaps, HeapsCovered};
 use obstacle::Obstacle;
 use rows::RowPlan;
 use study::Study;
@@ -86,7 +86,7 @@ pub(crate) fn plan<'g>(game: &'g Game, options: &Options) -> Plan<'g> {
 
 fn plan_sums<'g>(game: &Game, grid: &Grid) -> Plan<'g> {
     let study = Study::new(game, grid, Premise::WhereNeeded);
-    match heaps::recognise(&study, grid, grid.axes()[0].high()) {
+    match heaps::recognise(game, &study, grid, HeapsCovered::Table) {
         Some(heaps) => Plan::Splitting(heaps),
         None => Obstacle::Sums.into(),
     }
@@ -165,7 +165,8 @@ pub(crate) fn endless_heaps(game: &Game) -> Option<Heaps> {
     if !can_repeat(game) || game.program().moves_depend_on_bounds {
         return None;
     }
-    heaps::recognise(&Study::new(game, grid, Premise::Unbounded), grid, i64::MAX)
+    let study = Study::new(game, grid, Premise::Unbounded);
+    heaps::recognise(game, &study, grid, HeapsCovered::Endless)
 }
 
 fn can_repeat(game: &Game) -> bool {

@@ -2,13 +2,15 @@
 //! or because the table is small enough to look at every position.
 
 mod slips;
+mod turns;
 mod usage;
 
 use pilebase_rules::Game;
-use pilebase_rules::interpreter::{Move, Walker};
+use pilebase_rules::interpreter::Walker;
 use pilebase_rules::ir::{End, Rule};
 
 use crate::RulesError;
+pub use turns::turn_axis;
 use usage::Usage;
 
 /// The most positions, and loop steps, spent looking for one that has no move.
@@ -26,15 +28,16 @@ pub fn warnings(game: &Game) -> Vec<RulesError> {
     }
     // A line that does nothing is the plainer account of a slip in it.
     if found.is_empty() {
-        return slips::slips(game);
+        found = slips::slips(game);
     }
+    found.extend(turn_axis(game));
     found
 }
 
 fn never_decides(game: &Game, end: &End) -> RulesError {
     let message = format!("this `{} if` line never decides a position", end.outcome);
     let help = "a target below an axis is not a move, and the first end line that holds counts; \
-                widen the axis, or remove the line";
+                if the line should matter in this table, widen the axis to where it holds";
     game.error(Some(end.span), message, help)
 }
 
@@ -71,14 +74,5 @@ fn is_never_stuck(game: &Game) -> bool {
 
 /// Whether a position has no move although the game is not over.
 fn is_stuck(walker: &mut Walker, position: &[i64]) -> Result<bool, RulesError> {
-    if walker.ending(position)?.is_some() {
-        return Ok(false);
-    }
-    let mut has_move = false;
-    let stop_at_first = |_: &Move| {
-        has_move = true;
-        false
-    };
-    walker.moves(position, stop_at_first)?;
-    Ok(!has_move)
+    Ok(walker.ending(position)?.is_none() && walker.is_over(position)?)
 }

@@ -1,6 +1,7 @@
 //! Rules that are valid but seldom meant, found by trying the first positions of the table.
 
-use pilebase::position::{Coordinates, Limit, Positions, Side};
+use pilebase::Outcome;
+use pilebase::position::{Axis, Coordinates, Positions, Side};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Move, Walker};
 use pilebase_rules::ir::{Expr, Rule, Span};
@@ -22,7 +23,7 @@ pub(super) fn slips(game: &Game) -> Vec<RulesError> {
 }
 
 fn xor_power(game: &Game, span: Span) -> RulesError {
-    let help = "write `**` for a power";
+    let help = "write `**` for a power, or put spaces around a `^` that is meant";
     game.error(Some(span), "`^` is XOR, not a power", help)
 }
 
@@ -87,8 +88,7 @@ fn overshoots(
     let Ok(Some(outcome)) = walker.ending(play.target) else {
         return None;
     };
-    // The line must hold because of the coordinates that are below, not of the others.
-    if walker.ending(&held_back(coordinates, position, play.target)) != Ok(None) {
+    if !ends_for_being_low(walker, coordinates, position, play.target, outcome) {
         return None;
     }
     let game = walker.game();
@@ -98,19 +98,37 @@ fn overshoots(
         game.describe(position),
         game.describe(play.target)
     );
-    let help = "a target below an axis is never a move; to allow it, write `max(0, ...)` in the \
-                target, or else guard it with `if`";
+    let mut lows = coordinates.axes().iter().map(Axis::low).zip(play.target);
+    let (low, _) = lows.find(|&(low, &coordinate)| coordinate < low)?;
+    let help = format!(
+        "a target below an axis is never a move; to allow it, write `max({low}, ...)` in the \
+         target, or else guard it with `if`"
+    );
     Some(game.error(Some(play.rule.span), message, help))
 }
 
-/// The target, with each coordinate that is below its axis left as in the position.
-fn held_back(coordinates: &Coordinates, position: &[i64], target: &[i64]) -> Vec<i64> {
-    let mut held = target.to_vec();
-    for limit in coordinates.limits() {
-        match limit {
-            Limit::Low { axis, low } if target[axis] < low => held[axis] = position[axis],
-            Limit::Low { .. } | Limit::High { .. } | Limit::Where(_) => {}
+/// Whether the end line holds because the target is so low, and not by accident. It must also hold
+/// at the ends of the axes, or the advice would change the game.
+fn ends_for_being_low(
+    walker: &mut Walker,
+    coordinates: &Coordinates,
+    position: &[i64],
+    target: &[i64],
+    outcome: Outcome,
+) -> bool {
+    let mut held_back = target.to_vec();
+    let mut ended = vec![target.to_vec()];
+    for (axis, low) in coordinates.axes().iter().map(Axis::low).enumerate() {
+        if target[axis] < low {
+            held_back[axis] = position[axis];
+            ended[0][axis] = low;
+            let mut lower_still = target.to_vec();
+            lower_still[axis] = target[axis].saturating_sub(1);
+            ended.push(lower_still);
         }
     }
-    held
+    walker.ending(&held_back) == Ok(None)
+        && ended
+            .iter()
+            .all(|own| walker.ending(own) == Ok(Some(outcome)))
 }

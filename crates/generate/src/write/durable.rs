@@ -7,7 +7,9 @@ use std::path::Path;
 /// The bytes that are free beside a file, where the system tells.
 #[cfg(any(unix, windows))]
 pub(super) fn free_space(path: &Path) -> Option<u64> {
-    fs4::available_space(path).ok()
+    let disk = fs4::statvfs(path).ok()?;
+    // A disk in memory, or one behind a network, may report every size as 0.
+    (disk.total_space() > 0).then(|| disk.available_space())
 }
 
 #[cfg(not(any(unix, windows)))]
@@ -15,30 +17,31 @@ pub(super) fn free_space(_: &Path) -> Option<u64> {
     None
 }
 
-/// Waits until a file is on the disk.
+/// Waits until a file is on the disk, unless the file system has no way to ask for that.
 pub(super) fn sync(file: &File) -> io::Result<()> {
-    match file.sync_all() {
+    let synced = match file.sync_all() {
         // There `sync_all` is `F_FULLFSYNC`, which network shares lack. They do have `fsync`.
         #[cfg(target_vendor = "apple")]
-        Err(error) if is_unsupported(&error) => Ok(rustix::fs::fsync(file)?),
+        Err(error) if is_unsupported(&error) => rustix::fs::fsync(file).map_err(io::Error::from),
         result => result,
-    }
+    };
+    synced.or_else(|error| {
+        if is_unsupported(&error) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
-/// Waits until a folder's names are on the disk, unless the system has no way to ask for that.
+/// The same for a folder's names.
 pub(super) fn sync_folder(path: &Path) -> io::Result<()> {
-    let Ok(folder) = File::open(path) else {
-        return Ok(());
-    };
-    match sync(&folder) {
-        Err(error) if is_unsupported(&error) => Ok(()),
-        result => result,
-    }
+    File::open(path).map_or(Ok(()), |folder| sync(&folder))
 }
 
 /// Whether the file system lacks a call, as against having failed at it.
 fn is_unsupported(error: &io::Error) -> bool {
-    #[cfg(target_vendor = "apple")]
+    #[cfg(unix)]
     {
         use rustix::io::Errno;
         if let Some(Errno::NOTSUP | Errno::NOTTY) = Errno::from_io_error(error) {

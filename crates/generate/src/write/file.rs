@@ -3,12 +3,13 @@
 use std::mem;
 
 use crc32fast::Hasher;
+use pilebase::Layout;
 use pilebase::format::BLOCK;
 use pilebase::format::head::{self, ALIGNMENT, Tag};
 use pilebase::format::header::{Geometry, Header};
 
 use super::packer::{Consumer, LONG_BATCH};
-use super::{Description, Output};
+use super::{Description, Output, Written};
 use crate::Error;
 
 /// What the layout decides of a file.
@@ -24,6 +25,8 @@ pub(super) struct Contents<'a> {
 pub(super) struct FileWriter<'a> {
     output: &'a mut dyn Output,
     written: u64,
+    /// That of the header, once it is written.
+    layout: Layout,
     /// The checksum of the block that is being written, and those of the blocks before it.
     checksum: Hasher,
     checksums: Vec<u8>,
@@ -34,6 +37,7 @@ impl<'a> FileWriter<'a> {
         FileWriter {
             output,
             written: 0,
+            layout: Layout::Dense,
             checksum: Hasher::new(),
             checksums: Vec::new(),
         }
@@ -41,6 +45,7 @@ impl<'a> FileWriter<'a> {
 
     /// Writes everything before the data section.
     pub fn start(&mut self, table: &Description, contents: Contents) -> Result<(), Error> {
+        self.layout = contents.geometry.layout;
         let header = Header {
             numbering: table.numbering.clone(),
             valuation: table.valuation,
@@ -73,13 +78,17 @@ impl<'a> FileWriter<'a> {
     }
 
     /// Ends the data with its spare word, and writes the checksums.
-    pub fn finish(mut self) -> Result<(), Error> {
+    pub fn finish(mut self) -> Result<Written, Error> {
         self.words(&[0])?;
         if !self.written.is_multiple_of(BLOCK as u64) {
             self.end_block();
         }
         self.output.append(&self.checksums)?;
-        self.output.finish()
+        self.output.finish()?;
+        Ok(Written {
+            bytes: self.written + self.checksums.len() as u64,
+            layout: self.layout,
+        })
     }
 
     /// Writes bytes, and then zeros up to where a section may start.

@@ -11,7 +11,7 @@ use super::blocks::{self, Blocks, Tiers};
 use super::file::{Contents, FileWriter};
 use super::packer::Packer;
 use super::padding::{PaddedRow, Unpadder};
-use super::{Description, Output, WriteOptions};
+use super::{Description, Output, WriteOptions, Written};
 use crate::Error;
 
 /// Without a choice of layout, compact must be this many times smaller.
@@ -104,7 +104,7 @@ impl<'a> LayoutWriter<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Result<(), Error> {
+    pub fn finish(mut self) -> Result<Written, Error> {
         let budget = self.budget();
         let file = &mut self.file;
         match self.course {

@@ -8,10 +8,11 @@
 //! | [`relay`] | Batches go to a second thread, once that is worth it. |
 //! | [`layout`], [`blocks`] | The dense or the compact layout is chosen and built. |
 //! | [`file`] | The head, the sections and the checksums go to an [`Output`]. |
-//! | [`atomic`] | An output that is a file appears whole or not at all. |
+//! | [`atomic`], [`destination`] | An output that is a file appears whole or not at all, and destroys no other. |
 
 pub(crate) mod atomic;
 mod blocks;
+mod destination;
 mod direct;
 mod durable;
 mod file;
@@ -19,6 +20,7 @@ mod layout;
 mod packer;
 mod padding;
 mod relay;
+pub(crate) mod unfinished;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -36,7 +38,7 @@ use relay::Relay;
 /// Below this many bits, a second thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 1 << 25;
 /// The codes that [`push_codes`] packs at a time.
-const CODES_AT_ONCE: usize = 1 << 14;
+pub(crate) const CODES_AT_ONCE: usize = 1 << 14;
 
 /// Where a file's bytes go.
 pub(crate) trait Output: Send {
@@ -85,16 +87,23 @@ pub(crate) struct WriteOptions {
     pub simd: Simd,
 }
 
+/// A finished file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Written {
+    pub bytes: u64,
+    pub layout: Layout,
+}
+
 /// Takes the next so many bits of the table, from the start of some words.
 pub(crate) type Sink<'a> = dyn FnMut(&[u64], usize) -> Result<(), Error> + Send + 'a;
 
-/// Writes the table whose bits `produce` gives to its sink.
+/// Writes the table whose bits `produce` gives to its sink, and says what became of it.
 pub(crate) fn write(
     table: &Description,
     options: WriteOptions,
     output: &mut dyn Output,
     produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
-) -> Result<(), Error> {
+) -> Result<Written, Error> {
     let bits = table.numbering.cells() * u64::from(table.width);
     let may_use_thread = options.threads > 1 && bits >= WORTH_A_THREAD;
 

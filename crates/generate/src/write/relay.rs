@@ -37,7 +37,10 @@ impl<'scope, 'env, 'table> Relay<'scope, 'env, 'table> {
             && let Some(scope) = scope
             && lock(writer).is_busy()
         {
-            *self = Relay::SecondThread(WriterThread::start(scope, writer));
+            *self = match WriterThread::start(scope, writer) {
+                Some(thread) => Relay::SecondThread(thread),
+                None => Relay::new(writer, None),
+            };
         }
     }
 
@@ -79,7 +82,10 @@ pub(super) struct WriterThread<'scope> {
 }
 
 impl<'scope> WriterThread<'scope> {
-    fn start(scope: &'scope Scope<'scope, '_>, writer: &'scope Mutex<LayoutWriter>) -> Self {
+    fn start(
+        scope: &'scope Scope<'scope, '_>,
+        writer: &'scope Mutex<LayoutWriter>,
+    ) -> Option<Self> {
         let (queue, batches) = mpsc::sync_channel::<Vec<u64>>(QUEUE);
         let (give_back, spares) = mpsc::channel();
         let thread = threads::spawn(scope, move || {
@@ -90,12 +96,12 @@ impl<'scope> WriterThread<'scope> {
                 let _ = give_back.send(batch);
             }
             Ok(())
-        });
-        WriterThread {
+        })?;
+        Some(WriterThread {
             queue,
             spares,
             thread,
-        }
+        })
     }
 
     fn push(&self, batch: Vec<u64>) -> Result<Vec<u64>, Error> {

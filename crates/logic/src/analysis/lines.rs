@@ -1,12 +1,15 @@
 //! Running whole lines of the rules on unknown coordinates.
 
 use pilebase::position::Coordinates;
-use pilebase_rules::ir::{End, Expr, Part, Rule};
+use pilebase_rules::ir::{Clause, End, Expr, Rule};
 use pilebase_rules::linear::Linear;
 
 use super::Premise;
 use crate::symbolic::{Executor, Paths, map_values};
 use crate::{Case, Construct, Goal, Path, Unreadable};
+
+/// The longest list whose items are followed one by one into the parts of a sum.
+const MAX_PARTS: usize = 8;
 
 /// Turns the lines of one game into cases.
 #[derive(Clone, Copy)]
@@ -69,9 +72,10 @@ impl Translator<'_> {
         })?;
         let mut targets = map_values(legal, |()| Vec::new());
         for part in &rule.parts {
-            for coordinate in coordinates_of(part)? {
-                targets = append(executor, targets, coordinate)?;
-            }
+            let Expr::List(coordinates) = &part.position else {
+                return Err(Construct::ComputedTarget.into());
+            };
+            targets = append_parts(executor, targets, &part.clauses, coordinates)?;
         }
         executor.then(targets, |executor, path, target| {
             self.land(executor, path, &target)
@@ -79,22 +83,68 @@ impl Translator<'_> {
     }
 }
 
-fn coordinates_of(part: &Part) -> Result<&[Expr], Construct> {
-    if !part.clauses.is_empty() {
-        return Err(Construct::ComputedSum);
+/// The coordinates of a target's parts so far, end to end, on each path.
+type Targets = Vec<(Path, Vec<Linear>)>;
+
+/// Adds a part for each way of satisfying the clauses, whose loops must be over written lists.
+fn append_parts(
+    executor: &mut Executor,
+    mut targets: Targets,
+    clauses: &[Clause],
+    coordinates: &[Expr],
+) -> Paths<Vec<Linear>> {
+    let [clause, rest @ ..] = clauses else {
+        for coordinate in coordinates {
+            targets = append(executor, targets, coordinate)?;
+        }
+        return Ok(targets);
+    };
+    let (slot, items) = match clause {
+        Clause::If(condition) => {
+            return append_parts_if(executor, targets, condition, rest, coordinates);
+        }
+        Clause::Let(slot, value) => (*slot, vec![value.clone()]),
+        Clause::For(slot, Expr::List(items)) if items.len() <= MAX_PARTS => (*slot, items.clone()),
+        Clause::For(slot, Expr::Constant(list)) if list.items().len() <= MAX_PARTS => (
+            *slot,
+            list.items().iter().cloned().map(Expr::Constant).collect(),
+        ),
+        Clause::For(..) => return Err(Construct::ComputedSum.into()),
+    };
+    for item in items {
+        let binding = [Clause::Let(slot, item)];
+        let bound = executor.then(targets, |executor, path, before| {
+            Ok(map_values(executor.clauses(&binding, path)?, |()| {
+                before.clone()
+            }))
+        })?;
+        targets = append_parts(executor, bound, rest, coordinates)?;
     }
-    match &part.position {
-        Expr::List(coordinates) => Ok(coordinates),
-        _ => Err(Construct::ComputedTarget),
-    }
+    Ok(targets)
+}
+
+fn append_parts_if(
+    executor: &mut Executor,
+    targets: Targets,
+    condition: &Expr,
+    rest: &[Clause],
+    coordinates: &[Expr],
+) -> Paths<Vec<Linear>> {
+    executor.then(targets, |executor, path, before| {
+        let branches = executor.condition(condition, path)?;
+        executor.then(branches, |executor, path, holds| {
+            let unchanged = vec![(path, before.clone())];
+            if holds {
+                append_parts(executor, unchanged, rest, coordinates)
+            } else {
+                Ok(unchanged)
+            }
+        })
+    })
 }
 
 /// Adds one more coordinate to each target.
-fn append(
-    executor: &mut Executor,
-    targets: Vec<(Path, Vec<Linear>)>,
-    coordinate: &Expr,
-) -> Paths<Vec<Linear>> {
+fn append(executor: &mut Executor, targets: Targets, coordinate: &Expr) -> Paths<Vec<Linear>> {
     executor.then(targets, |executor, path, before| {
         let values = executor.number(coordinate, path)?;
         Ok(map_values(values, |last| [&before[..], &[last]].concat()))

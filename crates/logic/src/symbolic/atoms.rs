@@ -64,6 +64,7 @@ pub(super) fn estimate(
         Atom::Unary(Unary::IsPrime | Unary::Not, _) => Estimate::within(Interval::new(0, 1)),
         Atom::Unary(Unary::Isqrt, a) => square_root(operand(a), result),
         Atom::Unary(Unary::Popcount, a) => popcount(operand(a), result),
+        Atom::Unary(Unary::BitLength, a) => bit_length(operand(a), result),
         // These two are linear on each side of 0, and never become atoms.
         Atom::Unary(Unary::Negate | Unary::Abs, _) => Estimate::within(Interval::ANY),
         Atom::Binary(op, a, b) => binary(*op, operand(a), operand(b), result),
@@ -105,6 +106,12 @@ fn popcount(a: Operand, result: &Linear) -> Estimate {
     Estimate::within(Interval::new(least, i64::MAX.count_ones().into()))
         .with_facts([a.value - result])
         .requiring(a.low >= 0, Doubt::Domain)
+}
+
+fn bit_length(a: Operand, result: &Linear) -> Estimate {
+    let length = |natural: i128| i128::from(i128::BITS - natural.leading_zeros());
+    Estimate::within(Interval::new(length(a.low.max(0)), length(a.magnitude())))
+        .with_facts((a.low >= 0).then(|| a.value - result))
 }
 
 /// A factor's distance from one of its bounds has a known sign, and so has the product of two
@@ -260,7 +267,12 @@ mod tests {
         use Op::*;
         let (a, b) = (Linear::var(0), Linear::var(1));
         let mut atoms = vec![Atom::Binary(Multiply, a.clone(), a.clone())];
-        for op in [Unary::Isqrt, Unary::Popcount, Unary::IsPrime] {
+        for op in [
+            Unary::Isqrt,
+            Unary::Popcount,
+            Unary::BitLength,
+            Unary::IsPrime,
+        ] {
             atoms.push(Atom::Unary(op, a.clone()));
         }
         for op in [

@@ -15,7 +15,7 @@ class RulesError(Error, ValueError):
 
 
 class TableError(Error):
-    """The file is damaged, is no table, or needs a newer pilebase."""
+    """The file is damaged or has changed, is no table, or needs a newer pilebase."""
 
 
 class PositionError(Error, LookupError):
@@ -27,7 +27,7 @@ class UnsupportedError(Error):
 
 
 class RulesWarning(UserWarning):
-    """A line of the rules silently does nothing."""
+    """A line of the rules is likely a slip, or an answer rests on more than was checked."""
 
 
 class IncompleteWarning(UserWarning):

@@ -204,10 +204,10 @@ class Table:
 
 
 def open(path: str | PathLike[str]) -> Table:
-    """Maps a table file, in a time that does not depend on its size.
+    """Opens a table file, in a time that does not depend on its size.
 
-    Each block is checked against its checksum when a lookup first touches it. While the table is open,
-    its file may be replaced by a rename, as `generate` does, but must not be written to or truncated.
+    Each block is read and checked when a lookup first touches it. If the file is written to while the table
+    is open, a lookup gives the old answer or raises `TableError`. Replacing it by a rename disturbs nothing.
     """
     return Table(_native.open(path))
 

@@ -7,12 +7,11 @@ use super::head::Head;
 use super::header::{Geometry, Layout};
 use crate::Error;
 
-pub(crate) const BAD_INDEX: Error = Error::Damaged { part: "index" };
+/// The error for an index that leads out of its section.
+pub const BAD_INDEX: Error = Error::Damaged { part: "index" };
 
 /// The bytes of the one load that reads a cell.
-const LOAD_BYTES: usize = 8;
-/// A piece has at most 2^`PIECE_SHIFT` cells.
-const PIECE_SHIFT: u8 = 24;
+pub const LOAD_BYTES: usize = 8;
 
 /// Approves the bytes of the file at an offset and of a length, before they are used.
 pub trait Guard: Fn(usize, usize) -> Result<(), Error> {}
@@ -55,76 +54,61 @@ impl<'a> Cells<'a> {
     /// Where in the data section a cell is stored, counted in cells.
     #[inline(always)]
     pub fn place(&self, cell: u64, guard: &impl Guard) -> Result<u64, Error> {
-        if self.geometry.layout == Layout::Dense {
-            return Ok(cell);
-        }
-        // From the top down, a cell's number is: which node, which leaf of it, which cell of that.
-        let leaf_shift = self.geometry.leaf_shift;
-        let node_shift = self.geometry.node_shift;
-        let leaf = cell >> leaf_shift;
-        let stored_node = entry(self.top, &self.head.top, leaf >> node_shift, guard)?;
-        let slot = (stored_node << node_shift) | low_bits(leaf, node_shift);
-        let stored_leaf = entry(self.nodes, &self.head.nodes, slot, guard)?;
-        Ok((stored_leaf << leaf_shift) | low_bits(cell, leaf_shift))
+        self.geometry.place(
+            cell,
+            #[inline(always)]
+            |at| entry(self.top, &self.head.top, at, guard),
+            #[inline(always)]
+            |at| entry(self.nodes, &self.head.nodes, at, guard),
+        )
     }
 
     /// The code in a cell.
     #[inline(always)]
     pub fn code(&self, cell: u64, guard: &impl Guard) -> Result<u32, Error> {
-        let bit = self.first_bit(cell, guard)?;
-        let bytes = self.bytes(bit / 8, LOAD_BYTES, guard)?;
-        let word = bytes
-            .first_chunk()
-            .map_or(0, |word| u64::from_le_bytes(*word));
-        Ok(low_bits(word >> (bit % 8), self.geometry.width) as u32)
+        let bit = self.geometry.first_bit(self.place(cell, guard)?);
+        let Ok(at) = usize::try_from(bit / 8) else {
+            return Err(BAD_INDEX);
+        };
+        let Some(bytes) = self.data.get(at..).and_then(<[u8]>::first_chunk) else {
+            return Err(BAD_INDEX);
+        };
+        guard(self.head.data.start + at, LOAD_BYTES)?;
+        Ok(self.geometry.code(*bytes, bit))
     }
+}
 
-    /// Hands over `count` cells from `cell` on, in pieces. A piece is its bytes, the bit in
-    /// the first of them at which it starts, and its number of cells. Any cell of a piece
-    /// can be read with an eight-byte load.
-    pub fn pieces(
+impl Geometry {
+    /// Where in the data section a cell is stored, counted in cells. `top` and `nodes` give the
+    /// entries of the index.
+    #[inline(always)]
+    pub fn place<E>(
         &self,
-        mut cell: u64,
-        mut count: u64,
-        guard: &impl Guard,
-        mut visit: impl FnMut(&'a [u8], u32, u64),
-    ) -> Result<(), Error> {
-        // A piece is in one place, so it stays within a leaf.
-        let longest: u64 = match self.geometry.layout {
-            Layout::Dense => 1 << PIECE_SHIFT,
-            Layout::Compact => 1 << self.geometry.leaf_shift.min(PIECE_SHIFT),
-        };
-        while count > 0 {
-            let length = count.min(longest - cell % longest);
-            let bit = self.first_bit(cell, guard)?;
-            let last_cell_bit = bit % 8 + (length - 1) * u64::from(self.geometry.width);
-            let span = (last_cell_bit / 8) as usize + LOAD_BYTES;
-            visit(self.bytes(bit / 8, span, guard)?, (bit % 8) as u32, length);
-            cell += length;
-            count -= length;
+        cell: u64,
+        top: impl FnOnce(u64) -> Result<u64, E>,
+        nodes: impl FnOnce(u64) -> Result<u64, E>,
+    ) -> Result<u64, E> {
+        if self.layout == Layout::Dense {
+            return Ok(cell);
         }
-        Ok(())
+        // From the top down, a cell's number is: which node, which leaf of it, which cell of that.
+        let leaf = cell >> self.leaf_shift;
+        let stored_node = top(leaf >> self.node_shift)?;
+        let stored_leaf =
+            nodes((stored_node << self.node_shift) | low_bits(leaf, self.node_shift))?;
+        Ok((stored_leaf << self.leaf_shift) | low_bits(cell, self.leaf_shift))
     }
 
-    /// Where in the data section a cell starts. A damaged index may make this wrap.
+    /// The bit of the data section at which a place starts. A damaged index may make this wrap.
     #[inline(always)]
-    fn first_bit(&self, cell: u64, guard: &impl Guard) -> Result<u64, Error> {
-        let place = self.place(cell, guard)?;
-        Ok(place.wrapping_mul(self.geometry.width.into()))
+    pub fn first_bit(&self, place: u64) -> u64 {
+        place.wrapping_mul(self.width.into())
     }
 
-    /// Bytes of the data section, once the guard has approved them.
+    /// The code that starts at a bit, from the bytes that start with that bit's.
     #[inline(always)]
-    fn bytes(&self, at: u64, length: usize, guard: &impl Guard) -> Result<&'a [u8], Error> {
-        let Ok(at) = usize::try_from(at) else {
-            return Err(BAD_INDEX);
-        };
-        let end = at.checked_add(length);
-        let Some(bytes) = end.and_then(|end| self.data.get(at..end)) else {
-            return Err(BAD_INDEX);
-        };
-        guard(self.head.data.start + at, length)?;
-        Ok(bytes)
+    pub fn code(&self, bytes: [u8; LOAD_BYTES], bit: u64) -> u32 {
+        low_bits(u64::from_le_bytes(bytes) >> (bit % 8), self.width) as u32
     }
 }
 

@@ -7,6 +7,7 @@ use core::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::head;
+use crate::Error;
 use crate::ValueKind;
 use crate::position::{Axis, BagBounds, BagRanks, Constraint, Coordinates, Grid, Numbering};
 use crate::value::Valuation;
@@ -148,6 +149,23 @@ fn config() -> impl Config {
 }
 
 impl Header {
+    /// The cell of some coordinates, as the file counts cells.
+    #[inline]
+    pub fn locate(&self, position: &[i64]) -> Result<u64, Error> {
+        match &self.numbering {
+            Numbering::Grid(grid) => grid.locate(position, self.geometry.row_stride),
+            Numbering::Ranks(_) => Err(Error::WrongShape { bags: true }),
+        }
+    }
+
+    /// The cell of a bag, whose piles come in any order.
+    pub fn locate_bag(&self, piles: &[i64]) -> Result<u64, Error> {
+        match &self.numbering {
+            Numbering::Ranks(ranks) => ranks.locate(piles),
+            Numbering::Grid(_) => Err(Error::WrongShape { bags: false }),
+        }
+    }
+
     pub(super) fn encode(&self) -> Vec<u8> {
         let wire = WireHeader {
             positions: WirePositions::of(&self.numbering),

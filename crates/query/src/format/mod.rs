@@ -5,11 +5,12 @@
 pub mod cells;
 pub mod head;
 pub mod header;
+pub mod sections;
 #[cfg(feature = "std")]
 mod start;
 
 #[cfg(feature = "std")]
-pub use start::FileStart;
+pub use {crate::file::open as open_file, start::FileStart};
 
 /// The format version that this release writes.
 pub const VERSION: u32 = 1;
@@ -18,6 +19,6 @@ pub const VERSION: u32 = 1;
 pub const BLOCK: usize = 1 << 14;
 
 /// The bytes of a checksum.
-pub(crate) const CHECKSUM_BYTES: usize = 4;
+pub const CHECKSUM_BYTES: usize = 4;
 /// The bytes of an entry in the index of a compact table.
-pub(crate) const INDEX_ENTRY_BYTES: usize = 4;
+pub const INDEX_ENTRY_BYTES: usize = 4;

@@ -2,7 +2,7 @@
 
 use crate::{Error, Outcome, Table, View};
 
-const RULES: &str = "
+pub(super) const RULES: &str = "
 play take with p -> [p - 1]
 play merge with p, q -> [p + q]
 reduce -> [count(p for p in piles if p == 1), max(0, sum(p + 1 for p in piles if p > 1) - 1)]

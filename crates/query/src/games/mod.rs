@@ -9,6 +9,12 @@ mod merge;
 pub use fibonacci::Fibonacci;
 pub use merge::{Merge, MergeMove};
 
+/// Whether these are the rules of merge, whatever their comments and parameters.
+#[doc(hidden)]
+pub fn is_merge(rules: &str) -> bool {
+    essence(rules).eq(essence(merge::RULES))
+}
+
 use crate::{Error, Table, View};
 
 /// A won position must have a move to a lost one.

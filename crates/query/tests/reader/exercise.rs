@@ -38,12 +38,6 @@ pub fn exercise(bytes: &[u8]) -> bool {
     for cell in [0, 1, 63, 64, 513, last / 3, last / 2, last] {
         look_around(&checked, cell.min(last));
     }
-    let _ = table.cells().pieces(
-        0,
-        numbering.row_length().min(1 << 12),
-        &checked.guard(),
-        |_, _, _| {},
-    );
     if let Ok(Some(period)) = table.period() {
         assert!(period.fold(i64::MAX) <= table.axes()[0].high());
         look_up(&checked, &[period.fold(i64::MAX)]);

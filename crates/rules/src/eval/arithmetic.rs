@@ -17,6 +17,7 @@ impl Unary {
             Unary::Isqrt | Unary::Popcount if a < 0 => Err(Undefined::NegativeArgument),
             Unary::Isqrt => Ok(a.isqrt()),
             Unary::Popcount => Ok(a.count_ones().into()),
+            Unary::BitLength => Ok((u64::BITS - a.unsigned_abs().leading_zeros()).into()),
             Unary::IsPrime => Ok(is_prime(a).into()),
         }
     }

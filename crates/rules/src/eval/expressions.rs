@@ -1,7 +1,11 @@
 //! The value of an expression, as a number or as a list in memory.
 
-use super::{EvalFault, Flow, Machine};
+use super::{EvalFault, Flow, Machine, primes};
 use crate::ir::{Datum, Expr, Op, Unary};
+
+/// Above this, `is_prime` and `gcd` take far longer than a loop step.
+const LARGE: i64 = u32::MAX as i64;
+const STEPS_OF_LARGE_GCD: u64 = 16;
 
 impl Machine {
     /// The value of an expression that gives a number. The commonest two take no call.
@@ -39,14 +43,32 @@ impl Machine {
 
     #[inline(always)]
     fn unary(&mut self, op: Unary, a: i64) -> Flow<i64> {
+        if op == Unary::IsPrime && a > LARGE {
+            return self.test_large_prime(a);
+        }
         op.apply(a)
             .or_else(|why| self.fail(EvalFault::Unary { op, a, why }))
     }
 
     #[inline(always)]
     pub(super) fn binary(&mut self, op: Op, a: i64, b: i64) -> Flow<i64> {
+        if op == Op::Gcd && a.unsigned_abs().min(b.unsigned_abs()) > LARGE as u64 {
+            self.spend_on_call(STEPS_OF_LARGE_GCD)?;
+        }
         op.apply(a, b)
             .or_else(|why| self.fail(EvalFault::Binary { op, a, b, why }))
+    }
+
+    #[inline(never)]
+    fn test_large_prime(&mut self, n: i64) -> Flow<i64> {
+        let is_prime = primes::is_prime(n);
+        self.spend_on_call(primes::steps_of_test(n, is_prime))?;
+        Ok(is_prime.into())
+    }
+
+    #[inline(never)]
+    fn spend_on_call(&mut self, steps: u64) -> Flow {
+        self.spend(if self.weighs_work { steps } else { 0 })
     }
 
     /// The value of any expression.

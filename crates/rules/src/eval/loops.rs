@@ -47,13 +47,14 @@ impl Machine {
                 let mut items = self.start_sequence(*sequence, base, n)?;
                 items.try_for_each(|item| step(self, Datum::Number(item)))
             }
+            // The loops inside these two pay for the items.
             Expr::Comprehension(item, clauses) => self.clauses(clauses, &mut |machine| {
                 let item = machine.item(item)?;
-                step(machine, item)
+                visit(machine, item)
             }),
             Expr::If(parts) => {
                 let branch = self.choose(parts)?;
-                self.each(branch, &mut step)
+                self.each(branch, &mut visit)
             }
             _ => {
                 let list = self.datum(list)?;
@@ -86,15 +87,7 @@ impl Machine {
             return Ok(());
         }
         let (first, last) = range.into_inner();
-        let distance = last.abs_diff(first);
-        if let Some(window) = self.window
-            && distance / 2 >= window as u64
-        {
-            self.is_abridged = true;
-            let mut ends = (first..first + window).chain(last - window + 1..=last);
-            return ends.try_for_each(|item| step(self, item));
-        }
-        if distance >= MAX_RANGE as u64 {
+        if last.abs_diff(first) >= MAX_RANGE as u64 {
             return self.fail(EvalFault::LongRange { first, last });
         }
         (first..=last).try_for_each(|item| step(self, item))

@@ -3,6 +3,7 @@
 //! Sequences are walked, not built, unless a list is indexed, sorted or named.
 
 mod arithmetic;
+mod bounds;
 mod expressions;
 mod fault;
 mod folds;
@@ -10,6 +11,7 @@ mod loops;
 mod primes;
 mod sequences;
 
+pub(crate) use bounds::{Bounds, Unknowns};
 pub(crate) use fault::EvalFault;
 pub use fault::Undefined;
 pub use primes::Primes;
@@ -63,10 +65,8 @@ pub(crate) struct Machine {
     pub fuel: u64,
     /// The reason for the last [`Halt::Fault`]. Before the first it means nothing.
     fault: EvalFault,
-    /// Of a range that is longer than twice this, only so many items at each end are walked.
-    pub window: Option<i64>,
-    /// Whether `window` has left items out.
-    pub is_abridged: bool,
+    /// Whether a costly call takes as many loop steps as it is worth.
+    pub weighs_work: bool,
 }
 
 impl Machine {
@@ -78,8 +78,7 @@ impl Machine {
             primes: Primes::default(),
             fuel: u64::MAX,
             fault: EvalFault::OutOfFuel,
-            window: None,
-            is_abridged: false,
+            weighs_work: true,
         }
     }
 

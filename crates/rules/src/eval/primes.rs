@@ -74,6 +74,17 @@ pub(super) fn is_prime(n: i64) -> bool {
     FIRST_PRIMES.iter().all(|&base| passes(n, base, times))
 }
 
+/// The loop steps that testing a large number was worth: one for each bit in each round.
+pub(super) fn steps_of_test(n: i64, is_prime: bool) -> u64 {
+    let n = n as u64;
+    let rounds = if is_prime {
+        FIRST_PRIMES.len() as u64
+    } else {
+        u64::from(!FIRST_PRIMES.iter().any(|&prime| n.is_multiple_of(prime)))
+    };
+    rounds * u64::from(n.ilog2())
+}
+
 /// One round of Miller-Rabin on an odd `n`. `times` multiplies modulo `n`.
 fn passes(n: u64, base: u64, times: impl Fn(u64, u64) -> u64) -> bool {
     let twos = (n - 1).trailing_zeros();

@@ -3,6 +3,7 @@
 mod meaning;
 mod messages;
 mod read;
+mod variants;
 
 pub use messages::describe_bag;
 
@@ -14,7 +15,7 @@ use pilebase::{Axis, ValueKind};
 
 use crate::ir::Program;
 use crate::limits::MAX_FILE;
-use crate::lower::{Scope, lower};
+use crate::lower::{Purpose, Scope, lower};
 use crate::{Error, Settings, text};
 
 /// The kind of value in which sums are solved.
@@ -28,6 +29,8 @@ pub struct Game {
     parameters: Vec<(String, String)>,
     numbering: Numbering,
     valuation: Valuation,
+    /// What the table would hold if no setting said.
+    own_valuation: Valuation,
     misere: bool,
     program: Program,
     /// The names of the rules, for a formula to use.
@@ -37,16 +40,23 @@ pub struct Game {
 impl Game {
     /// Checks the text of a rule file.
     pub fn new(rules: &str, settings: &Settings) -> Result<Game, Error> {
+        Game::for_purpose(rules, settings, Purpose::Solving)
+    }
+
+    fn for_purpose(rules: &str, settings: &Settings, purpose: Purpose) -> Result<Game, Error> {
         check_length(rules.len())?;
         let text = text::normalise(rules);
-        let lowered = lower(&text, settings).map_err(|error| error.locate(&text))?;
-        let asked = settings.valuation().or(lowered.valuation);
+        let lowered = lower(&text, settings, purpose).map_err(|error| error.locate(&text))?;
+        let own_valuation = lowered
+            .valuation
+            .unwrap_or(default_valuation(&lowered.program));
         let game = Game {
             text,
             file: None,
             parameters: lowered.parameters,
             numbering: lowered.numbering,
-            valuation: asked.unwrap_or(default_valuation(&lowered.program)),
+            valuation: settings.valuation().unwrap_or(own_valuation),
+            own_valuation,
             misere: settings.misere || lowered.program.misere.is_some(),
             program: lowered.program,
             scope: lowered.scope,

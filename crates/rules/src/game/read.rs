@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use pilebase::Table;
 use pilebase::format::head::MAGIC;
+use pilebase::format::header::Header;
 
 use super::{Game, check_length};
 use crate::limits::MAX_FILE;
+use crate::lower::Purpose;
+use crate::syntax::looks_like_rules;
 use crate::{Error, Settings, text};
 
 impl Game {
@@ -28,27 +30,30 @@ impl Game {
         }
     }
 
-    /// The game that a table was made from; `None` if it was defined in Rust.
+    /// Whether a file holds rules, even unfinished ones.
     #[doc(hidden)]
-    pub fn from_table<B: AsRef<[u8]>>(table: &Table<B>) -> Result<Option<Game>, Error> {
-        let unreadable = |error: pilebase::Error| Error::new(error.to_string());
-        let Some(rules) = table.rules().map_err(unreadable)? else {
-            return Ok(None);
-        };
-        let stored = table.parameters().map_err(unreadable)?;
+    pub fn is_rule_file(path: &Path) -> bool {
+        read_rules(path).is_ok_and(|rules| looks_like_rules(&text::normalise(&rules)))
+    }
+
+    /// The game of the rules and parameters that a table carries under this header.
+    #[doc(hidden)]
+    pub fn stored(
+        header: &Header,
+        rules: &str,
+        parameters: &[(String, String)],
+    ) -> Result<Game, Error> {
         let settings = Settings {
-            parameters: stored
-                .map(|(name, value)| (name.into(), value.into()))
-                .collect(),
-            misere: table.is_misere(),
-            kind: Some(table.valuation().kind()),
+            parameters: parameters.to_vec(),
+            misere: header.misere,
+            kind: Some(header.valuation.kind()),
         };
-        let game = Game::new(rules, &settings)?;
-        if game.numbering() != table.numbering() || game.is_misere() != table.is_misere() {
+        let game = Game::for_purpose(rules, &settings, Purpose::Stored)?;
+        if *game.numbering() != header.numbering || game.is_misere() != header.misere {
             let message = "the table's header does not match the rules that it carries";
             return Err(Error::new(message).with_help("regenerate it with `pilebase generate`"));
         }
-        Ok(Some(game))
+        Ok(game)
     }
 }
 
@@ -63,9 +68,17 @@ fn read_rules(path: &Path) -> Result<String, Error> {
         .and_then(|file| file.take(most).read_to_end(&mut bytes))
         .map_err(|error| Error::new(format!("cannot read the rules: {error}")))?;
     if bytes.starts_with(&MAGIC) {
-        let message = "this is a table, not a rule file";
-        return Err(Error::new(message).with_help("name the rule file (*.game)"));
+        return Err(not_rules_but_table(path));
     }
     check_length(bytes.len())?;
     text::decode(&bytes)
+}
+
+fn not_rules_but_table(path: &Path) -> Error {
+    if path.is_file() {
+        return Error::new("this is a table, not a rule file")
+            .with_help("name the rule file (*.game)");
+    }
+    Error::new("this is a table on a pipe, and a table must be a regular file")
+        .with_help("save it as a file, and name that")
 }

@@ -14,6 +14,19 @@ impl Walker<'_> {
         self.referee.ending(position)
     }
 
+    /// Whether an end line holds, or there is no move.
+    pub fn is_over(&mut self, position: &[i64]) -> Result<bool, Error> {
+        if self.ending(position)?.is_some() {
+            return Ok(true);
+        }
+        let mut has_move = false;
+        self.moves(position, |_| {
+            has_move = true;
+            false
+        })?;
+        Ok(!has_move)
+    }
+
     /// Which end line is the first that holds.
     #[inline]
     pub fn end_line(&mut self, position: &[i64]) -> Result<Option<usize>, Error> {

@@ -11,11 +11,13 @@ mod formula;
 mod moves;
 mod openings;
 mod plays;
+mod sieve;
 mod targets;
 
 pub use evaluator::ExprEvaluator;
 pub use formula::Formula;
 pub use moves::Move;
+pub use sieve::{Abridgement, Argument, Sieve};
 pub use targets::Target;
 
 pub use crate::game::describe_bag;
@@ -74,14 +76,19 @@ impl<'g> Walker<'g> {
         self.mover.machine.fuel == 0 || self.referee.machine.fuel == 0
     }
 
-    /// Makes moves walk only `window` items at each end of a long range.
-    pub fn abridge_ranges(&mut self, window: u64) {
-        self.mover.machine.window = window.try_into().ok();
+    /// The loop steps that [`limit_work`](Walker::limit_work) still allows the moves.
+    pub fn steps_left(&self) -> u64 {
+        self.mover.machine.fuel
     }
 
-    /// Whether [`abridge_ranges`](Walker::abridge_ranges) has left any items out.
+    /// Makes moves pass over the parts of long ranges that hold none which the sieve wants.
+    pub fn sift(&mut self, sieve: Sieve) {
+        self.mover.looping.sieve = Some(sieve);
+    }
+
+    /// Whether a sieve's [`Abridgement`] has left out any items that may give moves.
     pub fn is_abridged(&self) -> bool {
-        self.mover.machine.is_abridged
+        self.mover.looping.is_abridged
     }
 
     /// Makes [`moves`](Walker::moves) also visit targets below an axis, which are not moves.

@@ -2,6 +2,7 @@
 
 use pilebase::position::{Coordinates, Positions, Side};
 
+use super::sieve::Looping;
 use super::{Walker, failure};
 use crate::eval::{Flow, Halt, Machine, go_on_if};
 use crate::ir::{Datum, Expr, Part, Rule};
@@ -94,6 +95,7 @@ pub(super) struct Mover<'g> {
     pub untouched: Vec<i64>,
     /// Whether a target below an axis is visited like a move.
     pub keeps_below: bool,
+    pub looping: Looping,
 }
 
 impl<'g> Mover<'g> {
@@ -104,6 +106,7 @@ impl<'g> Mover<'g> {
             target: Vec::new(),
             untouched: Vec::new(),
             keeps_below: false,
+            looping: Looping::default(),
         }
     }
 
@@ -146,21 +149,26 @@ impl<'g> Mover<'g> {
         visit: &mut impl FnMut(&Move) -> bool,
     ) -> Flow {
         let axes = coordinates.axes().len();
-        self.machine.clauses(&rule.clauses, &mut |machine| {
-            let part_count = write_target(machine, rule, axes, &mut self.target)?;
-            let found = Move {
-                rule,
-                line,
-                target: &self.target,
-                part_count,
-                part_length: axes,
-                machine,
-            };
-            if found.is_below(coordinates) && !self.keeps_below {
-                return Ok(());
-            }
-            go_on_if(visit(&found))
-        })
+        self.looping.run(
+            &mut self.machine,
+            rule,
+            Some(coordinates.axes()),
+            &mut |machine| {
+                let part_count = write_target(machine, rule, axes, &mut self.target)?;
+                let found = Move {
+                    rule,
+                    line,
+                    target: &self.target,
+                    part_count,
+                    part_length: axes,
+                    machine,
+                };
+                if found.is_below(coordinates) && !self.keeps_below {
+                    return Ok(());
+                }
+                go_on_if(visit(&found))
+            },
+        )
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 use super::{Walker, failure};
 use crate::Error;
-use crate::eval::{Flow, Halt, Machine, go_on_if, was_cut_short};
+use crate::eval::{Bounds, Flow, Halt, Machine, go_on_if, was_cut_short};
 use crate::ir::{Expr, Opening};
 
 impl Walker<'_> {
@@ -42,6 +42,23 @@ impl Walker<'_> {
         match walk {
             Ok(()) | Err(Halt::Enough) => Ok(()),
             Err(Halt::Fault) => Err(self.opening_failure(opening)),
+        }
+    }
+
+    /// Whether a number is above those of all openings.
+    pub fn is_past_openings(&mut self, n: i64) -> bool {
+        let Some(opening) = &self.game.program().opening else {
+            return false;
+        };
+        let machine = &mut self.mover.machine;
+        match machine.bounds_of_items(&opening.numbers, &Vec::new()) {
+            Some(Bounds::ANY) => {
+                let walk =
+                    machine.each(&opening.numbers, &mut |_, item| go_on_if(item.number() < n));
+                walk.is_ok()
+            }
+            Some(numbers) => numbers.high < n,
+            None => true,
         }
     }
 

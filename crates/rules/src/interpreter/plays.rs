@@ -76,7 +76,7 @@ impl Mover<'_> {
     ) -> Flow {
         let bag = &mut self.target;
         let mut put_down = |machine: &mut Machine, untouched: &[i64]| {
-            machine.clauses(&rule.clauses, &mut |machine| {
+            self.looping.run(machine, rule, None, &mut |machine| {
                 bag.clear();
                 bag.extend_from_slice(untouched);
                 machine.append(&rule.parts[0].position, bag)?;

@@ -59,6 +59,40 @@ impl Expr {
     pub fn binary(op: Op, left: Expr, right: Expr) -> Expr {
         Expr::Binary(op, left.into(), right.into())
     }
+
+    /// How many expressions it is made of, with itself. A constant list is one.
+    pub fn terms(&self) -> usize {
+        let mut terms = 0;
+        self.has_term(&mut |_| {
+            terms += 1;
+            false
+        });
+        terms
+    }
+
+    /// Whether `test` holds of this expression, or of any inside it.
+    pub fn has_term(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
+        if test(self) {
+            return true;
+        }
+        match self {
+            Expr::Constant(_) | Expr::Variable(_) | Expr::ListVariable(_) | Expr::Piles => false,
+            Expr::Unary(_, a) | Expr::Fold(_, a) | Expr::Sorted(a) => a.has_term(test),
+            Expr::Binary(_, a, b)
+            | Expr::And(a, b)
+            | Expr::Or(a, b)
+            | Expr::Index(a, b)
+            | Expr::Sequence(_, a, b)
+            | Expr::Range {
+                low: a, high: b, ..
+            } => a.has_term(test) || b.has_term(test),
+            Expr::If(parts) => parts.iter().any(|part| part.has_term(test)),
+            Expr::List(items) => items.iter().any(|item| item.has_term(test)),
+            Expr::Comprehension(item, clauses) => {
+                clauses.iter().any(|clause| clause.expr().has_term(test)) || item.has_term(test)
+            }
+        }
+    }
 }
 
 /// One step of a move or a comprehension. It governs all the steps after it.
@@ -70,6 +104,15 @@ pub enum Clause {
     Let(Slot, Expr),
     /// Goes on only if the condition is true.
     If(Expr),
+}
+
+impl Clause {
+    /// Its list, its value or its condition.
+    pub fn expr(&self) -> &Expr {
+        match self {
+            Clause::For(_, expr) | Clause::Let(_, expr) | Clause::If(expr) => expr,
+        }
+    }
 }
 
 /// A function from a sequence to a number.

@@ -134,6 +134,8 @@ pub enum Unary {
     Isqrt,
     /// The number of ones in binary.
     Popcount,
+    /// The number of digits in binary, without the sign. That of 0 is 0.
+    BitLength,
     /// 1 for a prime, and 0 for any other.
     IsPrime,
 }
@@ -148,6 +150,7 @@ impl Unary {
             Unary::Abs => Function("abs"),
             Unary::Isqrt => Function("isqrt"),
             Unary::Popcount => Function("popcount"),
+            Unary::BitLength => Function("bit_length"),
             Unary::IsPrime => Function("is_prime"),
         }
     }

@@ -26,6 +26,10 @@ pub struct Program {
     /// Whether a parameter that bounds an axis also appears in a move or an end line, so that
     /// a larger table would be of another game.
     pub moves_depend_on_bounds: bool,
+    /// The parameters that decide which positions and openings there are, if only through defaults.
+    pub parameters_in_extent: Vec<String>,
+    /// The parameters that moves, plays or end lines read, if only through defaults.
+    pub parameters_in_play: Vec<String>,
 }
 
 impl Program {

@@ -5,28 +5,52 @@ use crate::Error;
 use crate::error::Span;
 use crate::eval::{EvalFault, Machine};
 use crate::ir::{Datum, Expr};
-use crate::limits::MAX_CONSTANT_WORK;
+use crate::limits::{MAX_CONSTANT_WORK, MAX_PARAMETER_ITEMS};
 use crate::syntax::ast::Node;
 
 /// Loop steps spent on constants that could also be worked out where they are used.
 const FOLDING_WORK: u64 = 1 << 22;
 
-/// A machine for constants, and the loop steps that a file has left for them.
+/// Loop steps for rules that are read many times over, to find settings.
+const GLANCE_WORK: u64 = 1 << 14;
+/// A loop step counts once more for every so many terms of its expression.
+const TERMS_PER_STEP: usize = 64;
+
+/// How much work the constants of a file may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Allowance {
+    Usual,
+    /// Costly calls and long expressions count as one step. Tables exist whose rules need that.
+    Lenient,
+    /// Next to none.
+    Glance,
+}
+
+/// A machine for constants, and what a file has left for them.
 #[derive(Clone, Debug)]
 pub(super) struct Calculator {
     machine: Machine,
-    /// For those that only save time later.
+    /// Loop steps for those that only save time later.
     folding_fuel: u64,
-    /// For those that must be known now: parameters and bounds.
+    /// Loop steps for those that must be known now: parameters and bounds.
     constant_fuel: u64,
+    /// Items that parameters may still hold.
+    items_left: usize,
 }
 
 impl Calculator {
-    pub fn new() -> Calculator {
+    pub fn new(allowance: Allowance) -> Calculator {
+        let (folding_fuel, constant_fuel) = match allowance {
+            Allowance::Usual | Allowance::Lenient => (FOLDING_WORK, MAX_CONSTANT_WORK),
+            Allowance::Glance => (GLANCE_WORK, GLANCE_WORK),
+        };
+        let mut machine = Machine::new(0);
+        machine.weighs_work = allowance != Allowance::Lenient;
         Calculator {
-            machine: Machine::new(0),
-            folding_fuel: FOLDING_WORK,
-            constant_fuel: MAX_CONSTANT_WORK,
+            machine,
+            folding_fuel,
+            constant_fuel,
+            items_left: MAX_PARAMETER_ITEMS,
         }
     }
 
@@ -34,16 +58,11 @@ impl Calculator {
     /// items, so it may take far longer than building the value did.
     pub fn pay_for_items(&mut self, value: &Datum) -> bool {
         let items = value.items();
-        let Some(left) = self.constant_fuel.checked_sub(items.len() as u64) else {
+        let Some(left) = self.items_left.checked_sub(items.len()) else {
             return false;
         };
-        self.constant_fuel = left;
-        for item in items {
-            if !self.pay_for_items(item) {
-                return false;
-            }
-        }
-        true
+        self.items_left = left;
+        items.iter().all(|item| self.pay_for_items(item))
     }
 }
 
@@ -76,9 +95,7 @@ impl Scope {
             constant_fuel,
             ..
         } = &mut self.calculator;
-        run(machine, slots, constant_fuel, expr).map_err(|fault| {
-            Error::at(span, fault.to_string()).with_help("check the parameters that it uses")
-        })
+        run(machine, slots, constant_fuel, expr).map_err(|fault| failure(fault, span))
     }
 
     /// The value of a number that may depend on parameters alone.
@@ -97,10 +114,33 @@ fn run(
     expr: &Expr,
 ) -> Result<Datum, EvalFault> {
     machine.grow(slots);
-    machine.fuel = *fuel;
+    let weight = if machine.weighs_work { weight(expr) } else { 1 };
+    machine.fuel = *fuel / weight;
     let value = machine.datum(expr);
-    *fuel = machine.fuel;
+    *fuel = machine.fuel * weight;
     value.map_err(|_| machine.fault())
+}
+
+/// How many steps one step of a loop in this expression counts as.
+fn weight(expr: &Expr) -> u64 {
+    let mut heaviest = 0;
+    expr.has_term(&mut |term| {
+        if let Expr::Comprehension(..) = term {
+            heaviest = heaviest.max(term.terms() / TERMS_PER_STEP);
+        }
+        false
+    });
+    1 + heaviest as u64
+}
+
+fn failure(fault: EvalFault, span: Span) -> Error {
+    let EvalFault::OutOfFuel = fault else {
+        return Error::at(span, fault.to_string()).with_help("check the parameters that it uses");
+    };
+    let message = format!("{fault}: parameters and bounds may take {MAX_CONSTANT_WORK} loop steps");
+    let help = "sieving, `divisors`, and `is_prime` and `gcd` of large numbers count as many steps; \
+                write the result, or move a list that no bound needs into a `let`";
+    Error::at(span, message).with_help(help).for_want_of_steps()
 }
 
 /// The value of a list whose items are all constants.

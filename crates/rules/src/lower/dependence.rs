@@ -1,4 +1,4 @@
-//! Whether the parameters that size a table also change its game.
+//! Which parameters size a table, and which change its game.
 
 use std::collections::BTreeSet;
 
@@ -12,6 +12,10 @@ pub(super) struct ParameterUses {
     pub in_bounds: ParameterSet,
     /// What `move` lines and end lines read.
     pub in_moves: ParameterSet,
+    /// What `where`, `piles` and `opening` lines read.
+    pub in_other_bounds: ParameterSet,
+    /// What `play` lines read.
+    pub in_plays: ParameterSet,
     /// Each parameter, in the order of the rules, and what its default reads.
     pub in_defaults: Vec<(usize, ParameterSet)>,
 }
@@ -22,6 +26,16 @@ impl ParameterUses {
         let bounds = self.with_sources(&self.in_bounds);
         let moves = self.with_sources(&self.in_moves);
         !bounds.is_disjoint(&moves)
+    }
+
+    /// Those that decide which positions and openings there are.
+    pub fn in_extent(&self) -> ParameterSet {
+        self.with_sources(&(&self.in_bounds | &self.in_other_bounds))
+    }
+
+    /// Those that decide how the game is played.
+    pub fn in_play(&self) -> ParameterSet {
+        self.with_sources(&(&self.in_moves | &self.in_plays))
     }
 
     /// These parameters, and all that their defaults were worked out from.

@@ -85,6 +85,7 @@ impl Scope {
             Syntax::And(a, b) => number(Expr::And(self.number(a)?.into(), self.number(b)?.into())),
             Syntax::Or(a, b) => number(Expr::Or(self.number(a)?.into(), self.number(b)?.into())),
             Syntax::Compare(first, links) => number(self.comparisons(first, links)?),
+            Syntax::In(item, list) => number(self.membership(item, list)?),
             Syntax::Name(name) => self.resolve(name, node.span),
             Syntax::Call(name, arguments) => self.call(name, arguments, node.span),
             Syntax::If(parts) => self.conditional(parts),

@@ -18,10 +18,11 @@ enum Builtin {
 }
 
 /// Every function, with the arguments of an example.
-const BUILTINS: [(Builtin, &str); 20] = [
+const BUILTINS: [(Builtin, &str); 21] = [
     (Builtin::Unary(Unary::Abs), "n"),
     (Builtin::Unary(Unary::Isqrt), "n"),
     (Builtin::Unary(Unary::Popcount), "n"),
+    (Builtin::Unary(Unary::BitLength), "n"),
     (Builtin::Unary(Unary::IsPrime), "n"),
     (Builtin::Fold(Fold::With(Op::Min)), "a, b"),
     (Builtin::Fold(Fold::With(Op::Max)), "a, b"),

@@ -7,14 +7,16 @@ mod constants;
 mod dependence;
 mod expression;
 mod functions;
+mod membership;
 mod outline;
 mod parameters;
 mod positions;
 mod rule;
 mod scope;
+mod setting;
 mod statements;
 mod target;
 mod types;
 
 pub(crate) use scope::{Context, Scope};
-pub(crate) use statements::lower;
+pub(crate) use statements::{Purpose, lower};

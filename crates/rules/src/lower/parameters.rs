@@ -1,16 +1,16 @@
 //! Parameters, and the settings that replace them.
 
+use super::constants::{Allowance, Calculator};
 use super::scope::{Context, Scope};
+use super::setting::read_setting;
 use super::types::Type;
-use crate::error::{Span, suggest};
-use crate::ir::Datum;
+use crate::error::suggest;
+use crate::ir::{Datum, Expr};
+use crate::limits::MAX_PARAMETER_ITEMS;
 use crate::syntax::ast::{Identifier, Node, Statement, StatementNode};
-use crate::syntax::parse_expression;
-use crate::text::{on_one_line, printable};
+use crate::syntax::parse_file;
+use crate::text::find_name;
 use crate::{Error, Settings};
-
-/// The most characters of a setting that a message repeats.
-const QUOTED_LENGTH: usize = 60;
 
 /// Refuses a setting that names no parameter.
 pub(super) fn check_names(settings: &Settings, lines: &[StatementNode]) -> Result<(), Error> {
@@ -20,7 +20,8 @@ pub(super) fn check_names(settings: &Settings, lines: &[StatementNode]) -> Resul
             known.push(name.text.as_str());
         }
     }
-    let Some(unknown) = settings.names().find(|name| !known.contains(name)) else {
+    let is_unknown = |name: &&str| find_name(name, known.iter().copied()).is_none();
+    let Some(unknown) = settings.names().find(is_unknown) else {
         return Ok(());
     };
     let all = if known.is_empty() {
@@ -51,7 +52,8 @@ impl Scope {
         };
         if !self.calculator.pay_for_items(&value) {
             let message = format!(
-                "the parameters up to `{}` hold too many items to be stored in a table",
+                "the parameters up to `{}` hold too many items to be stored in a table, which \
+                 takes {MAX_PARAMETER_ITEMS}",
                 name.text
             );
             let help = "use `let` for a list that need not be set";
@@ -59,49 +61,27 @@ impl Scope {
         }
         Ok((value, found))
     }
-}
 
-/// Reads a value of the default's type. A list may have dropped its outer brackets.
-fn read_setting(text: &str, wanted: Type) -> Result<(Datum, Type), Error> {
-    let text = on_one_line(text);
-    if text.contains('^') {
-        let help = "write `**` for a power, as in 10**6";
-        return Err(Error::new("`^` is XOR, not a power").with_help(help));
+    /// The parameters of `text`, whose scope this is, that have the value of their default.
+    pub fn parameters_at_default(&self, text: &str) -> Vec<String> {
+        let mut scope = self.clone();
+        scope.calculator = Calculator::new(Allowance::Usual);
+        scope.admit(text);
+        let mut found = Vec::new();
+        for line in parse_file(text).unwrap_or_default() {
+            if let Statement::Param { name, default } = line.statement
+                && scope.is_at_default(&name, &default) == Ok(true)
+            {
+                found.push(name.text);
+            }
+        }
+        found
     }
-    if let Some(value) = read_as(&text, wanted)? {
-        return Ok(value);
-    }
-    if wanted.is_list()
-        && let Some(value) = read_as(&format!("[{text}]"), wanted)?
-    {
-        return Ok(value);
-    }
-    Err(unreadable(&text, wanted))
-}
 
-/// The value of `text`, or `None` if it is no expression of the wanted type.
-fn read_as(text: &str, wanted: Type) -> Result<Option<(Datum, Type)>, Error> {
-    // A table stores only the result, so a setting that used another parameter could not be
-    // repeated.
-    let mut scope = Scope::new(0);
-    scope.admit(text);
-    let Ok((expr, found)) = parse_expression(text).and_then(|node| scope.expression(&node)) else {
-        return Ok(None);
-    };
-    let Some(both) = wanted.unify(found) else {
-        return Ok(None);
-    };
-    Ok(Some((scope.evaluate(&expr, Span::default())?, both)))
-}
-
-fn unreadable(text: &str, wanted: Type) -> Error {
-    let quoted: String = text.chars().take(QUOTED_LENGTH).collect();
-    let example = match wanted.depth {
-        0 => "5000, 5_000 or 5*10**3",
-        1 => "1,3,4",
-        _ => "[[1,2],[0]]",
-    };
-    Error::new(format!("`{}` is not {wanted}", printable(&quoted))).with_help(format!(
-        "write it like {example}; numbers are whole and fit in 64 bits, and no parameter may appear"
-    ))
+    fn is_at_default(&mut self, name: &Identifier, default: &Node) -> Result<bool, Error> {
+        self.context = Context::Constant;
+        let (expr, _) = self.expression(default)?;
+        let value = Expr::Constant(self.evaluate(&expr, default.span)?);
+        Ok(self.resolve(&name.text, name.span)?.0 == value)
+    }
 }

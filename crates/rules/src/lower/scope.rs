@@ -3,7 +3,7 @@
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use super::constants::Calculator;
+use super::constants::{Allowance, Calculator};
 use super::dependence::ParameterSet;
 use super::functions;
 use super::types::Type;
@@ -12,6 +12,8 @@ use crate::error::{Span, suggest};
 use crate::ir::{Datum, Expr, Slot};
 use crate::limits::MAX_EXPANSION;
 use crate::syntax::ast::{Identifier, Node};
+use crate::syntax::respell_word;
+use crate::text::is_same_name;
 
 /// No text lowers to more terms than this for each byte, unless it is written out more than once.
 const TERMS_PER_BYTE: usize = 2;
@@ -105,7 +107,7 @@ impl Scope {
             xor_powers: Vec::new(),
             depth: 0,
             terms_left: MAX_EXPANSION,
-            calculator: Calculator::new(),
+            calculator: Calculator::new(Allowance::Usual),
         }
     }
 
@@ -130,10 +132,15 @@ impl Scope {
         Ok(self.globals.len() - 1)
     }
 
+    /// A slot that no name stands for.
+    pub(super) fn new_slot(&mut self) -> Slot {
+        self.slots += 1;
+        self.slots - 1
+    }
+
     /// Adds a local, in a slot of its own.
     pub(super) fn bind(&mut self, name: &str, holds: Type) -> Slot {
-        let slot = self.slots;
-        self.slots += 1;
+        let slot = self.new_slot();
         let name = name.into();
         self.locals.push(Local { name, slot, holds });
         slot
@@ -156,7 +163,11 @@ impl Scope {
             return Ok((Expr::Piles, Type::NUMBERS));
         }
         let Some(number) = global else {
-            return Err(self.unknown(name, span));
+            let look_alike = self.known_names().find(|known| is_same_name(known, name));
+            return match look_alike.map(String::from) {
+                Some(known) => self.resolve(&known, span),
+                None => Err(self.unknown(name, span)),
+            };
         };
         match self.globals[number].meaning.clone() {
             Meaning::Parameter(value, holds) => {
@@ -171,6 +182,12 @@ impl Scope {
     fn visible_globals(&self) -> impl Iterator<Item = &str> {
         let visible = self.globals.iter().take(self.visible);
         visible.map(|global| global.name.as_str())
+    }
+
+    /// Innermost first.
+    fn known_names(&self) -> impl Iterator<Item = &str> {
+        let locals = self.locals.iter().rev().map(|local| local.name.as_str());
+        locals.chain(self.visible_globals())
     }
 
     fn note_read(&mut self, variable: Outermost) {
@@ -221,13 +238,28 @@ impl Scope {
                 .into(),
             "true" | "false" | "True" | "False" => "write 1 for true and 0 for false".into(),
             _ if functions::exists(name) => format!("`{name}` is a function: write `{name}(...)`"),
-            _ => {
-                let locals = self.locals.iter().rev().map(|local| local.name.as_str());
+            _ => self.respell(name).unwrap_or_else(|| {
                 let declare =
                     "declare it above its first use, with `param`, `state`, `let` or `for`";
-                suggest(name, locals.chain(self.visible_globals()), declare.into())
-            }
+                suggest(name, self.known_names(), declare.into())
+            }),
         };
         Error::at(span, format!("unknown name `{name}`")).with_help(help)
+    }
+
+    /// The help for a power or a product that is written as in print, where the nearest name
+    /// would drop half of it.
+    fn respell(&self, name: &str) -> Option<String> {
+        let as_product = |first: &str| {
+            let second = name.strip_prefix(first)?;
+            let is_known = self.known_names().any(|known| known == second);
+            is_known.then(|| format!("for a product, write `{first} * {second}`"))
+        };
+        respell_word(name).or_else(|| self.known_names().find_map(as_product))
+    }
+
+    /// The name of a global.
+    pub(super) fn name_of(&self, global: usize) -> &str {
+        &self.globals[global].name
     }
 }

@@ -7,7 +7,8 @@ use pilebase::Outcome;
 use pilebase::position::{BagRanks, Constraint, Numbering};
 use pilebase::value::Valuation;
 
-use super::dependence::ParameterUses;
+use super::constants::{Allowance, Calculator};
+use super::dependence::{ParameterSet, ParameterUses};
 use super::outline::{self, Declared};
 use super::scope::{Context, Meaning, Scope};
 use super::{parameters, positions};
@@ -29,15 +30,41 @@ pub(crate) struct Lowered {
     pub scope: Scope,
 }
 
-pub(crate) fn lower(text: &str, settings: &Settings) -> Result<Lowered, Error> {
+/// Why rules are read.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    /// To solve them.
+    Solving,
+    /// Because a table carries them.
+    Stored,
+    /// To learn quickly which positions and openings they have. Only these parameters are worked
+    /// out, and the game has no moves.
+    Extent { parameters: &'a [String] },
+}
+
+impl Purpose<'_> {
+    fn allowance(self) -> Allowance {
+        match self {
+            Purpose::Solving => Allowance::Usual,
+            Purpose::Stored => Allowance::Lenient,
+            Purpose::Extent { .. } => Allowance::Glance,
+        }
+    }
+}
+
+pub(crate) fn lower(text: &str, settings: &Settings, purpose: Purpose) -> Result<Lowered, Error> {
     let lines = parse_file(text)?;
     let declared = outline::check(&lines)?;
     parameters::check_names(settings, &lines)?;
 
     let mut lowering = Lowering::new(declared, settings);
+    lowering.scope.calculator = Calculator::new(purpose.allowance());
     lowering.scope.admit(text);
     for line in lines {
-        lowering.line(line)?;
+        match purpose {
+            Purpose::Solving | Purpose::Stored => lowering.line(line)?,
+            Purpose::Extent { parameters } => lowering.line_of_extent(line, parameters)?,
+        }
     }
     lowering.finish()
 }
@@ -101,9 +128,9 @@ impl<'s> Lowering<'s> {
             Statement::Let { name, value } => self.let_line(&name, value)?,
             Statement::State { names, range } => self.state_line(&names, &range, span)?,
             Statement::Where(condition) => self.where_line(&condition, span)?,
-            Statement::Piles(bounds) => self.extent.bags = Some(self.scope.bags(&bounds, span)?),
+            Statement::Piles(bounds) => self.piles_line(&bounds, span)?,
             Statement::Move(rule) => self.move_line(&rule, span)?,
-            Statement::Play(rule) => self.program.plays.push(self.scope.play_rule(&rule, span)?),
+            Statement::Play(rule) => self.play_line(&rule, span)?,
             Statement::End { outcome, condition } => self.end_line(outcome, &condition, span)?,
             Statement::Misere => self.program.misere = Some(span),
             Statement::Value(valuation) => self.valuation = Some(valuation),
@@ -119,6 +146,29 @@ impl<'s> Lowering<'s> {
         self.scope.locals.clear();
         self.scope.parameters_read.clear();
         Ok(())
+    }
+
+    /// As `line`, if the positions or the openings may depend on the line.
+    fn line_of_extent(&mut self, line: StatementNode, parameters: &[String]) -> Result<(), Error> {
+        match line.statement {
+            Statement::Param { ref name, .. } if parameters.contains(&name.text) => self.line(line),
+            Statement::State { .. }
+            | Statement::Where(_)
+            | Statement::Piles(_)
+            | Statement::Opening { .. } => self.line(line),
+            // It is lowered only if it is used, since it may read a parameter that is left out.
+            Statement::Let { name, value } => self
+                .scope
+                .declare(&name, Meaning::Let(value.into()))
+                .map(drop),
+            Statement::Param { .. }
+            | Statement::Move(_)
+            | Statement::Play(_)
+            | Statement::End { .. }
+            | Statement::Misere
+            | Statement::Value(_)
+            | Statement::Reduce(_) => Ok(()),
+        }
     }
 
     fn param_line(&mut self, name: Identifier, default: &Node) -> Result<(), Error> {
@@ -157,6 +207,23 @@ impl<'s> Lowering<'s> {
         let constraints = self.scope.constraints(condition, self.declared.axes())?;
         self.extent.constraints.extend(constraints);
         self.extent.last_where = span;
+        self.uses
+            .in_other_bounds
+            .append(&mut self.scope.parameters_read);
+        Ok(())
+    }
+
+    fn piles_line(&mut self, bounds: &[(Identifier, Node)], span: Span) -> Result<(), Error> {
+        self.extent.bags = Some(self.scope.bags(bounds, span)?);
+        self.uses
+            .in_other_bounds
+            .append(&mut self.scope.parameters_read);
+        Ok(())
+    }
+
+    fn play_line(&mut self, rule: &RuleNode, span: Span) -> Result<(), Error> {
+        self.program.plays.push(self.scope.play_rule(rule, span)?);
+        self.uses.in_plays.append(&mut self.scope.parameters_read);
         Ok(())
     }
 
@@ -200,6 +267,9 @@ impl<'s> Lowering<'s> {
             position,
             span,
         });
+        self.uses
+            .in_other_bounds
+            .append(&mut self.scope.parameters_read);
         Ok(())
     }
 
@@ -210,11 +280,18 @@ impl<'s> Lowering<'s> {
         Ok(())
     }
 
+    fn names(&self, parameters: ParameterSet) -> Vec<String> {
+        let name = |parameter| self.scope.name_of(parameter).into();
+        parameters.into_iter().map(name).collect()
+    }
+
     fn finish(mut self) -> Result<Lowered, Error> {
         let program = Program {
             slots: self.scope.slots(),
             xor_powers: take(&mut self.scope.xor_powers),
             moves_depend_on_bounds: self.uses.moves_depend_on_bounds(),
+            parameters_in_extent: self.names(self.uses.in_extent()),
+            parameters_in_play: self.names(self.uses.in_play()),
             ..self.program
         };
         Ok(Lowered {

@@ -29,6 +29,8 @@ pub(crate) enum Syntax {
     Binary(Op, Box<Node>, Box<Node>),
     /// `a < b <= c`, with one comparison or more.
     Compare(Box<Node>, Vec<(Op, Node)>),
+    /// `x in LIST`.
+    In(Box<Node>, Box<Node>),
     And(Box<Node>, Box<Node>),
     Or(Box<Node>, Box<Node>),
     If(Box<[Node; 3]>),

@@ -84,6 +84,9 @@ impl Parser<'_> {
             let syntax = match Infix::of(self.peek()) {
                 Some(infix) if infix.precedence() >= loosest => self.operator(node, infix)?,
                 None if self.eat("[") => self.index(node)?,
+                None if Precedence::Comparison >= loosest && self.is_at_membership() => {
+                    self.membership(node)?
+                }
                 _ => break,
             };
             self.reach(pushed_down)?;
@@ -124,7 +127,51 @@ impl Parser<'_> {
             // Lowering nests each link inside the one before it.
             self.reach(self.depth + links.len())?;
         }
+        self.refuse_chained_membership()?;
         Ok(Syntax::Compare(first.into(), links))
+    }
+
+    fn is_at_membership(&self) -> bool {
+        matches!(
+            (self.peek(), self.ahead(1)),
+            (Token::Symbol("in"), _) | (Token::Symbol("not"), Token::Symbol("in"))
+        )
+    }
+
+    /// What follows `x` in `x in LIST` or `x not in LIST`.
+    fn membership(&mut self, item: Node) -> Result<Syntax, Error> {
+        let start = item.span;
+        let is_negated = self.eat("not");
+        self.advance();
+        let test = Syntax::In(item.into(), self.list_to_search()?.into());
+        self.refuse_chained_membership()?;
+        if is_negated {
+            return Ok(Syntax::Unary(Unary::Not, self.node(test, start).into()));
+        }
+        Ok(test)
+    }
+
+    /// After `in`, a range binds as tightly as a list does: `x in 1..=3 and y > 0`.
+    fn list_to_search(&mut self) -> Result<Node, Error> {
+        let start = self.span();
+        let tightness = Precedence::Comparison.right_operand();
+        let list = self.binding(tightness)?;
+        let Some(range @ Infix::Range { .. }) = Infix::of(self.peek()) else {
+            return Ok(list);
+        };
+        self.advance();
+        let high = self.binding(tightness)?;
+        Ok(self.node(range.join(list.into(), high.into()), start))
+    }
+
+    /// Python reads `a < b in LIST` as a chain, which few who write it mean.
+    fn refuse_chained_membership(&self) -> Result<(), Error> {
+        let compares = matches!(Infix::of(self.peek()), Some(Infix::Op(op)) if op.is_comparison());
+        if compares || self.is_at_membership() {
+            let error = Error::at(self.span(), "`in` cannot be part of a chain of comparisons");
+            return Err(error.with_help("join the tests with `and`, or put one in brackets"));
+        }
+        Ok(())
     }
 
     fn operand(&mut self) -> Result<Node, Error> {
@@ -138,6 +185,7 @@ impl Parser<'_> {
                 self.advance();
                 self.items("]")?
             }
+            Token::Symbol("~") => self.complement()?,
             Token::Symbol(symbol) if let Some(op) = Unary::prefix(symbol) => self.prefixed(op)?,
             Token::Symbol(_) | Token::Break => return Err(self.unexpected_operand()),
         };
@@ -177,6 +225,19 @@ impl Parser<'_> {
         }
         let operand = self.binding(op.precedence())?;
         Ok(Syntax::Unary(op, operand.into()))
+    }
+
+    /// `~a`, which is `-1 - a`.
+    fn complement(&mut self) -> Result<Syntax, Error> {
+        let sign = self.span();
+        self.advance();
+        let all_ones = self.node(Syntax::Number(-1), sign);
+        let operand = self.binding(Precedence::Sign)?;
+        Ok(Syntax::Binary(
+            Op::Subtract,
+            all_ones.into(),
+            operand.into(),
+        ))
     }
 
     /// `(A)`.

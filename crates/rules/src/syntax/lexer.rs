@@ -4,11 +4,12 @@ use super::slips;
 use crate::Error;
 use crate::error::Span;
 use crate::limits::MAX_NAME;
+use crate::text::{is_in_name, without_comment};
 
 /// Longer symbols come before their prefixes.
-const SYMBOLS: [&str; 26] = [
+const SYMBOLS: [&str; 27] = [
     "..=", "..", "->", "==", "!=", "<=", ">=", "<<", ">>", "**", "<", ">", "=", "+", "-", "*", "/",
-    "%", "|", "^", "&", "(", ")", "[", "]", ",",
+    "%", "|", "^", "&", "~", "(", ")", "[", "]", ",",
 ];
 const RESERVED: [&str; 8] = ["if", "then", "else", "for", "in", "and", "or", "not"];
 
@@ -34,8 +35,7 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Lexeme<'_>>, Error> {
     let mut lexer = Lexer::default();
     let mut start = 0;
     for line in text.split('\n') {
-        let code = line.split_once('#').map_or(line, |(code, _)| code);
-        lexer.line(code, start)?;
+        lexer.line(without_comment(line), start)?;
         start += line.len() + 1;
     }
     lexer.end_statement();
@@ -89,13 +89,9 @@ fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 
-fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
 /// The first token of `rest`, which is at byte `start` of the text.
 fn first_lexeme(rest: &str, start: usize) -> Result<Lexeme<'_>, Error> {
-    let word_length = rest.find(|c| !is_in_word(c)).unwrap_or(rest.len());
+    let word_length = rest.find(|c| !is_in_name(c)).unwrap_or(rest.len());
     if word_length > 0 {
         let word = &rest[..word_length];
         let span = Span::of(word, start);
@@ -128,13 +124,20 @@ fn word_token(word: &str, span: Span) -> Result<Token<'_>, Error> {
 }
 
 fn number(word: &str, span: Span) -> Result<u64, Error> {
-    let digits = word.replace('_', "");
-    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        let help =
-            "write plain decimal digits, such as 1_000_000 or 10**6, and `2 * k` for a product";
+    let plain = word.replace('_', "");
+    let (digits, radix) = match plain.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => (digits, 16),
+        Some(("0o" | "0O", digits)) => (digits, 8),
+        Some(("0b" | "0B", digits)) => (digits, 2),
+        _ => (plain.as_str(), 10),
+    };
+    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+        let help = slips::respell_word(word).unwrap_or_else(|| {
+            "write it like 1_000_000, 10**6, 0xff or 0b101, and `2 * k` for a product".into()
+        });
         return Err(Error::at(span, format!("`{word}` is not a number")).with_help(help));
     }
-    digits.parse().map_err(|_| too_large(span))
+    u64::from_str_radix(digits, radix).map_err(|_| too_large(span))
 }
 
 pub(super) fn too_large(span: Span) -> Error {

@@ -9,4 +9,5 @@ mod statement;
 
 pub(crate) use expression::parse_expression;
 pub(crate) use parser::too_deep;
-pub(crate) use statement::parse_file;
+pub(crate) use slips::respell_word;
+pub(crate) use statement::{looks_like_rules, parse_file};

@@ -130,7 +130,6 @@ impl<'a> Parser<'a> {
                 "indent the next line to make it part of this statement"
             }
             (Token::Symbol("="), _) => "write `==` to compare",
-            (Token::Symbol("in"), _) => "to test for an item, write `any(y == x for y in LIST)`",
             _ => help,
         };
         self.mismatch(wanted, help)

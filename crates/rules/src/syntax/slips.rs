@@ -1,11 +1,13 @@
 //! Text that is no token, and what to write in its place.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::Error;
 use crate::error::Span;
-use crate::text::printable;
+use crate::text::{is_obeyed, printable};
 
-/// What other languages and word processors write, and what this one does.
-const SLIPS: [(&str, &str); 25] = [
+/// What other languages write, and what this one does.
+const SLIPS: [(&str, &str); 17] = [
     ("&&", "write `and`"),
     ("||", "write `or`"),
     ("//", "`/` already rounds down, and `#` starts a comment"),
@@ -14,27 +16,44 @@ const SLIPS: [(&str, &str); 25] = [
     ("=<", "write `<=`"),
     ("<>", "write `!=`"),
     ("...", "write `..`, which leaves the end out, or `..=`"),
-    ("!", "write `not`"),
+    (
+        "!",
+        "write `not`, which binds more loosely: `not a == b` is `not (a == b)`",
+    ),
     (";", "a statement ends with its line"),
     ("?", "write `if C then A else B`"),
     (":", "statements take no colon"),
     ("{", "lists and positions go in `[ ]`"),
     (".", "numbers are whole, and a range is `a..b` or `a..=b`"),
-    ("→", "write `->`"),
-    ("≤", "write `<=`"),
-    ("≥", "write `>=`"),
-    ("≠", "write `!=`"),
-    ("−", "write `-`"),
-    ("–", "write `-`"),
-    ("—", "write `-`"),
-    ("×", "write `*`"),
     ("…", "write `..` or `..=`"),
     ("\"", "the language has no strings"),
     ("\u{fffd}", "save the file as UTF-8 or UTF-16"),
 ];
 
-/// How far Unicode's full-width forms lie above the ASCII characters that they resemble.
-const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+/// Signs of print and of word processors, and what the language writes for the same.
+const SIGNS: [(&str, &str); 19] = [
+    ("→⟶↦➔", "->"),
+    ("≤⩽≦", "<="),
+    ("≥⩾≧", ">="),
+    ("≠", "!="),
+    ("−‐‑‒–—―", "-"),
+    ("×·⋅∙•∗\u{387}・", "*"),
+    ("÷∕⁄", "/"),
+    ("⊕⊻", "^"),
+    ("∧", "and"),
+    ("∨", "or"),
+    ("¬", "not"),
+    ("∈∊", "in"),
+    ("∉", "not in"),
+    ("≪", "<<"),
+    ("≫", ">>"),
+    ("、", ","),
+    ("√", "isqrt(n)"),
+    ("∑", "sum(SEQ)"),
+    ("⌊⌋", "(a / b)"),
+];
+
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵏⁱ";
 
 /// Refuses a slip at the start of `rest`, which is at byte `start` of the text. `symbol` is what
 /// the lexer would take there; the longer of the two wins, so `!=` is no slip and `&&` is.
@@ -51,13 +70,37 @@ pub(super) fn check(rest: &str, start: usize, symbol: Option<&str>) -> Result<()
 
 /// The error for a character at byte `start` that begins no token and no known slip.
 pub(super) fn stray(character: char, start: usize) -> Error {
-    let code = u32::from(character);
-    let plain = code.checked_sub(FULL_WIDTH_OFFSET).and_then(char::from_u32);
-    let help = match plain {
-        Some(plain @ '!'..='~') => format!("that is a full-width character; write `{plain}`"),
-        _ => "remove it, or put it in a comment after `#`".into(),
-    };
     let text = character.to_string();
+    let code = u32::from(character);
     let message = format!("unexpected `{}` (U+{code:04X})", printable(&text));
-    Error::at(Span::of(&text, start), message).with_help(help)
+    Error::at(Span::of(&text, start), message).with_help(stray_help(character))
+}
+
+/// Only a character that shows nothing can be dropped without changing what a reader sees.
+fn stray_help(character: char) -> String {
+    if let Some((_, meant)) = SIGNS.iter().find(|(signs, _)| signs.contains(character)) {
+        return format!("write `{meant}`");
+    }
+    let plain: String = character.nfkc().collect();
+    if !character.is_ascii() && plain.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return format!("that is a full-width or a small form; write `{plain}`");
+    }
+    if is_obeyed(character) || matches!(character, '\u{ad}' | '\u{200e}' | '\u{200f}') {
+        return "it is invisible; remove it".into();
+    }
+    "the language has no such sign; write what it means with operators and functions, or start a \
+     comment with `#`"
+        .into()
+}
+
+/// The help for a word that has a raised exponent or digits of another form: `k²`, `１２`.
+pub(crate) fn respell_word(word: &str) -> Option<String> {
+    let base = word.trim_end_matches(|c| SUPERSCRIPTS.contains(c));
+    if base.len() < word.len() {
+        let exponent: String = word[base.len()..].nfkc().collect();
+        let power = format!("{base} ** {exponent}");
+        return Some(format!("write `{}`", power.trim_start()));
+    }
+    let is_full_width = word.chars().all(|c| ('０'..='９').contains(&c));
+    is_full_width.then(|| format!("write `{}`", word.nfkc()))
 }

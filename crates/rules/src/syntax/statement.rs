@@ -49,7 +49,7 @@ const EXAMPLES: [(Keyword, &str); 14] = [
 ];
 
 fn first_word(example: &str) -> &str {
-    example.split_once(' ').map_or(example, |(word, _)| word)
+    example.split(char::is_whitespace).next().unwrap_or(example)
 }
 
 /// The keyword that a word spells, and its example.
@@ -71,6 +71,24 @@ pub(crate) fn parse_file(text: &str) -> Result<Vec<StatementNode>, Error> {
         lines.push(parser.line()?);
     }
     Ok(lines)
+}
+
+/// Whether text is rules, even unfinished ones: it parses, or one of its lines alone declares
+/// positions or moves.
+pub(crate) fn looks_like_rules(text: &str) -> bool {
+    let declares_game = |text: &str| {
+        let lines = parse_file(text).unwrap_or_default();
+        lines.iter().any(|line| {
+            use Statement::{Move, Param, Piles, Play, State};
+            matches!(
+                line.statement,
+                Param { .. } | State { .. } | Piles(_) | Move(_) | Play(_)
+            )
+        })
+    };
+    let starts_with_keyword = |line: &&str| find_keyword(first_word(line.trim_start())).is_some();
+    let mut statements = text.lines().filter(starts_with_keyword).peekable();
+    statements.peek().is_some() && (statements.any(declares_game) || declares_game(text))
 }
 
 impl Parser<'_> {

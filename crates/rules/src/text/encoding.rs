@@ -73,7 +73,13 @@ pub(crate) fn normalise(text: &str) -> String {
     text
 }
 
-/// An expression that was given on its own, where the end of a line ends no statement.
+/// An expression that was given on its own, where the end of a line ends only a comment.
 pub(crate) fn on_one_line(text: &str) -> String {
-    text.replace(['\n', '\r'], " ")
+    let text = normalise(text);
+    let lines: Vec<&str> = text.lines().map(without_comment).collect();
+    lines.join(" ")
+}
+
+pub(crate) fn without_comment(line: &str) -> &str {
+    line.split_once('#').map_or(line, |(code, _)| code)
 }

@@ -3,12 +3,14 @@
 //! For the sibling crates: this is not part of the public API, and may change in any release.
 
 mod encoding;
+mod names;
 mod printable;
 mod spelling;
 
 pub use encoding::{Encoding, decode};
-pub use printable::printable;
+pub use names::{find_name, is_in_name, is_same_name};
+pub use printable::{is_obeyed, printable};
 pub use spelling::nearest;
 
-pub(crate) use encoding::{normalise, on_one_line};
+pub(crate) use encoding::{normalise, on_one_line, without_comment};
 pub(crate) use printable::masked;

@@ -33,7 +33,8 @@ pub(crate) fn masked(line: &str) -> String {
     shown
 }
 
-fn is_obeyed(c: char) -> bool {
+/// Whether a terminal would act on a character, and not just show it.
+pub fn is_obeyed(c: char) -> bool {
     let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let breaks_line = matches!(c, '\u{2028}' | '\u{2029}');
     c.is_control() || reorders_text || breaks_line

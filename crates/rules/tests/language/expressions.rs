@@ -266,3 +266,31 @@ fn a_formula_sees_the_game() {
             .all(|text| Formula::new(text, Some(&game), &[]).is_err())
     );
 }
+
+#[test]
+fn other_bases_complements_and_bit_lengths() {
+    check(
+        "
+[0xff, 0XfF, 0b101, 0o17, 0x7fff_ffff_ffff_ffff, -0x10] => [255,255,5,15,MAX,-16]
+[~5, ~-1, ~MAX, ~MIN, 13 & ~4, ~1 + 1, -~1, ~2 ** 2, 2 ** ~-3] => [-6,0,MIN,MAX,9,-1,2,-5,4]
+[bit_length(n) for n in [0, 1, 255, 256, -255, MAX, MIN]] => [0,1,8,9,8,63,64]",
+    );
+    check_errors("0x => not a number\n0b12 => not a number\n0x8000000000000000 => 64 bits");
+}
+
+#[test]
+fn membership() {
+    check(
+        "
+[x for x in 0..9 if x in [2, 7, 20]] => [2,7]
+[x for x in 0..9 if x in 2..5 and x not in 3..=3] => [2,4]
+[x for x in 0..9 if not x + 1 in squares(x + 1) or x in []] => [1,2,4,5,6,7]
+[x for x in 90..110 if x in primes(200)] => [97,101,103,107,109]
+[x for x in 0..5 if x + x + x + x + x + x + x + x + x in [9, 9 * x * x]] => [0,1]
+[x for x in 0..5 if [x, x + 1] in [[1], [1, 2, 3], [3, 4], [0, 2]]] => [3]
+10**15 in 0..MAX => 1",
+    );
+    check_errors(
+        "1 < 2 in [1] => chain\n1 in [1] == 1 => chain\n1 in 2 => expected a list\n[1] in [1] => expected a number",
+    );
+}

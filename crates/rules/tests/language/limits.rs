@@ -1,5 +1,7 @@
 //! Past a limit the refusal is quick, and just inside one the stack holds.
 
+use pilebase::Layout;
+use pilebase::format::header::{Geometry, Header};
 use pilebase_rules::interpreter::Walker;
 use pilebase_rules::limits::{MAX_CLAUSES, MAX_DEPTH, MAX_FILE, MAX_NAME, MAX_STATEMENTS};
 use pilebase_rules::{Game, Settings};
@@ -169,5 +171,40 @@ fn parameters_that_share_lists_cannot_fill_the_memory() {
             20,
         ),
         "too many items",
+    );
+}
+
+#[test]
+fn the_limit_on_loop_steps_is_named_and_true() {
+    let bound = |steps: &str| format!("state n in 0..=count(k for k in 0..{steps})");
+    assert_eq!(game(&bound("2**25 - 10")).axes()[0].high(), (1 << 25) - 10);
+    assert_mentions(
+        refusal(&bound("2**25 + 1")).message(),
+        "33554432 loop steps",
+    );
+}
+
+#[test]
+fn costly_calls_count_against_it_but_not_in_a_table_that_exists() {
+    let rules =
+        "state n in 0..=count(k for k in 0..50000 if is_prime(9223372036854775783 + 0 * k))";
+    assert_mentions(refusal(rules).message(), "33554432 loop steps");
+
+    let twin = game("state n in 0..=50000");
+    let header = Header {
+        numbering: twin.numbering().clone(),
+        valuation: twin.valuation(),
+        misere: false,
+        geometry: Geometry {
+            width: 1,
+            layout: Layout::Dense,
+            row_stride: 50001,
+            leaf_shift: 0,
+            node_shift: 0,
+        },
+    };
+    assert_eq!(
+        Game::stored(&header, rules, &[]).unwrap().axes(),
+        twin.axes()
     );
 }

@@ -6,6 +6,7 @@ mod limits;
 mod messages;
 mod mutations;
 mod saved_forms;
+mod sieve;
 mod statements;
 
 use std::collections::HashMap;

@@ -74,7 +74,6 @@ fn habits_from_other_languages_get_this_ones_form() {
         ("lose if n > 1 ‸&& n < 3", "`&&`", "`and`"),
         ("lose if n ‸= 0", "`=`", "`==`"),
         ("lose if ‸!n", "`!`", "`not`"),
-        ("lose if n ‸in [1, 2]", "`in`", "any("),
         ("lose if ‸true", "unknown name", "1 for true"),
         ("lose if n ‸≤ 2", "`≤`", "`<=`"),
         ("lose if ‸（n）", "U+FF08", "write `(`"),
@@ -185,4 +184,28 @@ fn an_error_shows_its_file_and_line_and_no_control_characters() {
     assert_mentions(&shown, "my\\u{7}.game:2:9");
     assert_mentions(&shown, "lose if m");
     assert!(!shown.contains(['\x1b', '\x07', '\u{202e}']), "{shown:?}");
+}
+
+#[test]
+fn help_for_a_sign_keeps_its_meaning() {
+    let cases = [
+        ("k²", "`k ** 2`"),
+        ("2ᵏ", "`2 ** k`"),
+        ("10¹²", "`10 ** 12`"),
+        ("2·k", "`*`"),
+        ("k·n", "`*`"),
+        ("nk", "`n * k`"),
+        ("k ⩽ 2", "`<=`"),
+        ("n ‐ k", "`-`"),
+        ("n ÷ k", "`/`"),
+        ("n ⊕ k", "`^`"),
+        ("n ± k", "no such sign"),
+        ("n\u{ad}", "invisible"),
+    ];
+    for (text, help) in cases {
+        let error = refusal(&format!(
+            "state n in 0..=9\nmove t for k in 1..=3 -> [{text}]"
+        ));
+        assert_mentions(error.help().unwrap(), help);
+    }
 }

@@ -91,3 +91,36 @@ fn a_path_that_is_no_rule_file_says_what_it_is() {
         assert_mentions(&shown, path.file_name().unwrap().to_str().unwrap());
     }
 }
+
+#[test]
+fn a_list_is_set_as_a_file_holds_it() {
+    let set = |name: &str, text: &str| {
+        let rules = "param size = 1\nparam takes = [1]\nparam graph = [[1]]\nstate n in 0..=size";
+        let game = Game::new(rules, &Settings::new().set(name, text)).ok()?;
+        let (_, value) = game.parameters().find(|&(own, _)| own == name)?;
+        Some(value.to_string())
+    };
+    for text in [
+        "5\n-3\n4",
+        "\u{feff}5\r\n-3\r\n\r\n4\r",
+        "5, # five\n-3,\n4,",
+        "[5,\n-3, # more\n4]",
+        "5 -3 4",
+        "5;-3;4",
+    ] {
+        assert_eq!(set("takes", text).as_deref(), Some("[5,-3,4]"), "{text:?}");
+    }
+    assert_eq!(
+        set("graph", "1 2\n[]\n0").as_deref(),
+        Some("[[1,2],[],[0]]")
+    );
+    assert_eq!(set("size", "5 +\n3").as_deref(), Some("8"));
+    for (name, text) in [
+        ("size", "5\n-3"),
+        ("takes", "1,000"),
+        ("takes", "1 000"),
+        ("takes", "1\u{a0}597"),
+    ] {
+        assert_eq!(set(name, text), None, "{text:?}");
+    }
+}

@@ -1,12 +1,13 @@
-//! `NAME_code`: the C function from a position to the code in its cell, or -1 outside the table.
+//! `code`: the C function from a position to the code in its cell, or -1 outside the table.
 
 use std::io::{self, Write};
 
 use pilebase::Period;
-use pilebase::position::{Axis, BagBounds, Constraint, Grid};
+use pilebase::position::{BagBounds, Constraint, Grid};
 
 use super::CName;
 use super::arrays::write_narrow_array;
+use super::form::StoredCells;
 use crate::Solution;
 
 /// How the functions of a header take a position.
@@ -20,9 +21,11 @@ pub(super) struct CSignature {
 pub(super) fn coordinates(
     solution: &Solution,
     grid: &Grid,
+    cells: &StoredCells,
     name: &CName,
     out: &mut impl Write,
 ) -> io::Result<CSignature> {
+    let name = name.inner();
     let axes = grid.axes();
     let list = |prefix: &str| {
         let items: Vec<String> = (0..axes.len()).map(|at| format!("{prefix}x{at}")).collect();
@@ -39,9 +42,10 @@ pub(super) fn coordinates(
     )?;
     writeln!(out, "    uint64_t cell = 0;")?;
     if let Some(period) = solution.period() {
-        write_fold(period, &axes[0], out)?;
+        let last_stored = axes[0].low().wrapping_add_unsigned(cells.count - 1);
+        write_fold(period, last_stored, out)?;
     }
-    let row_stride = solution.table().cells().geometry.row_stride;
+    let row_stride = cells.geometry.row_stride;
     for (at, axis) in axes.iter().enumerate() {
         let (low, high) = (literal(axis.low()), literal(axis.high()));
         let is_last = at + 1 == axes.len();
@@ -59,9 +63,9 @@ pub(super) fn coordinates(
     Ok(signature)
 }
 
-/// Writes the statement that brings a heap past the end of the only axis back into the table.
-fn write_fold(period: Period, axis: &Axis, out: &mut impl Write) -> io::Result<()> {
-    let high = literal(axis.high());
+/// Writes the statement that brings a heap past the last that is stored back among them.
+fn write_fold(period: Period, last_stored: i64, out: &mut impl Write) -> io::Result<()> {
+    let high = literal(last_stored);
     let first = literal(period.preperiod());
     // Unsigned, the difference cannot overflow.
     let phase = format!("((uint64_t)x0 - (uint64_t){first}) % {}u", period.length());
@@ -143,6 +147,7 @@ pub(super) fn piles(
     name: &CName,
     out: &mut impl Write,
 ) -> io::Result<CSignature> {
+    let name = name.inner();
     let BagBounds { total, count, size } = bounds;
     let BagCountArray {
         entries,

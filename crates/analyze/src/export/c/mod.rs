@@ -1,23 +1,29 @@
-//! One C header with a table's bits, in the layout that they have, and inline lookups.
+//! One C header with a table's bits and inline lookups.
 //!
 //! No user's text becomes an identifier but the checked [`CName`]. The rest goes through
 //! [`comment`].
 
 mod arrays;
+mod form;
 mod locate;
 mod name;
 
 use std::io::{self, Write};
 
-use pilebase::Outcome;
 use pilebase::position::Numbering;
 use pilebase::value::Valuation;
+use pilebase::{Layout, Outcome};
+use pilebase_rules::text::is_in_name;
 
+pub use form::CLayouts;
 pub use name::{CName, InvalidCName};
 
 use super::{ENDLESS, Error, OUTSIDE, outcome_number};
 use crate::Solution;
 use locate::CSignature;
+
+/// The most characters of a comment, which may be of a parameter with a million items.
+const LONGEST_COMMENT: usize = 400;
 
 /// A function that users of the header call.
 struct CLookup {
@@ -30,46 +36,52 @@ struct CLookup {
     body: String,
 }
 
-/// Writes the header, which is valid C99 and C++11.
-pub fn c(solution: &Solution, name: &CName, out: &mut impl Write) -> Result<(), Error> {
-    let table = solution.table();
-    arrays::check(table)?;
-    for line in introduction(solution)? {
+/// Writes the header, which is valid C99 and C++11, and says which layout it has.
+pub fn c(
+    solution: &Solution,
+    layouts: CLayouts,
+    name: &CName,
+    out: &mut impl Write,
+) -> Result<Layout, Error> {
+    let table = solution.table()?;
+    let (cells, spelling) = form::shortest(solution, layouts, name)?;
+    let layout = cells.geometry.layout;
+    for line in introduction(solution, layout) {
         writeln!(out, "// {}", comment(&line))?;
     }
-    write_preamble(name, out)?;
-    arrays::write(table, name, out)?;
+    let fingerprint = crc32fast::hash(&table.as_bytes()[..table.head().body]);
+    write_preamble(name, fingerprint, out)?;
+    arrays::write(&cells, spelling, name, out)?;
     let signature = match solution.numbering() {
-        Numbering::Grid(grid) => locate::coordinates(solution, grid, name, out)?,
+        Numbering::Grid(grid) => locate::coordinates(solution, grid, &cells, name, out)?,
         Numbering::Ranks(ranks) => locate::piles(ranks.bounds(), name, out)?,
     };
-    for lookup in lookups(table.valuation(), name) {
+    for lookup in lookups(solution.valuation(), name) {
         lookup.write(name, &signature, out)?;
     }
-    Ok(writeln!(out, "\n#endif")?)
+    writeln!(out, "\n#endif")?;
+    Ok(layout)
 }
 
 /// What the table is, and what its lookups take.
-fn introduction(solution: &Solution) -> Result<Vec<String>, Error> {
-    let table = solution.table();
+fn introduction(solution: &Solution, layout: Layout) -> Vec<String> {
     let mut lines = Vec::new();
     let description = solution.game().map(|game| game.description());
     lines.extend(description.filter(|text| !text.is_empty()));
 
-    let play = if table.is_misere() {
+    let play = if solution.is_misere() {
         "misere"
     } else {
         "normal"
     };
     lines.push(format!(
-        "Written by `pilebase export`: {}, {play} play, {} layout.",
-        table.valuation(),
-        table.layout()
+        "Written by `pilebase export`: {}, {play} play, {layout} layout.",
+        solution.valuation(),
     ));
-    for (name, value) in table.parameters()? {
+    for (name, value) in solution.parameters() {
         lines.push(format!("  param {name} = {value}"));
     }
-    for (at, axis) in table.axes().iter().enumerate() {
+    for (at, axis) in solution.axes().iter().enumerate() {
         let (name, low, high) = (axis.name(), axis.low(), axis.high());
         lines.push(format!("  x{at} is {name}, from {low} to {high}"));
     }
@@ -79,34 +91,45 @@ fn introduction(solution: &Solution) -> Result<Vec<String>, Error> {
             "  or larger: from {start} on, values have period {length}"
         ));
     }
-    Ok(lines)
+    lines
 }
 
 /// Text that cannot leave its `//` line: without line ends, a backslash, the trigraph `??/` for
 /// one, or anything that changes the direction of writing.
 fn comment(text: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || (c.is_ascii_graphic() && c != '\\');
-    let plain = text.replace(|c| !is_plain(c), " ");
+    let is_plain = |c: char| is_in_name(c) || (c.is_ascii_graphic() && c != '\\');
+    let (start, rest) = text.split_at(text.floor_char_boundary(LONGEST_COMMENT));
+    let plain = start.replace(|c| !is_plain(c), " ") + if rest.is_empty() { "" } else { "..." };
     plain.replace("??", "? ? ").trim_end().into()
 }
 
 /// The include guard, the includes and the constants.
-fn write_preamble(name: &CName, out: &mut impl Write) -> io::Result<()> {
+///
+/// A plain guard would pass over another table of the same name, and answer for it from this one.
+/// The constants have a guard of their own, since `nim` and `Nim` share them.
+fn write_preamble(name: &CName, fingerprint: u32, out: &mut impl Write) -> io::Result<()> {
     let upper = name.upper();
     let [lose, win, draw] = [Outcome::Lose, Outcome::Win, Outcome::Draw].map(outcome_number);
     write!(
         out,
         "
-#ifndef PILEBASE_TABLE_{name}_H
-#define PILEBASE_TABLE_{name}_H
+#ifdef PILEBASE_TABLE_{name}_H
+#if PILEBASE_TABLE_{name}_H + 0 != {fingerprint:#x}
+#error \"another table is also named {name}; export one of them under another name\"
+#endif
+#else
+#define PILEBASE_TABLE_{name}_H {fingerprint:#x}
 
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef PILEBASE_OUTCOMES_{upper}
+#define PILEBASE_OUTCOMES_{upper}
 // Outcomes are for the player to move. \
 Every lookup gives {upper}_OUTSIDE for a position that is not in the table.
 enum {{ {upper}_ENDLESS = {ENDLESS}, {upper}_OUTSIDE = {OUTSIDE}, \
 {upper}_LOSE = {lose}, {upper}_WIN = {win}, {upper}_DRAW = {draw} }};
+#endif
 "
     )
 }
@@ -166,12 +189,12 @@ impl CLookup {
             parameters,
             arguments,
         } = signature;
-        let upper = name.upper();
+        let (upper, inner) = (name.upper(), name.inner());
         write!(
             out,
             "
 {remark}static inline {returns} {name}_{suffix}({parameters}) {{
-    int64_t code = {name}_code({arguments});
+    int64_t code = {inner}_code({arguments});
     if (code < 0) return {upper}_OUTSIDE;
     {body}
 }}

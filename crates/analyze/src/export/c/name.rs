@@ -31,6 +31,12 @@ impl CName {
         CName(words.join("_"))
     }
 
+    /// What the names start with that only the header uses. With the bare name, `atomic_load` or
+    /// `error_code` would clash with the standard library's.
+    pub(super) fn inner(&self) -> String {
+        format!("pilebase_{}", self.0)
+    }
+
     /// What the names of constants start with.
     pub(super) fn upper(&self) -> String {
         self.0.to_uppercase()

@@ -206,7 +206,7 @@ fn unary(op: Unary, a: Envelope) -> Option<Envelope> {
         Unary::Abs if a.high <= 0 => a.negated(),
         Unary::Abs => within(0, a.high.max(a.low.checked_neg()?)),
         Unary::Isqrt => within(op.apply(a.low).ok()?, op.apply(a.high).ok()?),
-        Unary::Popcount | Unary::IsPrime => None,
+        Unary::Popcount | Unary::BitLength | Unary::IsPrime => None,
     }
 }
 

@@ -131,6 +131,13 @@ impl Emitter<'_> {
                 self.branch_on(a, IntCC::SignedLessThan, 0, self.give_up);
                 self.builder.ins().popcnt(a)
             }
+            Unary::BitLength => {
+                // The least number is its own absolute value, which has the right length.
+                let magnitude = self.builder.ins().iabs(a);
+                let zeros = self.builder.ins().clz(magnitude);
+                let bits = self.builder.ins().iconst(I64, 64);
+                self.builder.ins().isub(bits, zeros)
+            }
             Unary::Isqrt | Unary::IsPrime => self.call(Function::Unary(op), a, a),
         }
     }

@@ -44,7 +44,7 @@ impl Emitter<'_> {
 
     pub fn coordinates(&mut self, position: &Expr) -> Emit<Vec<Value>> {
         let Expr::List(coordinates) = position else {
-            return Err(Unsupported::TargetLength);
+            return Err(Unsupported::ComputedTarget);
         };
         coordinates
             .iter()

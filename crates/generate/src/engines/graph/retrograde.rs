@@ -16,6 +16,7 @@ use super::search::Cycle;
 use super::sources::{Census, Link, Miscounted, Sources};
 use super::{Edge, Expand, Graph, Status};
 use crate::memory::{self, Buffer};
+use crate::sample::spread;
 use crate::trace::Work;
 use crate::{Error, RulesError};
 
@@ -26,8 +27,11 @@ const LEFT_OUT: u32 = u32::MAX;
 /// The settled cells whose sources are fetched together, and the links that are stored together.
 const CELLS_IN_A_BATCH: usize = 256;
 const LINKS_IN_A_BATCH: usize = 4096;
-/// Memory for each cell, besides that for its moves.
-const BYTES_PER_CELL: u64 = 16;
+/// Memory for each cell: its code, its count of open moves, and the end of its sources.
+const BYTES_PER_CELL: u64 = 12;
+const BYTES_PER_MOVE: u64 = 4;
+/// The cells whose moves are counted to estimate those of all.
+const SAMPLE: u64 = 1024;
 /// Counting, linking and working back each make a third of the progress.
 const STAGES: u64 = 3;
 
@@ -38,7 +42,38 @@ pub(super) fn solve(
     search: Option<Cycle>,
 ) -> Result<Buffer<u32>, Error> {
     graph.monitor.trace.add(Work::Retrograde, graph.cells);
-    memory::require(BYTES_PER_CELL * graph.cells)?;
+    let whole_need = estimate_memory(graph, moves, search.as_ref());
+    analyse(graph, moves, search).map_err(|error| match error {
+        Error::Memory { needed, available } => Error::Memory {
+            needed: needed.max(whole_need),
+            available,
+        },
+        error => error,
+    })
+}
+
+/// For a run that is refused before it has counted the moves. A small one is not worth a sample.
+fn estimate_memory(graph: &Graph, moves: &mut dyn Expand, search: Option<&Cycle>) -> u64 {
+    if graph.cells < SAMPLE * SAMPLE {
+        return 0;
+    }
+    let mut sampled = 0;
+    for cell in spread(graph.cells, SAMPLE) {
+        if search.is_none_or(|search| search.solved(cell).is_none())
+            && let Ok(Status::Open(edges)) = moves.expand(cell)
+        {
+            sampled += edges.len() as u64;
+        }
+    }
+    BYTES_PER_CELL * graph.cells + (BYTES_PER_MOVE * sampled).saturating_mul(graph.cells / SAMPLE)
+}
+
+fn analyse(
+    graph: &Graph,
+    moves: &mut dyn Expand,
+    search: Option<Cycle>,
+) -> Result<Buffer<u32>, Error> {
+    memory::require(2 * size_of::<u32>() as u64 * graph.cells)?;
     let mut codes = Buffer::zeroed(graph.cells)?;
     let mut open = Buffer::zeroed(graph.cells)?;
     let mut analysis = Retrograde {

@@ -5,9 +5,9 @@ use pilebase_rules::Game;
 use pilebase_rules::interpreter::Walker;
 
 use super::expander::{Expander, ExpanderCode};
-use super::{Edge, Expand, Graph, Status};
+use super::{Edge, Expand, Graph, MAX_CELLS, Status};
 use crate::compiled::{self, Unsupported};
-use crate::engines::{Solved, Strategy, reference};
+use crate::engines::{COMPILED_STEP, INTERPRETED_STEP, Solved, Strategy, reference};
 use crate::options::Options;
 use crate::plan::GraphPlan;
 use crate::progress::Monitor;
@@ -39,6 +39,26 @@ impl Strategy for GraphOfRules<'_> {
             format!("moves: {}", compiled::describe(&self.code)),
             format!("not faster, because {}", self.plan.obstacle),
         ]
+    }
+
+    fn least_memory(&self) -> u64 {
+        match self.game.numbering().cells() {
+            cells @ ..=MAX_CELLS => 4 * cells,
+            // The limit on cells is the plainer refusal.
+            _ => 0,
+        }
+    }
+
+    fn nanoseconds(&self, steps: f64) -> f64 {
+        let step = if self.code.is_ok() {
+            COMPILED_STEP
+        } else {
+            INTERPRETED_STEP
+        };
+        match self.game.numbering().cells() {
+            cells @ ..=MAX_CELLS => cells as f64 * steps * step,
+            _ => f64::INFINITY,
+        }
     }
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {

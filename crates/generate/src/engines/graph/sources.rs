@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::memory::Buffer;
+use crate::memory::{self, Buffer};
 use crate::{Error, RulesError};
 
 /// Larger buckets would not be sorted within the cache.
@@ -74,10 +74,12 @@ impl Sources {
             total += *count;
             *count = total;
         }
+        let targets = (buckets.len() as u64) << census.shift;
+        memory::require(size_of::<u32>() as u64 * (total + targets))?;
         Ok(Sources {
             shift: census.shift,
             entries: Buffer::zeroed(total)?,
-            ends: Buffer::zeroed((buckets.len() as u64) << census.shift)?,
+            ends: Buffer::zeroed(targets)?,
             buckets,
         })
     }

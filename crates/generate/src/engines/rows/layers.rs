@@ -10,7 +10,7 @@ use pilebase::position::Grid;
 
 use super::bits;
 use crate::Error;
-use crate::memory::{self, Buffer};
+use crate::memory::Buffer;
 use crate::plan::rows::Frame;
 
 pub(super) struct Layers<'a> {
@@ -31,9 +31,12 @@ pub(super) struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
+    pub fn bytes(frame: &Frame, grid: &Grid) -> u64 {
+        4 * grid.cells() + 8 * frame.rows() * (frame.row_length().div_ceil(64) as u64 + 1)
+    }
+
     pub fn new(frame: &'a Frame, grid: &'a Grid) -> Result<Layers<'a>, Error> {
         let stride = frame.row_length().div_ceil(64);
-        memory::require(4 * grid.cells() + 8 * frame.rows() * (stride as u64 + 1))?;
         Ok(Layers {
             frame,
             grid,

@@ -24,11 +24,11 @@ mod wavefront;
 use pilebase::position::Grid;
 use pilebase_rules::Game;
 
-use super::{Losses, Solved, Strategy};
+use super::{COMPILED_STEP, Losses, Solved, Strategy};
 use crate::Error;
-use crate::memory::Buffer;
+use crate::memory::{self, Buffer};
 use crate::options::Options;
-use crate::plan::rows::RowProgram;
+use crate::plan::rows::{RowProgram, cost};
 use crate::plan::{Passes, RowSchedule};
 use crate::progress::Monitor;
 use crate::simd::Simd;
@@ -72,8 +72,14 @@ impl<'a> Rows<'a> {
 
     /// Gives the sink a bit for each cell, set if it is lost.
     fn outcomes(&self, threads: usize, monitor: &Monitor, sink: &mut Sink) -> Result<(), Error> {
-        if threads > 1 {
-            return wavefront::run(self, threads, monitor, sink);
+        // Each thread has a store of its own. Short of memory or of threads, one does it all.
+        let has_room =
+            || memory::require(self.least_memory().saturating_mul(threads as u64)).is_ok();
+        if threads > 1
+            && has_room()
+            && let Some(solved) = wavefront::run(self, threads, monitor, sink)
+        {
+            return solved;
         }
         let frame = &self.program.frame;
         let mut solver = RowSolver::new(self, monitor)?;
@@ -101,6 +107,26 @@ impl<'a> Rows<'a> {
 impl Strategy for Rows<'_> {
     fn explain(&self) -> Vec<String> {
         explain::lines(self)
+    }
+
+    fn least_memory(&self) -> u64 {
+        let store = self.layout.least_bytes(self.program);
+        match self.schedule.passes {
+            Passes::One { .. } => store,
+            Passes::OneForEachValue => store + Layers::bytes(&self.program.frame, self.grid),
+        }
+    }
+
+    fn nanoseconds(&self, steps: f64) -> f64 {
+        let pass = cost::nanoseconds(self.program);
+        match self.schedule.passes {
+            Passes::One { .. } if self.scalar.is_some() => {
+                pass + self.grid.cells() as f64 * steps * COMPILED_STEP
+            }
+            Passes::One { .. } => pass,
+            // No value exceeds the number of moves.
+            Passes::OneForEachValue => pass * steps,
+        }
     }
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {

@@ -56,6 +56,17 @@ impl StoreLayout {
             is_whole_table,
         }
     }
+
+    /// The bytes of a store, without the losses in its archive.
+    pub fn least_bytes(self, program: &RowProgram) -> u64 {
+        let slot = 8 * self.ring.stride as u64 + size_of::<[usize; 2]>() as u64;
+        let archived = if self.has_archive {
+            program.frame.rows()
+        } else {
+            0
+        };
+        self.ring.slots * slot + archived * size_of::<Row>() as u64
+    }
 }
 
 #[derive(Clone, Copy)]

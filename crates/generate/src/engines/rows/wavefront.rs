@@ -42,31 +42,31 @@ struct Stoppage {
     error: Error,
 }
 
+/// `None` if the system refuses a thread. The sink has then been given nothing.
 pub(super) fn run(
     rows: &Rows,
     count: usize,
     monitor: &Monitor,
     sink: &mut Sink,
-) -> Result<(), Error> {
-    monitor
-        .trace
-        .add(Work::SharedRows, rows.program.frame.rows());
+) -> Option<Result<(), Error>> {
     let mut workers = circle(count, sink);
-    // The first stays on this thread, from which alone progress reaches the caller.
+    // The first stays on this thread, from which alone progress reaches the caller. If it is
+    // dropped, each of the others in turn finds its sender gone, and stops.
     let first = workers.remove(0);
     let results = std::thread::scope(|scope| {
         let start = |worker| threads::spawn(scope, || Worker::run(worker, rows, monitor));
-        let others: Vec<_> = workers.into_iter().map(start).collect();
+        let others: Vec<_> = workers.into_iter().map(start).collect::<Option<_>>()?;
         let mut results = vec![first.run(rows, monitor)];
         results.extend(others.into_iter().map(threads::join));
-        results
-    });
+        Some(results)
+    })?;
+    monitor
+        .trace
+        .add(Work::SharedRows, rows.program.frame.rows());
     // A failure stops the later rows only, so the earliest row's is the cause of the others.
     let stoppages = results.into_iter().filter_map(Result::err);
-    match stoppages.min_by_key(|stoppage| stoppage.row) {
-        Some(first) => Err(first.error),
-        None => Ok(()),
-    }
+    let earliest = stoppages.min_by_key(|stoppage| stoppage.row);
+    Some(earliest.map_or(Ok(()), |stoppage| Err(stoppage.error)))
 }
 
 /// Workers that each send to the next, the first of which has the sink.

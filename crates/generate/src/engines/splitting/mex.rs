@@ -65,7 +65,7 @@ impl<'a, T> Mirrored<'a, T> {
 }
 
 /// Solves heaps in order, with their values in lanes of type `T`.
-pub(super) struct HeapSolver<'a, T> {
+pub(super) struct HeapSolver<'a, T: Lane> {
     heaps: &'a Heaps,
     ended: Schedule<()>,
     singles: Singles,

@@ -27,6 +27,8 @@ const FIRST_STAGE: usize = 64;
 /// The heaps copied between two reports.
 const COPY: usize = 1 << 20;
 
+const SPLITS_IN_A_NANOSECOND: f64 = 16.0;
+
 pub(super) struct Splitting<'a> {
     pub heaps: &'a Heaps,
     pub simd: Simd,
@@ -40,6 +42,17 @@ impl Strategy for Splitting<'_> {
             format!("engine: splitting, with {}", self.simd.name()),
             format!("moves: {singles} that shrink the heap, {splits} that split it"),
         ]
+    }
+
+    fn least_memory(&self) -> u64 {
+        // A code, and a lane of at least a byte in each direction.
+        ((self.heaps.high - self.heaps.low) as u64).saturating_mul(6)
+    }
+
+    fn nanoseconds(&self, _: f64) -> f64 {
+        let heaps = (self.heaps.high - self.heaps.low) as f64;
+        let splits = self.heaps.splits.len() as f64 * heaps / 4.0;
+        heaps * (1.0 + self.heaps.singles.len() as f64 + splits / SPLITS_IN_A_NANOSECOND)
     }
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
@@ -71,7 +84,7 @@ fn extend<T: Lane>(
     let mut solver = HeapSolver::<T>::new(heaps, &values[..done], values.len())?;
     while done < values.len() {
         if done > 0 {
-            if let Some(period) = period::prove_from(heaps, done, |index| values[index]) {
+            if let Some(period) = period::prove_from(heaps, done, |index| values[index])? {
                 repeat(values, done, period.length() as usize, monitor)?;
                 return Ok(values.len());
             }

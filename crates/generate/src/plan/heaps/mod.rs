@@ -2,17 +2,21 @@
 
 mod recognise;
 mod splits;
+mod unlisted;
 
-pub(crate) use recognise::recognise;
+pub(crate) use recognise::{HeapsCovered, recognise};
 
 use std::ops::RangeInclusive;
 
-/// A game on one heap, as the planner reads it from the rules. Every move leads to smaller heaps.
+/// A game on one heap, as the planner reads it from the rules. Every listed move leads to smaller
+/// heaps.
 ///
 /// No number in it exceeds `isize::MAX`, but for the `usize::MAX` that ends a range without an
 /// upper limit. So any two can be added.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Heaps {
+    /// The coordinate of heap 0. It is 0, unless the axis starts below that.
+    pub origin: i64,
     /// The least and greatest heap in the table. No move leads below `low`.
     pub low: usize,
     pub high: usize,
@@ -20,6 +24,18 @@ pub(crate) struct Heaps {
     pub ended: Vec<RangeInclusive<usize>>,
     pub singles: Vec<Single>,
     pub splits: Vec<Split>,
+    /// Only heaps of every size have any, so an engine never meets them.
+    pub unlisted: Unlisted,
+}
+
+/// All that a proof of a period needs to know of the rules that are too many or too odd to list.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Unlisted {
+    /// From this heap on they end no game, and each of their moves either takes a fixed amount
+    /// from every heap, or leads from every heap to a fixed one below this.
+    pub settled: usize,
+    /// None of those amounts is larger.
+    pub reach: usize,
 }
 
 /// A move from each heap `n` in `from` to the one heap `n - take`, where `take` is at least 1.

@@ -48,18 +48,18 @@ impl HeapFinder<'_> {
         }
 
         let SortedBounds { smaller, gap, sum } = bounds.sorted()?;
-        let from = sum.map_or(0, |sum| (take + sum).max(0));
-        let shrinks = take > 0 || smaller > 0;
-        let is_covered = from.max(take).max(smaller).max(gap) <= self.top.into();
-        if !shrinks || !is_covered || smaller < self.bottom.into() {
-            return None;
-        }
-        Some(Split {
-            from: self.size(from)?,
-            take: self.size(take)?,
-            least: self.size(smaller)?,
+        // Counted from the origin, each of the two parts grows, and the heap only once.
+        let origin = i128::from(self.origin());
+        let split = Split {
+            from: self.heap(sum.map_or(origin, |sum| (take + sum).max(origin)))?,
+            take: self.size(take + origin)?,
+            least: self.heap(smaller)?,
             gap: self.size(gap)?,
-        })
+        };
+        let shrinks = split.take > 0 || split.least > 0;
+        let largest = split.from.max(split.take).max(split.least).max(split.gap);
+        let is_covered = largest as i128 + origin <= self.top.into();
+        (shrinks && is_covered && smaller >= self.bottom.into()).then_some(split)
     }
 }
 
@@ -88,16 +88,20 @@ impl SplitBounds {
         }
     }
 
-    /// One part leads the other by `gap`. Its own bound, `larger`, must then add nothing.
+    /// One part leads the other by `gap`. Its own bound, `larger`, may rule out only the first pair.
     fn in_one_order(&self, smaller: i128, gap: i128, larger: Option<i128>) -> Option<SortedBounds> {
-        if larger.is_some_and(|larger| larger > smaller + gap) {
+        // A loop that runs past the middle only meets some pairs again, in the other order.
+        if gap < 0 && larger.is_none_or(|larger| larger < smaller) {
             return None;
         }
-        Some(SortedBounds {
-            smaller,
-            gap,
-            sum: self.a_plus_b,
-        })
+        let gap = gap.max(0);
+        let larger = larger.unwrap_or(smaller + gap);
+        let sum = match larger - (smaller + gap) {
+            ..=0 => self.a_plus_b,
+            1 => self.a_plus_b.max(Some(smaller + larger)),
+            _ => return None,
+        };
+        Some(SortedBounds { smaller, gap, sum })
     }
 
     /// Each pair comes in both orders, so a bound that is larger by 1 only says where the move

@@ -1,4 +1,5 @@
-//! Roughly how long a program takes. The figures only rank the orders of one game's axes.
+//! Roughly how long a program takes. The figures rank the orders of one game's axes, and tell
+//! seconds from days.
 
 use super::{Loop, RowProgram, Shape, StepSet, SweepTarget};
 
@@ -21,7 +22,7 @@ const DOUBTFUL_WEIGHT: usize = 4;
 /// A loop whose interval shrinks usually settles the row within this many values.
 const SHRINKING_LOOP: f64 = 32.0;
 
-pub(super) fn nanoseconds(program: &RowProgram) -> f64 {
+pub(crate) fn nanoseconds(program: &RowProgram) -> f64 {
     let length = program.frame.row_length() as f64;
     let shapes: f64 = program.shapes.iter().map(|own| shape(own, length)).sum();
     let scalar_lines = program.irregular.len()

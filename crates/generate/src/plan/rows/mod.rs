@@ -1,7 +1,7 @@
 //! Choosing the row axis, and putting together what the row engine runs.
 
 mod assemble;
-mod cost;
+pub(crate) mod cost;
 mod frame;
 mod irregularity;
 mod lines;

@@ -33,7 +33,7 @@ impl Source {
         let low = if self.chance(65) {
             0
         } else {
-            self.rng.i64(-1..=5)
+            self.rng.i64(-3..=5)
         };
         self.axes.push(RandomAxis {
             name: "a",
@@ -54,6 +54,9 @@ const TAKES: &[&str] = &[
     "move t for k in primes(3 * {n}) -> [a - k]",
     "move t for k in [{n}, 5] if a > k + {n} -> [a - k]",
     "move t for to in 0..a if a - to <= {n} -> [to]",
+    "move t for k in [{n}, {n} + 3] if a > 5 -> [max(5, a - k)]",
+    "move t for k in 1..=40 if k % 16 == {n} -> [a - k]",
+    "move t for k in 1..=20, j in 1..=20 if k + j == 2 + {n} -> [a - 2 * k - j]",
 ];
 
 /// Lines that hold for some heaps only, or that allow no proof.
@@ -68,6 +71,9 @@ const EXCEPTIONS: &[&str] = &[
     "move e if a > 200 + {m} -> [a - {n}]",
     "move e if a == 6 + {m} -> [5]",
     "move e if a > 5 + {m} -> [5]",
+    "move e for to in 5..=25 if a > 25 + {m} and to % {n} == 0 -> [to]",
+    "move e if 0 <= a < {m} and sum(digits(a)) > 3 -> [a - {n}]",
+    "lose if 0 <= a < {m} and is_prime(a)",
     "move e -> [a - 1 - {m}]",
     "move e if a % 37 == 36 -> [a - {n}]",
     "move e for k in squares(a) if k > {m} -> [a - k]",
@@ -93,6 +99,10 @@ const SPLITS: &[&str] = &[
     "move s for i in 1..=a / 2 -> [i] + [a - i]",
     "move s for t = {n}, i in 0..=(a - t) / 2 if a >= {m} / 4 -> [i] + [a - t - i]",
     "move s for i in 1..=(a - {n}) / 2 -> [i] + [a - i]",
+    "move s for i in 1..=a -> [max(0, i - {n})] + [max(0, a - i - {n})]",
+    "move s for i in 1..=min(a, a / 2 + {n}) -> [max(i - {n}, 0)] + [max(a - i - {n}, 0)]",
+    "move s for i in 1..=a -> sum([x] for x in [i - {n}, a - i - {n}] if x > 0)",
+    "move s for i in 1..=a -> [i - 2] + [a - i - {n}]",
 ];
 
 /// Taking a whole heap, or leaving one.

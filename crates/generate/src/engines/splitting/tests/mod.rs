@@ -237,9 +237,10 @@ fn heaps_may_start_far_from_zero() {
     let values = solved(&Heaps {
         low,
         high: low + 99,
-        ended: Vec::new(),
+
         singles,
         splits,
+        ..Heaps::default()
     });
     assert!(values.iter().copied().eq((0..100).map(|index| index % 2)));
 }

@@ -3,7 +3,10 @@
 use pilebase::{Period, Theorem};
 
 use super::*;
-use crate::period::prove;
+
+fn prove(heaps: &Heaps, value: impl Fn(usize) -> u32) -> Option<Period> {
+    crate::period::prove(heaps, value).unwrap()
+}
 
 fn found(heaps: &Heaps) -> Option<(i64, u64)> {
     let values = solved(heaps);

@@ -1,0 +1,63 @@
+//! Asking for memory in a way that can fail, with the size that the whole run needs.
+
+mod buffer;
+mod system;
+
+pub(crate) use buffer::Buffer;
+pub use system::available;
+
+use crate::Error;
+
+/// Up to this many bytes, nothing is asked of the system first.
+const SMALL: u64 = 4 << 20;
+
+/// Refuses work that needs more memory, besides what it has, than is available.
+///
+/// The system counts a buffer only once it is written to. So ask for all that is allocated
+/// together, before allocating any.
+pub(crate) fn require(more: u64) -> Result<(), Error> {
+    if more <= SMALL {
+        return Ok(());
+    }
+    match available() {
+        Some(room) if more > room => Err(Error::Memory {
+            needed: buffer::held().saturating_add(more),
+            available: buffer::held() + room,
+        }),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a row too long for its bits and its margins to be counted in a `usize`. With 64 bits
+/// no table has one.
+pub(crate) fn require_row(cells: u64) -> Result<(), Error> {
+    match isize::try_from(cells) {
+        Ok(_) => Ok(()),
+        Err(_) => Err(refused(cells.div_ceil(8))),
+    }
+}
+
+/// The error for more bytes that the system would not give, or that no address can reach.
+pub(crate) fn refused(more: u64) -> Error {
+    Error::Memory {
+        needed: buffer::held().saturating_add(more),
+        available: 0,
+    }
+}
+
+fn bytes_of<T>(count: u64) -> u64 {
+    count.saturating_mul(size_of::<T>() as u64)
+}
+
+/// Makes room in a vector that grows with the game, failing where `push` would abort.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
+    if items.capacity() - items.len() >= more {
+        return Ok(());
+    }
+    // A vector that grows at least doubles.
+    let growth = more.max(items.len());
+    require(bytes_of::<T>(growth as u64))?;
+    let total = (items.len() as u64).saturating_add(more as u64);
+    let reserved = items.try_reserve(more);
+    reserved.map_err(|_| refused(bytes_of::<T>(total)))
+}

@@ -1,0 +1,77 @@
+//! Short of memory or threads, a command degrades or refuses. It neither aborts nor leaves a file.
+
+use crate::common::*;
+
+#[test]
+fn no_limit_on_memory_makes_a_command_abort() {
+    let commands = [
+        "generate primes --set size=3000000 -o a.ptb",
+        "generate octal:0.77 --set size=9000000 -o a.ptb",
+        "plot wythoff --set size=300 --pixels 4096 -o a.png",
+        "pattern digits --set size=3000000",
+        "export wythoff --set size=9000 --format c --layout dense -o a.h",
+    ];
+    let mut refusals = 0;
+    for command in commands {
+        for mebibytes in [6, 12, 24] {
+            let desk = Desk::new();
+            let run = desk.shell(&format!(
+                "ulimit -d {}; pilebase {command}",
+                mebibytes << 10
+            ));
+            if run.status != Some(0) {
+                run.fails(1, "memory");
+                assert_eq!(desk.files(), [""; 0], "{command}");
+                refusals += 1;
+            }
+        }
+    }
+    assert!(refusals >= commands.len());
+}
+
+#[test]
+fn a_refusal_gives_the_whole_need() {
+    let desk = Desk::new();
+    desk.rules("state n in 0..10**7; move round for k in 1..=10 -> [(n + k) % 10**7]");
+    let error = desk
+        .shell("ulimit -d 100000; pilebase generate r.game -o t.ptb")
+        .err;
+    // Twelve bytes for each position, and four for each of its ten moves.
+    assert!(
+        error.contains("takes at least 5") && error.contains(" MB of memory"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_table_larger_than_memory_is_still_read() {
+    let desk = Desk::new();
+    desk.run("generate wythoff --set size=20000 --layout dense -o t.ptb")
+        .ok();
+    let losses = desk.run("list t.ptb").ok();
+    desk.write("losses", &losses);
+    let answers = desk
+        .shell("ulimit -d 24000; pilebase verify t.ptb && pilebase query t.ptb < losses")
+        .ok();
+    assert_eq!(answers.matches("lose\n").count(), losses.lines().count());
+}
+
+#[test]
+fn without_threads_the_table_is_the_same() {
+    for game in [
+        "euclid --set size=5000",
+        "wythoff --set size=8000 --layout dense",
+    ] {
+        let desk = Desk::new();
+        desk.run(&format!("generate {game} --threads 3 -o many.ptb"))
+            .ok();
+        // No thread can have a stack of this size.
+        let script = format!(
+            "export RUST_MIN_STACK={}; pilebase generate {game} --threads 3 -o one.ptb",
+            1u64 << 60
+        );
+        desk.shell(&format!("{script} && pilebase verify one.ptb"))
+            .ok();
+        assert!(desk.read("one.ptb") == desk.read("many.ptb"), "{game}");
+    }
+}
