@@ -5,6 +5,7 @@ use std::ops::Range;
 use pilebase_rules::text::find_name;
 
 use super::read::add_piles;
+use super::words::SAFE_DIGITS;
 use super::{Adviser, Excerpt, Misread, Misspelling, PartNotation, Position, Words};
 
 /// The column of a bag, as an export names it.
@@ -109,6 +110,12 @@ fn numbers<'w>(words: &'w mut Words, cell: &[u8]) -> Result<&'w [i64], Misread> 
 
 #[inline]
 fn one_number(words: &mut Words, cell: &[u8]) -> Result<i64, Misread> {
+    // Nearly every cell is a few digits, which take no splitting.
+    if (1..=SAFE_DIGITS).contains(&cell.len()) && cell.iter().all(u8::is_ascii_digit) {
+        return Ok(cell
+            .iter()
+            .fold(0, |number, digit| 10 * number + i64::from(digit - b'0')));
+    }
     match *numbers(words, cell)? {
         [number] => Ok(number),
         _ => Err(Misspelling::CrowdedCell(Excerpt::new(cell)).into()),

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{Excerpt, Misspelling};
 
 /// A number of at most so many digits cannot overflow.
-const SAFE_DIGITS: usize = i64::MAX.ilog10() as usize;
+pub(super) const SAFE_DIGITS: usize = i64::MAX.ilog10() as usize;
 /// The bytes of the longest number with a sign and its thousands grouped.
 const LONGEST_GROUPED: usize = "-9,223,372,036,854,775,807".len();
 /// What DOS ends a text file with.
