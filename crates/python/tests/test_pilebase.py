@@ -238,7 +238,8 @@ def test_numpy_loads_what_the_command_exports(tmp_path, name):
 def test_a_file_that_is_overwritten_gives_old_answers_or_an_error(tmp_path, batch, empties):
     path, other = tmp_path / "t.ptb", tmp_path / "other.ptb"
     table = pilebase.generate(game("wythoff"), path, parameters={"size": 2000}, layout="dense")
-    pilebase.generate(game("wythoff"), other, parameters={"size": 2000}, layout="dense", misere=True)
+    # As long a file, in which every block differs and (987, 1597) is won.
+    pilebase.generate("state a, b in 0..=2000\nmove take if a > 0 -> [a - 1, b]", other, layout="dense")
     assert table.outcome((0, 0)) == Outcome.LOSE
     if batch:
         assert not table.outcomes(np.zeros((100_000, 2), np.int64)).any()
