@@ -34,7 +34,7 @@ fn a_move_is_recognised_by_what_it_means() {
             "loop of shifts",
             "even after a win",
             "end lines: at every cell",
-            "engine: search",
+            "engine: general",
         ] {
             assert_eq!(
                 spelt.contains(slow),

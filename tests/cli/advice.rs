@@ -29,12 +29,12 @@ fn a_clamp_is_advised_only_where_it_keeps_the_end_line() {
 fn a_table_that_cannot_be_made_is_not_advised() {
     let nim =
         "param size = 100; state n in 0..=size; value grundy; move t for k in 1..=n -> [n - k]";
-    let searched = "param size = 9; state n in 0..=size; value remoteness; move t -> [n - 1]";
+    let timed = "param size = 9; state n in 0..=size; value remoteness; move t -> [n - 1]";
     let listed = "param size = 9; param all = [k for k in 1..=size]; state n in 0..=size; \
                   move t for k in all -> [n - k]";
     let errors = [
         remarks(nim, "550209917"),
-        remarks(searched, "3000000000"),
+        remarks(timed, "900000000000"),
         remarks(listed, "20000000"),
         run("query fibonacci 1000000000").err,
         run("query wythoff 9223372036854775807 1").err,
@@ -149,10 +149,7 @@ fn a_formula_for_values_can_be_claimed() {
 #[test]
 fn the_plan_gives_the_true_reason() {
     let desk = Desk::new();
-    desk.rules("state a, b in 0..=9; move t for i in 0..2 -> [[a, b][j] - (i == j) for j in 0..2]");
+    desk.rules("state a, b in 0..=9; move t if a > b -> [x for x in [a - 1, b, -1] if x >= 0]");
     let plan = desk.run("generate r.game --explain").ok();
-    assert!(
-        !plan.contains("length depends") && plan.contains("written"),
-        "{plan}"
-    );
+    assert!(plan.contains("is not written as coordinates"), "{plan}");
 }

@@ -32,15 +32,21 @@ fn no_limit_on_memory_makes_a_command_abort() {
 #[test]
 fn a_refusal_gives_the_whole_need() {
     let desk = Desk::new();
-    desk.rules("state n in 0..10**7; move round for k in 1..=10 -> [(n + k) % 10**7]");
-    let error = desk
-        .shell("ulimit -d 100000; pilebase generate r.game -o t.ptb")
-        .err;
-    // Twelve bytes for each position, and four for each of its ten moves.
-    assert!(
-        error.contains("takes at least 5") && error.contains(" MB of memory"),
-        "{error}"
-    );
+    desk.rules("state n in 0..2 * 10**9; move round for k in 1..=10 -> [(n + k) % 10**9]");
+    // Two bits for each position, of which there are nearly 2^31.
+    desk.shell("ulimit -d 100000; pilebase generate r.game -o t.ptb")
+        .fails(1, "takes at least 500.0 MB of memory");
+}
+
+#[test]
+fn without_memory_for_its_moves_a_game_with_cycles_is_swept() {
+    let desk = Desk::new();
+    // Sweeps settle only a few cells each of a chain that is scattered over the first thousand.
+    desk.rules("state n in 0..5 * 10**6; lose if n == 1 or n > 1008; move on -> [n * 11 % 1009]");
+    desk.shell("pilebase generate r.game -o stored.ptb").ok();
+    desk.shell("ulimit -d 40000; pilebase generate r.game -o swept.ptb")
+        .ok();
+    assert!(desk.read("swept.ptb") == desk.read("stored.ptb"));
 }
 
 #[test]

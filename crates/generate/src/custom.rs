@@ -7,9 +7,11 @@ use pilebase::position::{Coordinates, Grid, MAX_AXES, MAX_CELLS, MAX_NAME, Side}
 use pilebase::value::Valuation;
 use pilebase::{Axis, Outcome, ValueKind};
 
-use crate::engines::graph::{Edge, Expand, Graph, Status};
-use crate::memory::Buffer;
-use crate::plan::GraphPlan;
+use crate::engines::Codes;
+use crate::engines::general::{Edge, Expand, Solver, Status, Subject};
+use crate::memory;
+use crate::options::Options;
+use crate::plan::general::GeneralPlan;
 use crate::progress::Monitor;
 use crate::{Error, RulesError};
 
@@ -102,14 +104,14 @@ impl<'a> CustomGame<'a> {
     }
 
     /// The code of every cell.
-    pub(crate) fn solve(&self, grid: &Grid, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
-        let graph = Graph {
-            cells: grid.cells(),
-            valuation: self.valuation,
-            misere: self.misere,
-            plan: &GraphPlan::CUSTOM,
-            monitor,
-        };
+    pub(crate) fn solve(
+        &self,
+        grid: &Grid,
+        options: Options,
+        monitor: &Monitor,
+    ) -> Result<Box<dyn Codes>, Error> {
+        let plan =
+            GeneralPlan::for_closure(grid).ok_or_else(|| memory::refused(grid.cells() / 4))?;
         let moves = Moves {
             grid: grid.clone(),
             valuation: self.valuation,
@@ -117,11 +119,21 @@ impl<'a> CustomGame<'a> {
             ending: None,
             fault: None,
         };
-        graph.solve(&mut ClosureMoves {
-            game: self,
-            moves,
-            position: vec![0; self.axes.len()],
-        })
+        let solver = Solver {
+            subject: Subject {
+                rules: None,
+                plan: &plan,
+                misere: self.misere,
+                options,
+                monitor,
+            },
+            moves: &mut ClosureMoves {
+                game: self,
+                moves,
+                position: vec![0; self.axes.len()],
+            },
+        };
+        Ok(Box::new(solver.solve_closure(self.valuation)?))
     }
 }
 
@@ -263,6 +275,10 @@ impl Expand for ClosureMoves<'_> {
             Some(outcome) => Status::Ended(outcome),
             None => Status::Open(&self.moves.edges),
         })
+    }
+
+    fn blame(&mut self, _: u64, error: Error) -> Error {
+        error
     }
 
     fn refuse_cycle(&mut self, cell: u64) -> Error {

@@ -20,6 +20,7 @@ mod compiled;
 mod custom;
 mod engines;
 mod error;
+mod formula;
 mod generator;
 mod memory;
 mod options;
@@ -52,12 +53,13 @@ pub mod atomic {
 }
 
 /// What can be said of a game besides its table: the plan, likely slips, whether `reduce` holds,
-/// and whether this machine can solve it.
+/// whether this machine can solve it, and the code of an expression.
 ///
 /// For the sibling crates: this is not part of the public API, and may change in any release.
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod inspect {
     pub use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
+    pub use crate::formula::compile_formula;
     pub use crate::generator::explain;
     pub use crate::memory::available as available_memory;
     pub use crate::options::Engine;

@@ -1,6 +1,8 @@
 //! What a run may use. None of it changes a table's values.
 
 use pilebase::Layout;
+use pilebase::position::MAX_CELLS;
+use pilebase_rules::Game;
 
 use crate::simd::Simd;
 use crate::threads;
@@ -20,8 +22,13 @@ pub enum Engine {
 pub struct Switches {
     /// Interprets what would be compiled.
     pub interpret: bool,
-    /// Searches, even where there is an axis order.
-    pub search: bool,
+    /// Uses the general engine, even where a faster one applies.
+    pub general: bool,
+    /// Does what pays only for a large table: unrolling, packing cells, starting threads, and
+    /// trying the engines for subsets and for lanes.
+    pub as_if_large: bool,
+    /// Stores the moves of a game with cycles at once, without sweeping first.
+    pub store_moves: bool,
     /// Lets threads share rows wherever they can, not only where that pays.
     pub share_rows: bool,
     /// Uses this instruction set in place of the best.
@@ -46,6 +53,15 @@ impl Options {
     pub fn solving_threads(&self) -> usize {
         let one_waits = self.layout == Some(Layout::Dense) && !self.switches.share_rows;
         self.thread_count() - usize::from(one_waits)
+    }
+
+    /// The cells of a game, for deciding what is worth doing to save time on each.
+    pub fn cells_at_stake(&self, game: &Game) -> u64 {
+        if self.switches.as_if_large {
+            MAX_CELLS
+        } else {
+            game.numbering().cells()
+        }
     }
 
     pub fn simd(&self) -> Simd {

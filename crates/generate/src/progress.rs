@@ -18,8 +18,8 @@ const CELLS_IN_A_TICK: u64 = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The share of `total` that is done. It may fall once, when a cycle makes the solver start
-    /// afresh.
+    /// The share of `total` that is done. It may fall when the solver goes over the table again,
+    /// as it does for a cycle.
     pub done: u64,
     /// The cells of the table.
     pub total: u64,
@@ -98,6 +98,12 @@ impl<'a> Monitor<'a> {
             return Err(Error::Cancelled);
         }
         Ok(())
+    }
+
+    /// As [`report`](Monitor::report), for work that is counted in other units.
+    pub fn report_share(&self, done: u64, all: u64) -> Result<(), Error> {
+        let share = u128::from(done) * u128::from(self.total) / u128::from(all.max(1));
+        self.report(share as u64)
     }
 
     /// For loops over single cells: reports once in a while, as `step` counts up by one.

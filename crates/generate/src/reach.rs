@@ -23,9 +23,6 @@ pub enum Hurdle {
     /// The machine has too little.
     #[error("solving it takes more memory than is available")]
     Memory,
-    /// The only engine that applies does not take so many cells.
-    #[error("the engine for these rules does not take so many")]
-    Engine,
 }
 
 /// What would keep this game's table from being generated, as far as a glance can tell.
@@ -34,9 +31,6 @@ pub fn hurdle(game: &Game) -> Option<Hurdle> {
     let plan = plan::plan(game, &options);
     let strategy = engines::prepare(game, &plan, &options);
     let nanoseconds = strategy.nanoseconds(steps_of_a_position(game));
-    if nanoseconds.is_infinite() {
-        return Some(Hurdle::Engine);
-    }
     if nanoseconds > PATIENCE {
         return Some(Hurdle::Time);
     }

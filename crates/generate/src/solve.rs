@@ -7,7 +7,7 @@ use pilebase::position::Numbering;
 use pilebase::value::code_width;
 use pilebase_rules::Game;
 
-use crate::engines::{self, Losses, Solved};
+use crate::engines::{self, Codes, Losses, Solved};
 use crate::memory::{self, Buffer};
 use crate::options::Options;
 use crate::plan::heaps::Heaps;
@@ -37,12 +37,11 @@ impl Run<'_> {
         let mut table = describe(game);
 
         let written = match (strategy.solve(&monitor)?, endless) {
-            (Solved::Codes(mut codes), endless) => {
+            (Solved::Codes(codes), endless) => {
                 if let Some(heaps) = endless {
-                    table.period = period::prove(&heaps, |at| codes[at])?;
+                    table.period = period::prove(&heaps, |at| code_at(&*codes, at))?;
                 }
-                recode(game, &mut codes);
-                self.write_codes(table, &codes)?
+                self.write_codes(table, &*codes)?
             }
             (Solved::Losses(losses), Some(heaps)) => self.write_row(table, losses, &heaps)?,
             (Solved::Losses(losses), None) => self.write_losses(&table, losses)?,
@@ -53,7 +52,7 @@ impl Run<'_> {
     pub fn custom(self, game: &CustomGame) -> Result<(Written, Trace), Error> {
         let grid = game.grid()?;
         let monitor = Monitor::new(self.callback, grid.cells());
-        let codes = game.solve(&grid, &monitor)?;
+        let codes = game.solve(&grid, self.options, &monitor)?;
         let table = Description {
             numbering: &Numbering::Grid(grid),
             valuation: game.valuation(),
@@ -63,7 +62,7 @@ impl Run<'_> {
             width: 1,
             period: None,
         };
-        Ok((self.write_codes(table, &codes)?, monitor.trace))
+        Ok((self.write_codes(table, &*codes)?, monitor.trace))
     }
 
     /// Writes the cells of a finished table, whose bytes are sound, again.
@@ -96,11 +95,18 @@ impl Run<'_> {
         })
     }
 
-    fn write_codes(self, table: Description, codes: &[u32]) -> Result<Written, Error> {
-        let width = code_width(codes.iter().copied().max().unwrap_or(0));
+    fn write_codes(self, table: Description, codes: &dyn Codes) -> Result<Written, Error> {
+        let width = code_width(codes.bound());
         let table = Description { width, ..table };
+        let cells = table.numbering.cells();
         write::write(&table, self.writing(1), self.output, |sink| {
-            write::push_codes(codes, width, sink)
+            let mut batch = vec![0; cells.min(write::CODES_AT_ONCE as u64) as usize];
+            for first in (0..cells).step_by(write::CODES_AT_ONCE) {
+                batch.truncate((cells - first).min(batch.len() as u64) as usize);
+                codes.read(first, &mut batch);
+                write::push_codes(&batch, width, sink)?;
+            }
+            Ok(())
         })
     }
 
@@ -164,20 +170,8 @@ fn parameter_lines<'a>(parameters: impl Iterator<Item = (&'a str, &'a str)>) -> 
         .collect()
 }
 
-/// Turns codes into those of the value that was asked for, if another was solved for the sake
-/// of sums.
-fn recode(game: &Game, codes: &mut [u32]) {
-    if game.solves_own_value() {
-        return;
-    }
-    let solved = game.solved_valuation();
-    let mut position = Vec::new();
-    for (cell, code) in (0..).zip(codes) {
-        let is_kept = game.numbering().position(cell, &mut position);
-        *code = if is_kept {
-            game.valuation().encode(solved.decode(*code))
-        } else {
-            0
-        };
-    }
+fn code_at(codes: &dyn Codes, cell: usize) -> u32 {
+    let mut code = [0];
+    codes.read(cell as u64, &mut code);
+    code[0]
 }

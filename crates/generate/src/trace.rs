@@ -9,10 +9,18 @@ pub enum Work {
     CompiledScan,
     /// Cells of rows that were left to the interpreter.
     InterpretedScan,
-    /// Positions whose moves compiled code listed.
+    /// Positions that the general engine judged by compiled code.
     CompiledMoves,
-    /// Positions whose moves the interpreter listed.
+    /// Positions that it left to the interpreter.
     InterpretedMoves,
+    /// Positions that were solved out of turn, because an earlier one moves to them.
+    Search,
+    /// Times that the cells were made wider.
+    Widening,
+    /// Legs of the general engine's course that a further thread took.
+    SharedLegs,
+    /// Passes over a game with cycles.
+    Sweeps,
     /// Cells that went through retrograde analysis.
     Retrograde,
     /// Rows that were solved while other threads solved their neighbours.
@@ -21,11 +29,15 @@ pub enum Work {
 
 impl Work {
     /// Every path.
-    pub const ALL: [Work; 6] = [
+    pub const ALL: [Work; 10] = [
         Work::CompiledScan,
         Work::InterpretedScan,
         Work::CompiledMoves,
         Work::InterpretedMoves,
+        Work::Search,
+        Work::Widening,
+        Work::SharedLegs,
+        Work::Sweeps,
         Work::Retrograde,
         Work::SharedRows,
     ];

@@ -41,6 +41,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+pub mod bits;
 mod budget;
 mod case;
 mod doubt;
@@ -50,7 +51,7 @@ pub mod prover;
 mod symbolic;
 mod unreadable;
 
-pub use analysis::{Analysis, Premise, Reading, analyse, room};
+pub use analysis::{Analysis, Premise, Reading, analyse, doubt_of_play, room};
 pub use budget::Budget;
 pub use case::{Case, Goal, retreats};
 pub use doubt::Doubt;

@@ -32,13 +32,13 @@ pub enum Construct {
     /// The piles of a bag.
     #[error("piles")]
     Piles,
-    /// A list that changes with the position and is named or indexed, not just looped over.
-    #[error("a list that is not constant as a value")]
+    /// A list of lists, whose number changes with the position, that is named or indexed.
+    #[error("a computed list of lists as a value")]
     ComputedList,
     /// `powers` of a base that is not a constant of at least 2.
     #[error("powers of a base that is not a constant of at least 2")]
     ComputedBase,
-    /// A target whose coordinates are not written out one by one.
+    /// A target whose coordinates cannot be followed one by one.
     #[error("a target that is not written as coordinates")]
     ComputedTarget,
     /// `sum(... for ...)` as a target, over anything but a short written list.

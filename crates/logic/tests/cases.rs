@@ -288,7 +288,7 @@ fn each_failure_has_its_reason() {
             Unreadable::OutOfFuel,
         ),
         (
-            "move m -> [sorted([n, 3])[0]]".into(),
+            "move m -> [[[k] for k in 0..n][0][0]]".into(),
             Construct::ComputedList.into(),
         ),
         (

@@ -15,7 +15,7 @@ impl Caller<'_> {
     ///
     /// Nothing is asked, since this cannot be reached.
     #[allow(unsafe_code)]
-    pub unsafe fn call<A>(&mut self, _: &A) -> i64 {
+    pub unsafe fn call<A>(&mut self, _: &mut A) -> i64 {
         match *self.0 {}
     }
 }

@@ -15,7 +15,7 @@ mod cranelift;
 #[cfg(not(feature = "compiled"))]
 pub(crate) use absent::{Caller, Code};
 #[cfg(feature = "compiled")]
-pub(crate) use cranelift::{Caller, Code, Emit, Emitter, Exits};
+pub(crate) use cranelift::{BagInHand, Caller, Code, Emit, Emitter, Exits};
 
 use crate::options::Options;
 
@@ -34,14 +34,8 @@ pub(crate) enum Unsupported {
     Machine,
     #[error("the system does not allow generated code to run")]
     Forbidden,
-    #[error("plays on bags are not compiled")]
-    Bags,
     #[error("the rules would make too much code")]
     TooLarge,
-    #[error("the rules sort, index or name a list that depends on the position")]
-    ListInMemory,
-    #[error("a target is a computed list, and not written as `[a, b]`")]
-    ComputedTarget,
 }
 
 pub(crate) fn allowed(options: &Options) -> Result<(), Unsupported> {

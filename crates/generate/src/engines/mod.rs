@@ -6,17 +6,22 @@
 //! | Engine | Solves |
 //! | --- | --- |
 //! | [`rows`] | Games with an axis order, a row of bits at a time |
+//! | [`lanes`] | The same moves for remoteness and draws, a row of narrow numbers at a time |
+//! | [`subsets`] | Sets whose moves test and overwrite fixed bits, a word at a time |
 //! | [`splitting`] | One heap that shrinks by fixed amounts or splits in two |
-//! | [`graph`] | Any game, by search, or by retrograde analysis if it has cycles |
+//! | [`general`] | Any game, a position at a time, on all cores where it can |
 //! | [`reference`] | Any game, by the interpreter alone |
 //!
 //! [`reduction`] makes no table: it solves small bags by their plays, to check a `reduce` line.
 
-pub(crate) mod graph;
+pub(crate) mod general;
+mod keys;
+mod lanes;
 pub(crate) mod reduction;
 mod reference;
 mod rows;
 mod splitting;
+mod subsets;
 
 use pilebase_rules::Game;
 
@@ -40,7 +45,7 @@ pub(crate) trait Strategy {
     fn least_memory(&self) -> u64;
 
     /// The time to solve, to within a factor of ten or so, if the interpreter takes about `steps`
-    /// loop steps for a position. It is infinite if the engine would refuse.
+    /// loop steps for a position.
     fn nanoseconds(&self, steps: f64) -> f64;
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error>;
@@ -48,10 +53,46 @@ pub(crate) trait Strategy {
 
 /// A table's cells, in order. Those that `where` leaves out hold 0.
 pub(crate) enum Solved<'a> {
-    /// A code for each, in the game's solved valuation.
-    Codes(Buffer<u32>),
-    /// A bit for each, set if it is lost. They are solved as they are written.
+    Codes(Box<dyn Codes>),
+    /// Codes of one bit, such as whether each is lost. They may be solved as they are written.
     Losses(Losses<'a>),
+}
+
+/// A code for each cell, in the valuation that the table holds.
+pub(crate) trait Codes {
+    /// Writes those from cell `first` on.
+    fn read(&self, first: u64, codes: &mut [u32]);
+
+    /// A code that takes as many bits as the largest.
+    fn bound(&self) -> u32;
+}
+
+impl Codes for Buffer<u32> {
+    fn read(&self, first: u64, codes: &mut [u32]) {
+        codes.copy_from_slice(&self[first as usize..][..codes.len()]);
+    }
+
+    fn bound(&self) -> u32 {
+        self.iter().fold(0, |all, code| all | code)
+    }
+}
+
+/// The codes of the value that was asked for, if another was solved for the sake of sums.
+fn recoded(game: &Game, mut codes: Buffer<u32>) -> Buffer<u32> {
+    if game.solves_own_value() {
+        return codes;
+    }
+    let solved = game.solved_valuation();
+    let mut position = Vec::new();
+    for (cell, code) in (0..).zip(codes.iter_mut()) {
+        let is_kept = game.numbering().position(cell, &mut position);
+        *code = if is_kept {
+            game.valuation().encode(solved.decode(*code))
+        } else {
+            0
+        };
+    }
+    codes
 }
 
 pub(crate) struct Losses<'a> {
@@ -70,10 +111,17 @@ pub(crate) fn prepare<'a>(
     match plan {
         Plan::Rows(plan) => Box::new(rows::Rows::new(game, plan, options)),
         Plan::Splitting(heaps) => Box::new(splitting::Splitting {
+            game,
             heaps,
             simd: options.simd(),
         }),
-        Plan::Graph(plan) => Box::new(graph::GraphOfRules::new(game, plan, options)),
+        Plan::Lanes(plan) => Box::new(lanes::Lanes {
+            game,
+            plan,
+            simd: options.simd(),
+        }),
+        Plan::Subsets(plan) => Box::new(subsets::Subsets::new(game, plan)),
+        Plan::General(plan) => Box::new(general::General::new(game, plan, options)),
         Plan::Reference => Box::new(reference::Reference { game }),
     }
 }

@@ -9,7 +9,7 @@ use pilebase::{Outcome, Value};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Target, Walker};
 
-use super::{INTERPRETED_STEP, Solved, Strategy};
+use super::{INTERPRETED_STEP, Solved, Strategy, recoded};
 use crate::memory::Buffer;
 use crate::progress::Monitor;
 use crate::{Error, RulesError};
@@ -26,7 +26,7 @@ pub(super) struct Reference<'a> {
 
 impl Strategy for Reference<'_> {
     fn explain(&self) -> Vec<String> {
-        vec!["engine: reference, as asked".into()]
+        vec!["engine: reference".into()]
     }
 
     fn least_memory(&self) -> u64 {
@@ -39,15 +39,7 @@ impl Strategy for Reference<'_> {
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
         let (game, cells) = (self.game, self.game.numbering().cells());
-        let mut solver = PlainSolver {
-            game,
-            monitor,
-            walker: Walker::new(game),
-            position: Vec::new(),
-            codes: Buffer::zeroed(cells)?,
-            marks: Buffer::zeroed(cells)?,
-            solved: 0,
-        };
+        let mut solver = PlainSolver::new(game, monitor)?;
         if let Some(cell) = solver.solve_in_order()? {
             if game.solved_valuation().needs_normal_play() {
                 return Err(refuse_cycle(game, cell, monitor));
@@ -55,7 +47,7 @@ impl Strategy for Reference<'_> {
             check(game, 0..cells, monitor)?;
             solver.solve_with_cycles()?;
         }
-        Ok(Solved::Codes(solver.codes))
+        Ok(Solved::Codes(Box::new(recoded(game, solver.codes))))
     }
 }
 
@@ -70,7 +62,20 @@ struct PlainSolver<'a> {
     solved: u64,
 }
 
-impl PlainSolver<'_> {
+impl<'a> PlainSolver<'a> {
+    fn new(game: &'a Game, monitor: &'a Monitor<'a>) -> Result<PlainSolver<'a>, Error> {
+        let cells = game.numbering().cells();
+        Ok(PlainSolver {
+            game,
+            monitor,
+            walker: Walker::new(game),
+            position: Vec::new(),
+            codes: Buffer::zeroed(cells)?,
+            marks: Buffer::zeroed(cells)?,
+            solved: 0,
+        })
+    }
+
     /// Solves each position after all that it moves to, or else gives a cell that lies on a cycle.
     fn solve_in_order(&mut self) -> Result<Option<u64>, Error> {
         let mut stack = Vec::new();
@@ -186,8 +191,18 @@ pub(super) fn blame(game: &Game, cell: u64, error: RulesError, monitor: &Monitor
     check(game, 0..cell, monitor).err().unwrap_or(error.into())
 }
 
+/// The error for a game that can return to `cell`. It names the first cycle that this engine meets,
+/// unless there is no memory to find that.
+pub(super) fn refuse_cycles(game: &Game, cell: u64, monitor: &Monitor) -> Error {
+    match PlainSolver::new(game, monitor).and_then(|mut solver| solver.solve_in_order()) {
+        Ok(first) => refuse_cycle(game, first.unwrap_or(cell), monitor),
+        Err(Error::Memory { .. }) => refuse_cycle(game, cell, monitor),
+        Err(error) => error,
+    }
+}
+
 /// Why a game that can return to `cell` has no Grundy values, unless its rules fail somewhere.
-pub(super) fn refuse_cycle(game: &Game, cell: u64, monitor: &Monitor) -> Error {
+fn refuse_cycle(game: &Game, cell: u64, monitor: &Monitor) -> Error {
     if let Err(error) = check(game, 0..game.numbering().cells(), monitor) {
         return error;
     }

@@ -4,30 +4,52 @@
 //! A [`Plan`] is data. This module knows no engine, and nothing comes back from one.
 //! docs/planner.md explains its words.
 
+mod curves;
+mod frame;
+pub(crate) mod general;
 pub(crate) mod heaps;
 mod listing;
+mod measure;
 mod obstacle;
 mod regions;
 pub(crate) mod rows;
+mod skew;
 pub(crate) mod study;
+pub(crate) mod subsets;
+mod survey;
+
+pub(crate) use frame::Frame;
+
+use std::cell::OnceCell;
 
 use pilebase::Outcome;
 use pilebase::position::{Grid, Numbering};
 use pilebase::value::Valuation;
 use pilebase_logic::Premise;
 use pilebase_rules::Game;
+use pilebase_rules::ir::End;
 
 use crate::options::{Engine, Options};
+use general::GeneralPlan;
 use heaps::{Heaps, HeapsCovered};
 use obstacle::Obstacle;
 use rows::RowPlan;
+use skew::Skew;
 use study::Study;
+use subsets::SubsetPlan;
+use survey::Survey;
+
+/// The general engine takes over from a lone thread on rows only within these bounds.
+const MOST_CELLS_KEPT: u64 = 1 << 30;
+const SEVERAL_MOVES: u64 = 5;
 
 /// Which engine solves a game, with all that it needs to know.
 pub(crate) enum Plan<'g> {
     Rows(Box<RowSchedule<'g>>),
+    Lanes(Box<RowPlan>),
+    Subsets(SubsetPlan<'g>),
     Splitting(Heaps),
-    Graph(GraphPlan<'g>),
+    General(GeneralPlan<'g>),
     Reference,
 }
 
@@ -46,109 +68,170 @@ pub(crate) enum Passes {
     OneForEachValue,
 }
 
-pub(crate) struct GraphPlan<'g> {
-    /// Whether moves mostly lead to later cells.
-    pub backwards: bool,
-    /// Why nothing faster applies.
-    pub obstacle: Obstacle<'g>,
-}
-
-impl GraphPlan<'_> {
-    /// The plan of every game that is defined in Rust.
-    pub const CUSTOM: GraphPlan<'static> = GraphPlan {
-        backwards: false,
-        obstacle: Obstacle::Closure,
-    };
-}
-
-impl<'g> From<Obstacle<'g>> for Plan<'g> {
-    fn from(obstacle: Obstacle<'g>) -> Plan<'g> {
-        Plan::Graph(GraphPlan {
-            backwards: false,
-            obstacle,
-        })
-    }
-}
-
 pub(crate) fn plan<'g>(game: &'g Game, options: &Options) -> Plan<'g> {
     if options.engine == Engine::Reference {
         return Plan::Reference;
     }
-    if options.switches.search {
-        return Obstacle::Asked.into();
-    }
     match game.numbering() {
-        Numbering::Grid(grid) if game.has_sums() => plan_sums(game, grid),
-        Numbering::Grid(grid) => plan_rows(game, grid, options),
-        Numbering::Ranks(_) => Obstacle::Bags.into(),
+        Numbering::Grid(grid) => GridPlanner::new(game, grid, options).plan(),
+        Numbering::Ranks(ranks) => Plan::General(GeneralPlan::for_bags(game, ranks, options)),
     }
 }
 
-fn plan_sums<'g>(game: &Game, grid: &Grid) -> Plan<'g> {
-    let study = Study::new(game, grid, Premise::WhereNeeded);
-    match heaps::recognise(game, &study, grid, HeapsCovered::Table) {
-        Some(heaps) => Plan::Splitting(heaps),
-        None => Obstacle::Sums.into(),
-    }
+/// Tries the engines for coordinates in turn, and works out what they need at most once.
+struct GridPlanner<'g, 'o> {
+    game: &'g Game,
+    grid: &'g Grid,
+    options: &'o Options,
+    study: Study,
+    survey: OnceCell<Survey>,
 }
 
-fn plan_rows<'g>(game: &'g Game, grid: &'g Grid, options: &Options) -> Plan<'g> {
-    let moves = match order_moves(game, grid) {
-        Ok(moves) => moves,
-        Err(obstacle) => return obstacle.into(),
-    };
-    match passes(game, &moves, options) {
-        Ok(passes) => Plan::Rows(Box::new(RowSchedule {
+impl<'g, 'o> GridPlanner<'g, 'o> {
+    fn new(game: &'g Game, grid: &'g Grid, options: &'o Options) -> GridPlanner<'g, 'o> {
+        GridPlanner {
+            game,
+            grid,
+            options,
+            study: Study::new(game, grid, Premise::WhereNeeded),
+            survey: OnceCell::new(),
+        }
+    }
+
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::new(self.game))
+    }
+
+    fn plan(&self) -> Plan<'g> {
+        let special = if self.options.switches.general {
+            Err(Obstacle::Asked)
+        } else if self.game.has_sums() {
+            self.splitting()
+        } else {
+            self.rows_or_subsets()
+        };
+        // Only the reference engine takes a `where` line whose numbers are near 64 bits.
+        special.unwrap_or_else(|obstacle| {
+            self.general(obstacle)
+                .map_or(Plan::Reference, Plan::General)
+        })
+    }
+
+    fn general(&self, obstacle: Obstacle<'g>) -> Option<GeneralPlan<'g>> {
+        let GridPlanner {
+            game,
+            grid,
+            options,
+            study,
+            ..
+        } = self;
+        GeneralPlan::for_grid(game, grid, study, self.survey(), options, obstacle)
+    }
+
+    /// The general engine, in place of one thread that would run every move cell by cell. Its cells
+    /// cost more and must all be kept, so that takes threads and several moves.
+    fn general_on_threads(&self, moves: &RowPlan, obstacle: Obstacle<'g>) -> Option<Plan<'g>> {
+        let cells = self.grid.cells();
+        if !moves.program.shapes.is_empty()
+            || cells > MOST_CELLS_KEPT
+            || self.options.thread_count() == 1
+        {
+            return None;
+        }
+        let plan = self.general(obstacle)?;
+        (plan.threads > 1 && plan.is_ordered && plan.moves >= SEVERAL_MOVES)
+            .then_some(Plan::General(plan))
+    }
+
+    fn splitting(&self) -> Result<Plan<'g>, Obstacle<'g>> {
+        let heaps = heaps::recognise(self.game, &self.study, self.grid, HeapsCovered::Table);
+        heaps.map(Plan::Splitting).ok_or(Obstacle::Sums)
+    }
+
+    fn rows_or_subsets(&self) -> Result<Plan<'g>, Obstacle<'g>> {
+        let rows = self.order_moves().and_then(|moves| self.rows(moves));
+        let is_regular = match &rows {
+            Ok(Plan::Rows(schedule)) => !schedule.moves.program.has_scalar(),
+            Ok(Plan::Lanes(_)) => true,
+            Ok(_) | Err(_) => false,
+        };
+        let subsets = (!is_regular).then(|| subsets::recognise(self.game, self.grid, self.options));
+        subsets
+            .flatten()
+            .map_or(rows, |plan| Ok(Plan::Subsets(plan)))
+    }
+
+    /// The engine that takes these moves a row at a time, if one can give the game's values.
+    fn rows(&self, moves: RowPlan) -> Result<Plan<'g>, Obstacle<'g>> {
+        let is_drawn = |end: &End| end.outcome == Outcome::Draw;
+        let has_draws = self.game.program().ends.iter().any(is_drawn);
+        let passes = match (self.game.valuation(), irregularity(self.game, &moves)) {
+            (Valuation::Outcome, irregular) if !has_draws => {
+                let threads = rows::threads(&moves.program, self.options);
+                if let (1, Some(obstacle)) = (threads, irregular)
+                    && let Some(plan) = self.general_on_threads(&moves, obstacle)
+                {
+                    return Ok(plan);
+                }
+                Passes::One { threads }
+            }
+            (_, Some(obstacle)) => return Err(obstacle),
+            (Valuation::Grundy, None) => Passes::OneForEachValue,
+            (Valuation::Outcome | Valuation::Remoteness, None) => return self.lanes(moves),
+        };
+        let grid = self.grid;
+        Ok(Plan::Rows(Box::new(RowSchedule {
             grid,
             moves,
             passes,
-        })),
-        // The order still tells a search from which end to start.
-        Err(obstacle) => Plan::Graph(GraphPlan {
-            backwards: moves.program.frame.order[0].descending,
-            obstacle,
-        }),
+        })))
+    }
+
+    fn lanes(&self, moves: RowPlan) -> Result<Plan<'g>, Obstacle<'g>> {
+        if self.options.switches.as_if_large || rows::cost::suits_lanes(&moves.program) {
+            Ok(Plan::Lanes(Box::new(moves)))
+        } else {
+            Err(Obstacle::NoGainFromLanes)
+        }
+    }
+
+    /// An order of the axes, or else of a linear form and the axes, and the moves in it.
+    fn order_moves(&self) -> Result<RowPlan, Obstacle<'g>> {
+        let line = match self.order_after(&Skew::default()) {
+            Ok(moves) => return Ok(moves),
+            Err(line) => line,
+        };
+        let name = move_name(self.game, line);
+        let skew = general::measure(self.grid, self.survey()).skew;
+        let skewed = (!skew.is_none()).then(|| self.order_after(&skew).ok());
+        let moves = skewed.flatten().ok_or(Obstacle::NoOrder { name })?;
+        // What is run cell by cell reads the rows by the declared axes.
+        irregularity(self.game, &moves).map_or(Ok(moves), Err)
+    }
+
+    /// End lines add guards, so they are used only if needed.
+    fn order_after(&self, skew: &Skew) -> Result<RowPlan, usize> {
+        rows::choose(&self.study, self.grid, skew).or_else(|line| {
+            if self.game.program().ends.is_empty() {
+                return Err(line);
+            }
+            let study = Study::new(self.game, self.grid, Premise::Always);
+            rows::choose(&study, self.grid, skew)
+        })
     }
 }
 
-/// An axis order, and the moves in it. End lines add guards, so they are used only if needed.
-fn order_moves<'g>(game: &'g Game, grid: &Grid) -> Result<RowPlan, Obstacle<'g>> {
-    let choose = |premise| {
-        let study = Study::new(game, grid, premise);
-        rows::choose(&study, grid)
-    };
-    let mut chosen = choose(Premise::WhereNeeded);
-    if chosen.is_err() && !game.program().ends.is_empty() {
-        chosen = choose(Premise::Always);
-    }
-    chosen.map_err(|line| Obstacle::NoOrder {
-        name: move_name(game, line),
-    })
-}
-
-/// How rows of single bits give the game's values, if they can.
-fn passes<'g>(game: &'g Game, moves: &RowPlan, options: &Options) -> Result<Passes, Obstacle<'g>> {
-    let program = &moves.program;
-    if game
-        .program()
-        .ends
-        .iter()
-        .any(|end| end.outcome == Outcome::Draw)
-    {
-        return Err(Obstacle::Draws);
-    }
-    match game.valuation() {
-        Valuation::Outcome => Ok(Passes::One {
-            threads: rows::threads(program, options),
+/// What would have to be run cell by cell.
+fn irregularity<'g>(game: &'g Game, moves: &RowPlan) -> Option<Obstacle<'g>> {
+    match moves.program.scalar_lines().first() {
+        Some(&line) => Some(Obstacle::IrregularMove {
+            name: move_name(game, line),
         }),
-        Valuation::Grundy => match program.scalar_lines().first() {
-            Some(&line) => Err(Obstacle::IrregularMove {
-                name: move_name(game, line),
-            }),
-            None if program.ends.is_none() => Err(Obstacle::IrregularEnds),
-            None => Ok(Passes::OneForEachValue),
-        },
-        Valuation::Remoteness => Err(Obstacle::Remoteness),
+        None => moves
+            .program
+            .ends
+            .is_none()
+            .then_some(Obstacle::IrregularEnds),
     }
 }
 

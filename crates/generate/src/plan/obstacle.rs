@@ -1,4 +1,4 @@
-//! What leaves a game to the search engine.
+//! What leaves a game to the general engine.
 
 use std::fmt;
 
@@ -10,10 +10,9 @@ pub(crate) enum Obstacle<'g> {
     Bags,
     Sums,
     NoOrder { name: &'g str },
-    Draws,
     IrregularMove { name: &'g str },
     IrregularEnds,
-    Remoteness,
+    NoGainFromLanes,
 }
 
 impl fmt::Display for Obstacle<'_> {
@@ -28,19 +27,16 @@ impl fmt::Display for Obstacle<'_> {
             ),
             Obstacle::NoOrder { name } => write!(
                 f,
-                "no axis order was found in which move `{name}` always leads to solved positions"
+                "no order of the axes was proved in which move `{name}` always leads to solved \
+                 positions"
             ),
-            Obstacle::Draws => f.write_str("a `draw if` line needs a second bit"),
             Obstacle::IrregularMove { name } => {
-                write!(
-                    f,
-                    "Grundy values need every move to be regular, and `{name}` is not"
-                )
+                write!(f, "move `{name}` is not regular")
             }
-            Obstacle::IrregularEnds => {
-                f.write_str("Grundy values need end lines that pick intervals of a row")
+            Obstacle::IrregularEnds => f.write_str("the end lines do not pick intervals of a row"),
+            Obstacle::NoGainFromLanes => {
+                f.write_str("its rows are too short, or its moves too few, to gain from vectors")
             }
-            Obstacle::Remoteness => f.write_str("remoteness needs a number from every move"),
         }
     }
 }

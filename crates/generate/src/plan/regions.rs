@@ -1,7 +1,11 @@
 //! From guards to what an engine evaluates: the interval of one variable, given the others.
 
-use pilebase_logic::{Atom, Path};
+use std::ops::Range;
+
+use pilebase_logic::{Atom, Budget, Path};
 use pilebase_rules::linear::{Linear, Var};
+
+use super::curves::{Curve, CurveFinder, is_curved};
 
 /// An interval of one variable x, which depends on the others. Its expressions are all tame.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +14,9 @@ pub(crate) struct Region {
     /// these does, the interval is empty.
     atoms: Vec<(Var, Atom)>,
     bounds: Vec<RegionBound>,
+    /// Guards that are not linear in x, and which variable that is.
+    curves: Vec<Curve>,
+    x: Var,
 }
 
 /// Says that `coefficient * x + rest >= 0`.
@@ -37,6 +44,46 @@ impl Region {
         Some(region)
     }
 
+    /// As [`Region::new`], but a guard may be a curve that keeps one direction along `x`.
+    pub fn with_curves(
+        path: &Path,
+        guards: &[Linear],
+        x: Var,
+        extra: &[&Linear],
+        budget: &Budget,
+    ) -> Option<Region> {
+        let (curved, straight): (Vec<Linear>, Vec<Linear>) = guards
+            .iter()
+            .cloned()
+            .partition(|guard| is_curved(path, guard, x));
+        let atoms = path
+            .atoms(&curved)
+            .into_iter()
+            .map(|(var, _)| Linear::var(var));
+        let constant_in_row: Vec<Linear> = atoms.filter(|atom| !path.depends_on(atom, x)).collect();
+        let needed: Vec<&Linear> = extra.iter().copied().chain(&constant_in_row).collect();
+        let region = Region::new(path, &straight, x, &needed)?;
+
+        let straight = &straight;
+        let finder = CurveFinder {
+            path,
+            x,
+            straight,
+            budget,
+        };
+        let curves = curved.iter().map(|guard| finder.curve(guard));
+        let curves = curves.collect::<Option<_>>()?;
+        Some(Region {
+            curves,
+            x,
+            ..region
+        })
+    }
+
+    pub fn has_curves(&self) -> bool {
+        !self.curves.is_empty()
+    }
+
     /// As [`Region::new`], for guards on the axes alone.
     pub fn without_atoms(guards: &[Linear], x: Var) -> Option<Region> {
         let mut region = Region::default();
@@ -54,7 +101,19 @@ impl Region {
 
     #[inline(always)]
     pub fn is_everywhere(&self) -> bool {
-        self.atoms.is_empty() && self.bounds.is_empty()
+        self.atoms.is_empty() && self.bounds.is_empty() && self.curves.is_empty()
+    }
+
+    /// Those of some cells of a row that it holds.
+    #[inline(always)]
+    pub fn cells(&self, values: &mut [i64], among: &Range<usize>) -> Range<usize> {
+        if self.is_everywhere() {
+            return among.clone();
+        }
+        match self.interval(values, (among.start as i64, among.end as i64 - 1)) {
+            Some((low, high)) => low as usize..high as usize + 1,
+            None => 0..0,
+        }
     }
 
     /// The least and greatest x within `span`.
@@ -78,6 +137,22 @@ impl Region {
             }
         }
         // Both ends are within the span, so they fit.
-        (low <= high).then_some((low as i64, high as i64))
+        let interval = (low <= high).then_some((low as i64, high as i64))?;
+        if self.curves.is_empty() {
+            return Some(interval);
+        }
+        self.cut_by_curves(values, interval)
+    }
+
+    #[inline(never)]
+    fn cut_by_curves(&self, values: &mut [i64], interval: (i64, i64)) -> Option<(i64, i64)> {
+        let (x, before) = (self.x, values[self.x]);
+        let mut curves = self.curves.iter();
+        let cut = curves.try_fold(interval, |interval, curve| curve.cut(values, x, interval));
+        // A curve is sure to keep its direction only in a row that has a move.
+        let cut =
+            cut.filter(|&(low, _)| self.curves.iter().all(|curve| curve.holds(values, x, low)));
+        values[x] = before;
+        cut
     }
 }

@@ -17,9 +17,13 @@ pub(crate) struct Study {
 
 impl Study {
     pub fn new(game: &Game, grid: &Grid, premise: Premise) -> Study {
-        let worth = grid.cells() / CELLS_PER_CONSTRAINT;
-        let budget = Budget::new(worth.clamp(LEAST_BUDGET, MOST_BUDGET));
+        let budget = budget(grid.cells());
         let analysis = analyse(game, grid.coordinates(), premise, &budget);
         Study { analysis, budget }
     }
+}
+
+/// The prover's budget for a table of so many cells.
+pub(super) fn budget(cells: u64) -> Budget {
+    Budget::new((cells / CELLS_PER_CONSTRAINT).clamp(LEAST_BUDGET, MOST_BUDGET))
 }

@@ -136,6 +136,18 @@ pub(crate) fn push_codes(codes: &[u32], width: u8, sink: &mut Sink) -> Result<()
 /// Replaces `words` with the codes end to end, the first in the lowest bits.
 fn pack_codes(codes: &[u32], width: usize, words: &mut Vec<u64>) {
     words.clear();
+    if width == 1 {
+        let pack = |codes: &[u32]| {
+            (0..)
+                .zip(codes)
+                .fold(0, |word, (at, &code)| word | code << at)
+        };
+        let halves = codes
+            .chunks(64)
+            .map(|codes| codes.split_at(codes.len().min(32)));
+        return words
+            .extend(halves.map(|(low, high)| u64::from(pack(high)) << 32 | u64::from(pack(low))));
+    }
     let mut word = 0u64;
     let mut used = 0;
     for &code in codes {

@@ -4,8 +4,8 @@ use pilebase_generate::Generator;
 use pilebase_generate::ValueKind::{Grundy, Outcome, Remoteness};
 use pilebase_generate::testing::Work::*;
 
-use crate::census::Census;
 use crate::census::Sign::*;
+use crate::census::{Census, Sign};
 use crate::compare::{CAN_COMPILE, Fate, agreed, assert_same, game, solve, switched};
 use crate::random::{Source, seeds};
 
@@ -32,8 +32,11 @@ fn random_games() {
         (80, &[Plan("one Grundy value at a time")]),
         (80, &[Plan("the whole table is kept")]),
         (60, &[Plan(" down")]),
-        (20, &[Plan("no axis order")]),
-        (15, &[Did(Retrograde)]),
+        (20, &[Plan("order: none was found")]),
+        (15, &[Did(Sweeps)]),
+        (10, &[Plan("engine: lanes")]),
+        (40, &[IfLarge(&Plan("engine: lanes of remoteness"))]),
+        (5, &[IfLarge(&Plan("engine: lanes of outcomes"))]),
         (30, &[Fails("outside the table")]),
         (6, &[Fails("division by zero")]),
         (3, &[Fails("overflows")]),
@@ -47,7 +50,7 @@ fn random_games() {
             (20, &[Compiled, Plan("the whole table is kept")]),
             (30, &[Compiled, Did(CompiledMoves), Holds(Outcome)]),
             (34, &[Compiled, Did(CompiledMoves), Holds(Grundy)]),
-            (68, &[Compiled, Did(CompiledMoves), Holds(Remoteness)]),
+            (40, &[Compiled, Did(CompiledMoves), Holds(Remoteness)]),
         ]);
     }
 }
@@ -86,14 +89,33 @@ fn random_games_with_cycles() {
     // As in `random_games`, with more end lines.
     census.assert_at_most(20, Refused);
     census.assert_floors(&[
-        (100, &[Did(Retrograde)]),
-        (33, &[Did(Retrograde), AllOutcomes, Holds(Outcome)]),
-        (30, &[Did(Retrograde), AllOutcomes, Holds(Remoteness)]),
-        (18, &[Did(Retrograde), AllOutcomes, Misere]),
+        (90, &[Did(Sweeps), IfLarge(&Did(Retrograde))]),
+        (
+            33,
+            &[
+                Did(Sweeps),
+                IfLarge(&Did(Retrograde)),
+                AllOutcomes,
+                Holds(Outcome),
+            ],
+        ),
+        (
+            30,
+            &[
+                Did(Sweeps),
+                IfLarge(&Did(Retrograde)),
+                AllOutcomes,
+                Holds(Remoteness),
+            ],
+        ),
+        (
+            18,
+            &[Did(Sweeps), IfLarge(&Did(Retrograde)), AllOutcomes, Misere],
+        ),
         (8, &[Fails("with a cycle")]),
     ]);
     if CAN_COMPILE {
-        census.assert_floors(&[(95, &[Did(Retrograde), Compiled])]);
+        census.assert_floors(&[(90, &[Did(Sweeps), Compiled])]);
     }
 }
 
@@ -103,7 +125,7 @@ fn random_games_with_sums() {
     census.assert_at_most(0, Refused);
     census.assert_floors(&[
         (50, &[Plan("engine: splitting")]),
-        (64, &[Plan("engine: search")]),
+        (64, &[Plan("engine: general")]),
         (15, &[Fails("outside the table")]),
     ]);
     if CAN_COMPILE {
@@ -127,11 +149,76 @@ fn random_games_with_sums_on_two_axes() {
 }
 
 #[test]
+fn random_games_whose_order_is_a_linear_form() {
+    let census = Census::of(150, Source::transfers);
+    census.assert_at_most(0, Refused);
+    census.assert_floors(&[
+        (39, &[Plan("engine: rows"), Plan(" + "), Holds(Outcome)]),
+        (26, &[Plan("engine: rows"), Plan(" + "), Plan(": slide")]),
+        (12, &[Plan("one Grundy value at a time"), Plan(" + ")]),
+        (4, &[IfLarge(&Plan("engine: lanes")), Plan(" + ")]),
+        (28, &[Plan("engine: general"), Plan(" + ")]),
+        (30, &[Plan(" * ")]),
+    ]);
+}
+
+#[test]
+fn random_games_within_curves() {
+    let census = Census::of(150, Source::curves);
+    census.assert_floors(&[
+        (27, &[Plan("shift, within a curve")]),
+        (20, &[Plan("along the row, within a curve")]),
+        (12, &[Plan("slide, within a curve")]),
+        (12, &[Plan("loop of shifts, within a curve")]),
+        (
+            8,
+            &[Plan("one Grundy value at a time"), Plan("within a curve")],
+        ),
+        (
+            8,
+            &[
+                IfLarge(&Plan("engine: lanes")),
+                IfLarge(&Plan("within a curve")),
+            ],
+        ),
+        (10, &[Plan("cell by cell")]),
+    ]);
+}
+
+#[test]
+fn random_games_on_sets() {
+    const SUBSETS: Sign = IfLarge(&Plan("engine: subsets"));
+    let census = Census::of(150, Source::sets);
+    census.assert_floors(&[
+        (39, &[SUBSETS, Holds(Outcome)]),
+        (10, &[SUBSETS, Misere]),
+        (8, &[SUBSETS, Holds(Grundy)]),
+        (20, &[Plan("order: the set bits")]),
+        (3, &[Fails("outside the table")]),
+    ]);
+}
+
+#[test]
+fn random_games_with_lists_of_the_position() {
+    let census = Census::of(100, Source::lists);
+    census.assert_at_most(0, Refused);
+    census.assert_at_most(0, GaveUp);
+    census.assert_floors(&[
+        (50, &[Solved]),
+        (4, &[Plan(": slide")]),
+        (10, &[Fails("is outside a list")]),
+    ]);
+    if CAN_COMPILE {
+        census.assert_floors(&[(35, &[Compiled])]);
+    }
+}
+
+#[test]
 fn threads_that_share_the_rows_change_nothing() {
     let mut census = Census::default();
     for seed in seeds(40) {
         let game = game(&Source::new(seed).wide());
-        let expected = solve(switched(|to| to.search = true), &game);
+        let expected = solve(switched(|to| to.general = true), &game);
         for threads in [1, 2, 3, 5] {
             let actual = solve(switched(|to| to.share_rows = true).threads(threads), &game);
             assert_same(&game, &expected, &actual);
@@ -167,7 +254,7 @@ move far for k in [70_001, 1_048_576, 1_048_579, 2_100_002] -> [n - k]
 ";
     for more in ["", "value grundy", "lose if 1_500_000 <= n <= 1_500_003"] {
         let game = game(&format!("{rules}{more}"));
-        let expected = solve(switched(|to| to.search = true), &game);
+        let expected = solve(switched(|to| to.general = true), &game);
         assert_same(&game, &expected, &solve(Generator::new(), &game));
     }
 }

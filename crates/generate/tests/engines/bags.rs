@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use pilebase_generate::ValueKind::{Grundy, Outcome, Remoteness};
-use pilebase_generate::testing::Work::Retrograde;
+use pilebase_generate::testing::Work::{Retrograde, Sweeps};
 
 use crate::census::Census;
 use crate::census::Sign::*;
+use crate::compare::CAN_COMPILE;
 use crate::model::piles;
 use crate::random::seeds;
 
@@ -20,9 +21,28 @@ fn random_bags_have_the_values_of_a_brute_force() {
         (55, &[Holds(Grundy)]),
         (20, &[Holds(Outcome), Misere]),
         (25, &[Holds(Remoteness), Misere]),
-        (6, &[Did(Retrograde), Holds(Outcome), AllOutcomes]),
-        (3, &[Did(Retrograde), Holds(Remoteness), AllOutcomes]),
+        (
+            6,
+            &[
+                Did(Sweeps),
+                IfLarge(&Did(Retrograde)),
+                Holds(Outcome),
+                AllOutcomes,
+            ],
+        ),
+        (
+            3,
+            &[
+                Did(Sweeps),
+                IfLarge(&Did(Retrograde)),
+                Holds(Remoteness),
+                AllOutcomes,
+            ],
+        ),
         (50, &[Fails("outside the table")]),
         (10, &[Fails("with a cycle")]),
     ]);
+    if CAN_COMPILE {
+        census.assert_floors(&[(200, &[Compiled])]);
+    }
 }

@@ -18,6 +18,8 @@ pub enum Sign {
     /// `--explain` has these words.
     Plan(&'static str),
     Did(Work),
+    /// A run that treated the table as a large one showed this.
+    IfLarge(&'static Sign),
     /// Compiled code ran, and left at most one cell in a hundred to the interpreter.
     Compiled,
     /// The plan says `compiled`, and more than that was left to the interpreter, as it is where
@@ -45,6 +47,7 @@ impl Sign {
             Sign::Refused | Sign::Fails(_) => false,
             Sign::Plan(words) => solution.plan.contains(words),
             Sign::Did(work) => solution.trace.amount(work) > 0,
+            Sign::IfLarge(sign) => solution.as_if_large.iter().any(|run| sign.is_in(run)),
             Sign::Compiled => solution.compiled() > 100 * solution.interpreted(),
             Sign::GaveUp => {
                 solution.plan_says_compiled() && 100 * solution.interpreted() > solution.compiled()

@@ -30,9 +30,20 @@ pub struct Solution {
     pub table: Table,
     pub plan: String,
     pub trace: Trace,
+    /// The runs that were made to treat the table as a large one.
+    pub as_if_large: Vec<Solution>,
 }
 
 impl Solution {
+    pub fn new(table: Table, plan: String, trace: Trace) -> Solution {
+        Solution {
+            table,
+            plan,
+            trace,
+            as_if_large: Vec::new(),
+        }
+    }
+
     /// The cells that compiled code finished.
     pub fn compiled(&self) -> u64 {
         self.trace.amount(Work::CompiledScan) + self.trace.amount(Work::CompiledMoves)
@@ -62,6 +73,11 @@ impl Solution {
         assert_eq!(
             plan.contains("successive rows"),
             trace.amount(Work::SharedRows) > 0,
+            "{rules}\n{plan}"
+        );
+        let may_share_legs = plan.contains("side by side");
+        assert!(
+            may_share_legs || trace.amount(Work::SharedLegs) == 0,
             "{rules}\n{plan}"
         );
     }
@@ -94,7 +110,7 @@ pub fn solve(generator: Generator, game: &Game) -> Result<Solution, String> {
         .solve_traced(game)
         .map_err(|error| error.to_string())?;
     let plan = explain(&generator, game);
-    let solution = Solution { table, plan, trace };
+    let solution = Solution::new(table, plan, trace);
     solution.assert_follows_plan(game.text());
     Ok(solution)
 }
@@ -136,12 +152,27 @@ pub fn compare(rules: &str) -> Fate {
     if let Ok(solution) = check(switched(|to| to.interpret = true)) {
         assert_eq!(solution.compiled(), 0, "{rules}");
     }
-    let _ = check(switched(|to| to.search = true));
+    let _ = check(switched(|to| to.general = true));
+    let large = |general| {
+        switched(|to| {
+            to.as_if_large = true;
+            to.general = general;
+            to.store_moves = !general;
+        })
+    };
+    let as_if_large = [
+        check(large(false).threads(1)),
+        check(large(true).threads(3)),
+    ];
     let mut chosen = None;
     for simd in Simd::available() {
         chosen = Some(check(switched(|to| to.simd = Some(simd))));
     }
-    Fate::from(chosen.expect("portable code is always available"))
+    let chosen = chosen.expect("portable code is always available");
+    Fate::from(chosen.map(|solution| Solution {
+        as_if_large: as_if_large.into_iter().flatten().collect(),
+        ..solution
+    }))
 }
 
 /// As [`compare`], for rules that must be solved.

@@ -42,7 +42,9 @@ move down for d in divisors(n) if 1 < d < 6 -> [n / d]
 /// interpreter. A build that cannot compile must say so, and interpret.
 #[track_caller]
 fn assert_compiled(solution: &Solution, work: Work) {
-    let Solution { plan, trace, table } = solution;
+    let Solution {
+        plan, trace, table, ..
+    } = solution;
     if !CAN_COMPILE {
         return assert_interpreted(solution, "this build lacks the feature `compiled`");
     }
@@ -74,7 +76,7 @@ fn irregular_rows_are_scanned_by_compiled_code() {
 }
 
 #[test]
-fn a_search_takes_its_moves_from_compiled_code() {
+fn the_general_engine_takes_its_moves_from_compiled_code() {
     let remoteness = format!("{EUCLID}value remoteness");
     let grundy = format!("{DIGITS}value grundy");
     for rules in [&remoteness, &grundy, CUTTING] {
@@ -83,10 +85,12 @@ fn a_search_takes_its_moves_from_compiled_code() {
 }
 
 #[test]
-fn retrograde_analysis_takes_its_moves_from_compiled_code() {
+fn a_game_with_cycles_takes_its_moves_from_compiled_code() {
     let solution = agreed(COLLATZ);
-    assert!(solution.trace.amount(Work::Retrograde) > 0);
+    let stored = &solution.as_if_large[0];
+    assert!(solution.trace.amount(Work::Sweeps) > 0 && stored.trace.amount(Work::Retrograde) > 0);
     assert_compiled(&solution, Work::CompiledMoves);
+    assert_compiled(stored, Work::CompiledMoves);
 }
 
 #[test]
@@ -98,20 +102,45 @@ fn nothing_is_compiled_when_interpreting_is_asked_for() {
 }
 
 #[test]
+fn plays_and_lists_of_the_position_are_compiled() {
+    for rules in [
+        "piles total 12\nplay take with p -> [p - 1]\nplay merge with p, q -> [p + q]",
+        "piles total 12\nplay thin if len(piles) > 0 -> [p - 1 for p in piles]",
+        "piles total 12\nlose if sum(piles) > 12\nplay grow with p, q -> [p + q + 1]",
+        "state n in 0..999\nvalue grundy\nmove m for d = sorted(digits(n))[0] if d > 0 -> [n - d]",
+    ] {
+        assert_compiled(&agreed(rules), Work::CompiledMoves);
+    }
+}
+
+#[test]
 fn rules_that_cannot_be_compiled_say_why() {
-    let cases = [
-        (
-            "piles total 9\nplay take with p -> [p - 1]",
-            "plays on bags",
-        ),
-        (
-            "state n in 0..99\nmove take for d = sorted(digits(n))[0] if d > 0 -> [n - d]",
-            "the rules sort, index or name a list",
-        ),
-    ];
-    for (rules, reason) in cases {
-        let reason = if CAN_COMPILE { reason } else { "" };
-        assert_interpreted(&agreed(rules), reason);
+    let rules = "state n in 0..99\nmove take for k = sorted(sorted(sorted(sorted(sorted(\
+                 digits(n))))))[0] -> [n - k - 1]";
+    let reason = if CAN_COMPILE {
+        "the rules would make too much code"
+    } else {
+        ""
+    };
+    assert_interpreted(&agreed(rules), reason);
+}
+
+#[test]
+fn divisors_are_right_in_a_window_and_outside_one() {
+    for argument in [
+        "n",
+        "n + 4_294_950_000 - 2 ** 16",
+        "n * 7919 % 1_000_003",
+        "n * n",
+    ] {
+        let size = if argument == "n" { 40_000 } else { 700 };
+        let rules = format!(
+            "state n in 0..={size}\nvalue grundy\n\
+             move m for all = divisors({argument}), i in 0..len(all) -> [n - 1 - (all[i] + i) % 23]"
+        );
+        let game = game(&rules);
+        let expected = solve(switched(|to| to.interpret = true), &game);
+        assert_same(&game, &expected, &solve(Generator::new(), &game));
     }
 }
 
@@ -149,6 +178,36 @@ fn threads_share_compiled_code_and_keep_their_own_sequences() {
             let shared = shared.unwrap();
             assert_eq!(shared.trace.amount(Work::SharedRows), 8, "{}", shared.plan);
             assert_compiled(&shared, Work::CompiledScan);
+        }
+    }
+}
+
+#[test]
+fn dividing_by_a_constant_is_exact_at_both_ends_of_31_bits() {
+    for low in [0, (1i64 << 31) - 200, (1 << 31) - 100, -100] {
+        for d in [
+            3i64,
+            7,
+            100,
+            641,
+            65_537,
+            (1 << 30) + 1,
+            (1 << 31) - 1,
+            (1 << 31) + 1,
+        ] {
+            let rules = format!(
+                "state n in {low}..{low} + 200\nvalue grundy\n\
+                 move a if n % {d} == 0 or n % {d} == {d} - 1 -> [n - 1]\n\
+                 move b if n % {d} and n % {d} != 2 -> [n - 2]\n\
+                 move c -> [n - 3 - (n / {d} + n % {d} + gcd(n, {d}) + isqrt(abs(n))) % 5]"
+            );
+            let game = game(&rules);
+            let expected = solve(switched(|to| to.interpret = true), &game);
+            assert_same(
+                &game,
+                &expected,
+                &solve(switched(|to| to.general = true), &game),
+            );
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 use pilebase_generate::ValueKind::{Grundy, Outcome, Remoteness};
-use pilebase_generate::testing::Work::Retrograde;
-use pilebase_generate::{CustomGame, Generator, Moves};
+use pilebase_generate::testing::Work::{Retrograde, Search, Sweeps};
+use pilebase_generate::{CustomGame, Moves};
 
 use crate::census::Census;
 use crate::census::Sign::*;
-use crate::compare::{Fate, Solution};
+use crate::compare::{Fate, Solution, switched};
 use crate::model::{Fault, Model, Space, Target, grids};
 use crate::random::seeds;
 
@@ -41,16 +41,16 @@ fn add_move(model: &Model, target: &Target, moves: &mut Moves) {
 }
 
 /// Panics unless the twin has the values of the brute force, or fails for its reason.
-fn solve_twin(model: &Model) -> Fate {
+fn solve_twin(model: &Model, store_moves: bool) -> Fate {
     let rules = model.rules();
-    match (Generator::new().solve_traced(&twin(model)), model.solve()) {
+    let generator = switched(|to| to.store_moves = store_moves);
+    match (generator.solve_traced(&twin(model)), model.solve()) {
         (Ok((table, trace)), Ok(values)) => {
             for position in model.space.positions() {
                 let value = table.value(&position).unwrap();
                 assert_eq!(value, values[&position], "{position:?} of\n{rules}");
             }
-            let plan = String::new();
-            Fate::Solved(Box::new(Solution { table, plan, trace }))
+            Fate::Solved(Box::new(Solution::new(table, String::new(), trace)))
         }
         (Err(error), Err(fault)) => {
             let message = error.to_string();
@@ -72,19 +72,23 @@ fn random_twins_have_the_values_of_a_brute_force() {
     for seed in seeds(200) {
         let model = grids::random(&mut Rng::with_seed(seed));
         in_rules.add(model.compare());
-        in_rust.add(solve_twin(&model));
+        in_rust.add(solve_twin(&model, false));
+        in_rust.add(solve_twin(&model, true));
     }
     in_rules.assert_floors(&[
         (18, &[Plan("order: ")]),
         (30, &[Plan("a move makes a sum")]),
     ]);
     in_rust.assert_floors(&[
-        (115, &[Solved]),
-        (38, &[Holds(Grundy)]),
-        (18, &[Misere]),
+        (230, &[Solved]),
+        (76, &[Holds(Grundy)]),
+        (36, &[Misere]),
+        (20, &[Did(Search)]),
+        (6, &[Did(Sweeps), Holds(Outcome), AllOutcomes]),
+        (7, &[Did(Sweeps), Holds(Remoteness), AllOutcomes]),
         (6, &[Did(Retrograde), Holds(Outcome), AllOutcomes]),
         (7, &[Did(Retrograde), Holds(Remoteness), AllOutcomes]),
-        (15, &[Fails("outside the table")]),
-        (2, &[Fails("can return to")]),
+        (30, &[Fails("outside the table")]),
+        (4, &[Fails("can return to")]),
     ]);
 }

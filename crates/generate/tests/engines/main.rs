@@ -14,6 +14,7 @@ mod bags;
 mod claims;
 mod compiled;
 mod custom;
+mod general;
 mod periods;
 mod reduction;
 mod warnings;

@@ -99,7 +99,7 @@ fn check_periods(count: u64, make: fn(&mut Source) -> String, largest: i64) -> V
             continue;
         };
         let size = (FACTOR * proof.size).max(PAST_EXCEPTIONS);
-        let larger = table_of_size(switched(|to| to.search = true), &rules, size);
+        let larger = table_of_size(switched(|to| to.general = true), &rules, size);
         proof.assert_holds_in(&larger, &rules);
 
         // At this size the splitting engine has begun to copy.

@@ -78,7 +78,10 @@ impl Translator<'_> {
         for Crossing { room, side_past } in &crossings {
             let outside = match side_past {
                 // There is no move, so there is no case.
-                Side::Below => None,
+                Side::Below => {
+                    executor.may_leave = executor.may_leave || !path.implies(room, budget);
+                    None
+                }
                 Side::Beyond => match path.clone().assume(room.complement(), budget) {
                     Some(outside) => Some(outside),
                     None => continue,
@@ -87,6 +90,7 @@ impl Translator<'_> {
             };
             let inside = path.assume(room.clone(), budget);
             if let Some(outside) = outside {
+                executor.may_leave = true;
                 cases.extend(self.land_beyond(executor, outside, &parts)?);
             }
             match inside {

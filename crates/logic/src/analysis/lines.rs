@@ -72,13 +72,30 @@ impl Translator<'_> {
         })?;
         let mut targets = map_values(legal, |()| Vec::new());
         for part in &rule.parts {
-            let Expr::List(coordinates) = &part.position else {
-                return Err(Construct::ComputedTarget.into());
+            targets = match &part.position {
+                Expr::List(coordinates) => {
+                    append_parts(executor, targets, &part.clauses, coordinates)?
+                }
+                position if part.clauses.is_empty() => {
+                    self.append_computed(executor, targets, position)?
+                }
+                _ => return Err(Construct::ComputedTarget.into()),
             };
-            targets = append_parts(executor, targets, &part.clauses, coordinates)?;
         }
         executor.then(targets, |executor, path, target| {
             self.land(executor, path, &target)
+        })
+    }
+
+    fn append_computed(
+        self,
+        executor: &mut Executor,
+        targets: Targets,
+        position: &Expr,
+    ) -> Paths<Vec<Linear>> {
+        executor.then(targets, |executor, path, before| {
+            let parts = executor.computed_target(position, self.coordinates.axes().len(), path)?;
+            Ok(map_values(parts, |part| [&before[..], &part].concat()))
         })
     }
 }
@@ -87,7 +104,7 @@ impl Translator<'_> {
 type Targets = Vec<(Path, Vec<Linear>)>;
 
 /// Adds a part for each way of satisfying the clauses, whose loops must be over written lists.
-fn append_parts(
+pub(super) fn append_parts(
     executor: &mut Executor,
     mut targets: Targets,
     clauses: &[Clause],

@@ -2,8 +2,10 @@
 
 mod edge;
 mod lines;
+mod plays;
 
 pub use edge::room;
+pub use plays::doubt_of_play;
 
 use pilebase::position::Coordinates;
 use pilebase_rules::Game;
@@ -50,6 +52,8 @@ pub struct Reading {
     pub cases: Result<Vec<Case>, Unreadable>,
     /// The gravest error that the cases leave possible. Without cases it says nothing.
     pub doubt: Option<Doubt>,
+    /// Whether every target is proved to be inside the table, so that none is below an axis.
+    pub stays_inside: bool,
 }
 
 impl Reading {
@@ -65,6 +69,7 @@ impl Reading {
         Reading {
             cases: Err(reason),
             doubt: None,
+            stays_inside: false,
         }
     }
 }
@@ -199,6 +204,7 @@ impl Analyst<'_> {
         Ok(Reading {
             cases: Ok(cases?),
             doubt: doubts.max_by_key(|doubt| doubt.gravity()),
+            stays_inside: !executor.may_leave,
         })
     }
 }

@@ -18,6 +18,10 @@ pub(crate) enum Symbol {
     Number(Linear),
     /// One of these constant lists.
     Lists(Arc<[Datum]>),
+    /// A list of exactly these items.
+    Written(Arc<[Symbol]>),
+    /// A list of numbers of which only the bounds are known.
+    Built(Interval),
 }
 
 impl Symbol {
@@ -31,14 +35,9 @@ impl Symbol {
     pub fn into_number(self) -> Result<Linear, Unreadable> {
         match self {
             Symbol::Number(number) => Ok(number),
-            Symbol::Lists(_) => Err(Construct::WrongType.into()),
-        }
-    }
-
-    pub fn into_lists(self) -> Result<Arc<[Datum]>, Unreadable> {
-        match self {
-            Symbol::Lists(lists) => Ok(lists),
-            Symbol::Number(_) => Err(Construct::WrongType.into()),
+            Symbol::Lists(_) | Symbol::Written(_) | Symbol::Built(_) => {
+                Err(Construct::WrongType.into())
+            }
         }
     }
 }

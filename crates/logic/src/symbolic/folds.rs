@@ -42,7 +42,7 @@ impl Executor<'_> {
         for (path, item) in self.items(list, path.clone())? {
             ranges.push(match item {
                 Symbol::Number(item) => path.value_range(&item, self.budget),
-                Symbol::Lists(_) => zero,
+                Symbol::Lists(_) | Symbol::Written(_) | Symbol::Built(_) => zero,
             });
         }
         Ok(ranges.into_iter().reduce(Interval::hull).unwrap_or(zero))

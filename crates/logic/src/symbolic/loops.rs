@@ -13,8 +13,8 @@ use crate::{Construct, Doubt, Interval, Path, Role, Set};
 /// Constant lists of lists, such as a piece's directions, are unrolled up to this length.
 const UNROLLED_LISTS: usize = 64;
 
-/// Sorting holds a list in memory, which is sure to succeed below this length.
-const SORTABLE: i128 = 1 << 20;
+/// Holding a list in memory, as sorting does, is sure to succeed below this length.
+pub(super) const SORTABLE: i128 = 1 << 20;
 
 /// The bounds of a loop: an item is at least each of `lows` and at most each of `highs`.
 struct LoopBounds {
@@ -67,6 +67,11 @@ impl Executor<'_> {
                 self.then(paths, |this, path, ()| this.symbol(item, path))
             }
             Expr::If(parts) => self.branch(parts, path, Self::items),
+            Expr::Piles => {
+                let mut path = path;
+                let pile = path.add_opaque(self.piles.ok_or(Construct::Piles)?);
+                Ok(vec![(path, Symbol::Number(pile))])
+            }
             Expr::Sorted(list) => {
                 self.require(most_items(list) < SORTABLE, Doubt::LongRange);
                 self.items(list, path)
@@ -80,8 +85,17 @@ impl Executor<'_> {
             Expr::Sequence(sequence, base, n) => self.ascending_items(*sequence, base, n, path),
             _ => {
                 let lists = self.symbol(list, path)?;
-                self.then(lists, |this, path, symbol| {
-                    Ok(this.constant_items(path, &symbol.into_lists()?))
+                self.then(lists, |this, mut path, symbol| match symbol {
+                    Symbol::Lists(lists) => Ok(this.constant_items(path, &lists)),
+                    Symbol::Written(items) => Ok(items
+                        .iter()
+                        .map(|item| (path.clone(), item.clone()))
+                        .collect()),
+                    Symbol::Built(items) => {
+                        let item = path.add_opaque(items);
+                        Ok(vec![(path, Symbol::Number(item))])
+                    }
+                    Symbol::Number(_) => Err(Construct::WrongType.into()),
                 })
             }
         }

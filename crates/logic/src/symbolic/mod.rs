@@ -6,13 +6,14 @@ mod arithmetic;
 mod atoms;
 mod conditions;
 mod folds;
+mod lists;
 mod loops;
 mod values;
 
 use pilebase_rules::ir::Expr;
 use pilebase_rules::linear::Linear;
 
-use crate::{Budget, Doubt, Path, Unreadable};
+use crate::{Budget, Doubt, Interval, Path, Unreadable};
 
 /// The most paths through one expression, and the most variables on one.
 const MAX_PATHS: usize = 600;
@@ -36,6 +37,10 @@ pub(crate) struct Executor<'a> {
     unroll: usize,
     /// The errors that could not be ruled out so far, each once.
     doubts: Vec<Doubt>,
+    /// Whether a target was not proved to be inside the table.
+    pub may_leave: bool,
+    /// The sizes of the piles, if the position is a bag.
+    pub piles: Option<Interval>,
 }
 
 impl<'a> Executor<'a> {
@@ -45,6 +50,8 @@ impl<'a> Executor<'a> {
             fuel,
             unroll,
             doubts: Vec::new(),
+            may_leave: false,
+            piles: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Expressions whose value is a number or a constant list.
+//! Expressions whose value is a number or a list.
 
 use pilebase_rules::ir::{Datum, Expr, Op, Unary};
 use pilebase_rules::linear::Linear;
@@ -49,8 +49,8 @@ impl Executor<'_> {
         }
     }
 
-    /// A number, or one of some constant lists.
-    pub(super) fn symbol(&mut self, expr: &Expr, path: Path) -> Paths<Symbol> {
+    /// A number or a list.
+    pub fn symbol(&mut self, expr: &Expr, path: Path) -> Paths<Symbol> {
         match expr {
             Expr::Constant(datum) => Ok(vec![(path, Symbol::of(datum))]),
             Expr::Variable(slot) | Expr::ListVariable(slot) => {
@@ -62,13 +62,20 @@ impl Executor<'_> {
             Expr::Index(list, index) => {
                 let lists = self.symbol(list, path)?;
                 self.then(lists, |this, path, list| {
-                    let lists = list.into_lists()?;
                     let indices = this.number(index, path)?;
-                    this.then(indices, |this, path, index| {
-                        this.index(path, &lists, &index)
+                    this.then(indices, |this, path, index| match &list {
+                        Symbol::Lists(lists) => this.index(path, lists, &index),
+                        Symbol::Written(items) => Ok(this.index_written(path, items, &index)),
+                        Symbol::Built(items) => Ok(this.index_built(path, *items)),
+                        Symbol::Number(_) => Err(Construct::WrongType.into()),
                     })
                 })
             }
+            Expr::List(_)
+            | Expr::Range { .. }
+            | Expr::Sequence(..)
+            | Expr::Sorted(_)
+            | Expr::Comprehension(..) => self.list(expr, path),
             _ => Ok(map_values(self.number(expr, path)?, Symbol::Number)),
         }
     }

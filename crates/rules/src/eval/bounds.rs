@@ -7,8 +7,10 @@ use crate::ir::{Datum, Expr, Op, Slot, Unary};
 
 /// The numbers from `low` to `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bounds {
+pub struct Bounds {
+    /// The least.
     pub low: i64,
+    /// The greatest.
     pub high: i64,
 }
 
@@ -16,18 +18,22 @@ pub(crate) struct Bounds {
 pub(crate) type Unknowns = Vec<(Slot, Bounds)>;
 
 impl Bounds {
+    /// Every number.
     pub const ANY: Bounds = Bounds::new(i64::MIN, i64::MAX);
     const FALSE: Bounds = Bounds::exactly(0);
     const TRUE: Bounds = Bounds::exactly(1);
 
+    /// From `low` to `high`.
     pub const fn new(low: i64, high: i64) -> Bounds {
         Bounds { low, high }
     }
 
-    const fn exactly(number: i64) -> Bounds {
+    /// One number alone.
+    pub const fn exactly(number: i64) -> Bounds {
         Bounds::new(number, number)
     }
 
+    /// Whether this number is among them.
     pub fn contains(self, number: i64) -> bool {
         self.low <= number && number <= self.high
     }
@@ -37,7 +43,8 @@ impl Bounds {
         self == Bounds::FALSE
     }
 
-    fn is_true(self) -> bool {
+    /// As a condition.
+    pub fn is_true(self) -> bool {
         !self.contains(0)
     }
 
@@ -45,11 +52,28 @@ impl Bounds {
         Bounds::new(always.into(), (!never).into())
     }
 
-    fn only(self) -> Option<i64> {
+    /// The number, if there is just one.
+    pub fn only(self) -> Option<i64> {
         (self.low == self.high).then_some(self.low)
     }
 
-    fn hull(self, other: Bounds) -> Bounds {
+    /// Whether all of these numbers are among the others.
+    pub fn is_within(self, other: Bounds) -> bool {
+        other.low <= self.low && self.high <= other.high
+    }
+
+    /// Bounds on the results of an operation on one of these numbers.
+    pub fn after_unary(self, op: Unary) -> Bounds {
+        unary(op, self)
+    }
+
+    /// The same with a second operand. A result that may overflow reaches an end of the numbers.
+    pub fn after_binary(self, op: Op, other: Bounds) -> Bounds {
+        binary(op, self, other)
+    }
+
+    /// The least bounds that hold both.
+    pub fn hull(self, other: Bounds) -> Bounds {
         Bounds::new(self.low.min(other.low), self.high.max(other.high))
     }
 
@@ -173,11 +197,14 @@ fn binary(op: Op, a: Bounds, b: Bounds) -> Bounds {
         Op::Power if a.low > 0 && b.low >= 0 => a.at_corners(b, saturating),
         Op::ShiftLeft | Op::ShiftRight if are_natural => a.at_corners(b, saturating),
         Op::BitAnd if are_natural => Bounds::new(0, a.high.min(b.high)),
-        Op::BitOr if are_natural => Bounds::new(a.low.max(b.low), a.high.saturating_add(b.high)),
+        Op::BitAnd if a.low >= 0 => Bounds::new(0, a.high),
+        Op::BitAnd if b.low >= 0 => Bounds::new(0, b.high),
+        Op::BitOr if are_natural => Bounds::new(a.low.max(b.low), most_of_merged_bits(a, b)),
         Op::BitXor if are_natural => {
             let least = (a.low - b.high).max(b.low - a.high).max(0);
-            Bounds::new(least, a.high.saturating_add(b.high))
+            Bounds::new(least, most_of_merged_bits(a, b))
         }
+        Op::Gcd if are_natural => Bounds::new(0, a.high.max(b.high)),
         Op::Equal => Bounds::truth(false, are_apart),
         Op::NotEqual => Bounds::truth(are_apart, false),
         Op::Less => Bounds::truth(a.high < b.low, a.low >= b.high),
@@ -194,6 +221,12 @@ fn binary(op: Op, a: Bounds, b: Bounds) -> Bounds {
         | Op::BitXor
         | Op::Gcd => Bounds::ANY,
     }
+}
+
+/// Of `|` and `^` on numbers that are not negative, which set no bit above the highest of either.
+fn most_of_merged_bits(a: Bounds, b: Bounds) -> i64 {
+    let all_ones = i64::MAX >> ((a.high | b.high | 1).leading_zeros() - 1);
+    all_ones.min(a.high.saturating_add(b.high))
 }
 
 /// For a positive divisor. While the quotient stays the same, the remainder is linear.

@@ -11,7 +11,8 @@ mod loops;
 mod primes;
 mod sequences;
 
-pub(crate) use bounds::{Bounds, Unknowns};
+pub use bounds::Bounds;
+pub(crate) use bounds::Unknowns;
 pub(crate) use fault::EvalFault;
 pub use fault::Undefined;
 pub use primes::Primes;

@@ -13,7 +13,7 @@ use pilebase::position::{Numbering, Positions};
 use pilebase::value::Valuation;
 use pilebase::{Axis, ValueKind};
 
-use crate::ir::Program;
+use crate::ir::{Program, Rule};
 use crate::limits::MAX_FILE;
 use crate::lower::{Purpose, Scope, lower};
 use crate::{Error, Settings, text};
@@ -163,6 +163,15 @@ impl Game {
     #[inline]
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// The lines that give a position of its table its moves.
+    #[doc(hidden)]
+    pub fn lines(&self) -> &[Rule] {
+        match self.positions() {
+            Positions::Coordinates(_) => &self.program.moves,
+            Positions::Bags(_) => &self.program.plays,
+        }
     }
 
     /// Whether some `move` line makes a sum.

@@ -46,6 +46,11 @@ impl Formula {
         })
     }
 
+    /// The checked expression, the slots of its variables, and how many slots it needs in all.
+    pub fn parts(&self) -> (&Expr, &[Slot], usize) {
+        (&self.expr, &self.variables, self.machine.numbers.len())
+    }
+
     /// The value at a position of the game, if one was given, and for these values of the
     /// variables.
     #[inline]
@@ -71,4 +76,28 @@ impl Formula {
         Error::new(format!("the expression fails at {place:?}: {fault}"))
             .with_help("guard that case with `and`, `or` or `if C then A else B`")
     }
+}
+
+/// A quicker way to evaluate a [`Formula`] of at most one variable on many positions of a row.
+pub trait RowFormula: Send + Sync {
+    /// One thread's use of it. That clears the marks of the positions where the formula is 0, and
+    /// gives the sum of its values. After `None`, the marks mean nothing and the interpreter must
+    /// take the row.
+    fn evaluator(&self) -> Box<RowEvaluator<'_>>;
+
+    /// Whether it reads [`MarkedRow::variable`].
+    fn reads_variable(&self) -> bool;
+}
+
+/// See [`RowFormula::evaluator`].
+pub type RowEvaluator<'a> = dyn FnMut(MarkedRow) -> Option<i128> + 'a;
+
+/// Positions that differ only on the last axis.
+pub struct MarkedRow<'a> {
+    /// The first, whether or not it is marked.
+    pub first: &'a [i64],
+    /// A bit for each, set if it is wanted.
+    pub marks: &'a mut [u64],
+    /// The variable's value for each of those bits, if it is read.
+    pub variable: &'a [i64],
 }

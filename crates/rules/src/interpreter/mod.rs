@@ -15,7 +15,7 @@ mod sieve;
 mod targets;
 
 pub use evaluator::ExprEvaluator;
-pub use formula::Formula;
+pub use formula::{Formula, MarkedRow, RowEvaluator, RowFormula};
 pub use moves::Move;
 pub use sieve::{Abridgement, Argument, Sieve};
 pub use targets::Target;
@@ -89,6 +89,11 @@ impl<'g> Walker<'g> {
     /// Whether a sieve's [`Abridgement`] has left out any items that may give moves.
     pub fn is_abridged(&self) -> bool {
         self.mover.looping.is_abridged
+    }
+
+    /// Makes moves come from this one of the game's [`lines`](Game::lines) alone.
+    pub fn keep_to_line(&mut self, line: usize) {
+        self.mover.lines = line..line + 1;
     }
 
     /// Makes [`moves`](Walker::moves) also visit targets below an axis, which are not moves.

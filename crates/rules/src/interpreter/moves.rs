@@ -1,5 +1,7 @@
 //! The legal moves of a position.
 
+use std::ops::Range;
+
 use pilebase::position::{Coordinates, Positions, Side};
 
 use super::sieve::Looping;
@@ -95,6 +97,8 @@ pub(super) struct Mover<'g> {
     pub untouched: Vec<i64>,
     /// Whether a target below an axis is visited like a move.
     pub keeps_below: bool,
+    /// The places of the lines that are run.
+    pub lines: Range<usize>,
     pub looping: Looping,
 }
 
@@ -106,6 +110,7 @@ impl<'g> Mover<'g> {
             target: Vec::new(),
             untouched: Vec::new(),
             keeps_below: false,
+            lines: 0..usize::MAX,
             looping: Looping::default(),
         }
     }
@@ -122,6 +127,12 @@ impl<'g> Mover<'g> {
         }
     }
 
+    /// Those of the `move` or `play` lines that are run, with their places.
+    #[inline]
+    pub fn chosen(&self, rules: &'g [Rule]) -> impl Iterator<Item = (usize, &'g Rule)> + use<'g> {
+        self.lines.clone().zip(rules.iter().skip(self.lines.start))
+    }
+
     fn move_lines(
         &mut self,
         coordinates: &Coordinates,
@@ -130,7 +141,7 @@ impl<'g> Mover<'g> {
     ) -> Result<(), Error> {
         self.machine
             .load(Positions::Coordinates(coordinates), position);
-        for (line, rule) in self.game.program().moves.iter().enumerate() {
+        for (line, rule) in self.chosen(&self.game.program().moves) {
             match self.move_line(coordinates, line, rule, visit) {
                 Ok(()) => {}
                 Err(Halt::Enough) => break,

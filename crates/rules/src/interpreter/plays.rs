@@ -52,7 +52,7 @@ impl Mover<'_> {
         visit: &mut impl FnMut(&Move) -> bool,
     ) -> Result<(), Error> {
         self.machine.load_piles(piles);
-        for (line, rule) in self.game.program().plays.iter().enumerate() {
+        for (line, rule) in self.chosen(&self.game.program().plays) {
             self.untouched.clear();
             // A play without `with` replaces the whole bag.
             if !rule.with.is_empty() {

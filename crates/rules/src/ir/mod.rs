@@ -7,6 +7,7 @@ mod expr;
 mod operators;
 mod print;
 mod program;
+mod symmetry;
 
 pub use datum::Datum;
 pub use expr::{Clause, Expr, Fold, Sequence, Slot};
@@ -14,4 +15,4 @@ pub use operators::{Associativity, Notation, Op, Precedence, Unary};
 pub use program::{End, Opening, Part, Program, Rule};
 
 pub use crate::error::Span;
-pub use crate::eval::{Items, Primes, Undefined};
+pub use crate::eval::{Bounds, Items, Primes, Undefined};

@@ -2,42 +2,26 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use pilebase_rules::ir::{Datum, Expr, Fold, Op, Unary};
+use cranelift_codegen::ir::{Block, Value};
+use pilebase_rules::ir::{Bounds, Datum, Expr, Fold, Op};
 
-use super::Unsupported;
-use super::emitter::{Emit, Emitter, WORD};
-use super::runtime::{self, Function};
-
-fn condition_code(op: Op) -> Option<IntCC> {
-    Some(match op {
-        Op::Equal => IntCC::Equal,
-        Op::NotEqual => IntCC::NotEqual,
-        Op::Less => IntCC::SignedLessThan,
-        Op::LessEqual => IntCC::SignedLessThanOrEqual,
-        Op::Greater => IntCC::SignedGreaterThan,
-        Op::GreaterEqual => IntCC::SignedGreaterThanOrEqual,
-        _ => return None,
-    })
-}
+use super::emitter::{Emit, Emitter};
+use super::knowledge::Form;
 
 impl Emitter<'_> {
     pub fn value(&mut self, expr: &Expr) -> Emit<Value> {
         self.check_size()?;
         Ok(match expr {
-            Expr::Constant(datum) => {
-                let word = self.data.constant(datum);
-                self.int(word)
-            }
+            Expr::Constant(datum) => self.datum(datum),
             Expr::Variable(slot) | Expr::ListVariable(slot) => self.slots[*slot],
+            Expr::Piles => self.piles.expect("only the rules of bags name the piles"),
             Expr::Unary(op, a) => {
                 let a = self.value(a)?;
                 self.unary(*op, a)
             }
             Expr::Binary(op, a, b) => {
-                let is_positive = matches!(**b, Expr::Constant(Datum::Number(1..)));
                 let (a, b) = (self.value(a)?, self.value(b)?);
-                self.binary(*op, a, b, is_positive)
+                self.binary(*op, a, b)
             }
             Expr::And(..) | Expr::Or(..) => {
                 self.either(expr, |this, holds| Ok(this.int(holds.into())))?
@@ -46,54 +30,60 @@ impl Emitter<'_> {
                 this.value(&parts[if holds { 1 } else { 2 }])
             })?,
             Expr::Fold(fold, list) => self.fold(*fold, list)?,
-            Expr::Index(list, index) => self.index(list, index)?,
-            Expr::Sequence(sequence, base, n) if !runtime::is_prefix(*sequence) => {
-                let (base, n) = (self.value(base)?, self.value(n)?);
-                self.call(Function::sequence(*sequence), base, n)
+            Expr::Index(list, index) => {
+                let (list, index) = (self.value(list)?, self.value(index)?);
+                self.index(list, index)
             }
-            Expr::Piles
-            | Expr::Range { .. }
-            | Expr::List(_)
-            | Expr::Sequence(..)
-            | Expr::Sorted(_)
-            | Expr::Comprehension(..) => return Err(Unsupported::ListInMemory),
+            Expr::Sorted(list) => self.sorted(list)?,
+            Expr::Range { .. } | Expr::List(_) | Expr::Sequence(..) | Expr::Comprehension(..) => {
+                self.collect(expr, true)?
+            }
         })
     }
 
-    fn index(&mut self, list: &Expr, index: &Expr) -> Emit<Value> {
-        let list = self.value(list)?;
-        let index = self.value(index)?;
-        let length = self.load(list, 0);
-        let is_outside = self
-            .builder
-            .ins()
-            .icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
-        self.branch_if(is_outside, self.give_up);
-        let item = self.times_plus(index, WORD, list);
-        Ok(self.load(item, 1))
+    pub(super) fn datum(&mut self, datum: &Datum) -> Value {
+        let (word, bounds) = self.data.constant(datum);
+        let value = self.int(word);
+        match datum {
+            Datum::Number(_) => value,
+            Datum::List(_) => self.known_as(value, bounds, Form::ConstantList(datum.clone())),
+        }
     }
 
-    /// The value of `branch`, which is emitted once for each truth of the condition.
+    /// The value of `branch`, which is emitted once for each truth that the condition may have.
     pub fn either(
         &mut self,
         condition: &Expr,
         mut branch: impl FnMut(&mut Self, bool) -> Emit<Value>,
     ) -> Emit<Value> {
+        if let Some(holds) = self.foregone(condition) {
+            return branch(self, holds);
+        }
         let otherwise = self.block();
         let join = self.block();
         let result = self.builder.declare_var(I64);
         self.require(condition, otherwise)?;
-        for (holds, next) in [(true, otherwise), (false, join)] {
-            let value = branch(self, holds)?;
-            self.builder.def_var(result, value);
-            self.jump_then(join, next);
-        }
-        Ok(self.builder.use_var(result))
+        let mut arm = |this: &mut Self, holds, next| {
+            let value = branch(this, holds)?;
+            this.builder.def_var(result, value);
+            this.jump_then(join, next);
+            Ok(this.bounds(value))
+        };
+        let bounds = arm(self, true, otherwise)?.hull(arm(self, false, join)?);
+        let result = self.builder.use_var(result);
+        Ok(self.bounded(result, bounds))
+    }
+
+    /// The truth of a condition that need not be worked out, since it is known and cannot fail.
+    pub(super) fn foregone(&self, condition: &Expr) -> Option<bool> {
+        let bounds = self.proved.then(|| self.estimate(condition))?;
+        (bounds.is_true() || bounds.is_false()).then_some(bounds.is_true())
     }
 
     /// Goes on if the condition holds, and to `otherwise` if not.
     pub fn require(&mut self, condition: &Expr, otherwise: Block) -> Emit {
         match condition {
+            _ if let Some(holds) = self.foregone(condition) => self.go_on_if(holds, otherwise),
             Expr::And(a, b) => {
                 self.require(a, otherwise)?;
                 self.require(b, otherwise)?;
@@ -106,105 +96,35 @@ impl Emitter<'_> {
                 self.enter(holds);
             }
             _ => {
-                let value = self.value(condition)?;
-                self.branch_unless(value, otherwise);
+                let mut value = self.value(condition)?;
+                if let Form::Remainder { .. } = self.form(value) {
+                    let zero = self.int(0);
+                    value = self.binary(Op::NotEqual, value, zero);
+                }
+                match self.constant(value) {
+                    Some(truth) => self.go_on_if(truth != 0, otherwise),
+                    None => self.branch_unless(value, otherwise),
+                }
             }
         }
         Ok(())
     }
 
-    fn unary(&mut self, op: Unary, a: Value) -> Value {
-        match op {
-            Unary::Not => {
-                let is_zero = self.compare(a, IntCC::Equal, 0);
-                self.builder.ins().uextend(I64, is_zero)
-            }
-            Unary::Negate | Unary::Abs => {
-                self.branch_on(a, IntCC::Equal, i64::MIN, self.give_up);
-                if op == Unary::Abs {
-                    self.builder.ins().iabs(a)
-                } else {
-                    self.builder.ins().ineg(a)
-                }
-            }
-            Unary::Popcount => {
-                self.branch_on(a, IntCC::SignedLessThan, 0, self.give_up);
-                self.builder.ins().popcnt(a)
-            }
-            Unary::BitLength => {
-                // The least number is its own absolute value, which has the right length.
-                let magnitude = self.builder.ins().iabs(a);
-                let zeros = self.builder.ins().clz(magnitude);
-                let bits = self.builder.ins().iconst(I64, 64);
-                self.builder.ins().isub(bits, zeros)
-            }
-            Unary::Isqrt | Unary::IsPrime => self.call(Function::Unary(op), a, a),
+    fn go_on_if(&mut self, holds: bool, otherwise: Block) {
+        if !holds {
+            let unreachable = self.block();
+            self.jump_then(otherwise, unreachable);
         }
-    }
-
-    fn binary(&mut self, op: Op, a: Value, b: Value, b_is_positive: bool) -> Value {
-        if let Some(code) = condition_code(op) {
-            let holds = self.builder.ins().icmp(code, a, b);
-            return self.builder.ins().uextend(I64, holds);
-        }
-        let instruction = self.builder.ins();
-        let (result, overflows) = match op {
-            Op::Add if self.proved => return instruction.iadd(a, b),
-            Op::Subtract if self.proved => return instruction.isub(a, b),
-            Op::Multiply if self.proved => return instruction.imul(a, b),
-            Op::Add => instruction.sadd_overflow(a, b),
-            Op::Subtract => instruction.ssub_overflow(a, b),
-            Op::Multiply => instruction.smul_overflow(a, b),
-            Op::BitOr => return instruction.bor(a, b),
-            Op::BitXor => return instruction.bxor(a, b),
-            Op::BitAnd => return instruction.band(a, b),
-            Op::Min => return instruction.smin(a, b),
-            Op::Max => return instruction.smax(a, b),
-            Op::Divide | Op::Remainder => return self.divide(op, a, b, b_is_positive),
-            Op::ShiftLeft | Op::ShiftRight => return self.shift(op, a, b),
-            _ => return self.call(Function::Binary(op), a, b),
-        };
-        self.branch_if(overflows, self.give_up);
-        result
-    }
-
-    /// A shift to the left overflows if shifting back gives another number.
-    fn shift(&mut self, op: Op, a: Value, places: Value) -> Value {
-        self.branch_on(places, IntCC::UnsignedGreaterThan, 63, self.give_up);
-        if op == Op::ShiftRight {
-            return self.builder.ins().sshr(a, places);
-        }
-        let shifted = self.builder.ins().ishl(a, places);
-        let back = self.builder.ins().sshr(shifted, places);
-        let overflows = self.builder.ins().icmp(IntCC::NotEqual, back, a);
-        self.branch_if(overflows, self.give_up);
-        shifted
-    }
-
-    /// With a positive divisor, rounding down is an unsigned division between two flips of a
-    /// negative dividend's bits: -7 / 2 is !(6 / 2), which is -4.
-    fn divide(&mut self, op: Op, a: Value, b: Value, b_is_positive: bool) -> Value {
-        if !b_is_positive {
-            self.branch_on(b, IntCC::SignedLessThanOrEqual, 0, self.give_up);
-        }
-        let top = self.int(63);
-        let sign = self.builder.ins().sshr(a, top);
-        let flipped = self.builder.ins().bxor(a, sign);
-        let quotient = self.builder.ins().udiv(flipped, b);
-        let quotient = self.builder.ins().bxor(quotient, sign);
-        if op == Op::Divide {
-            return quotient;
-        }
-        let whole = self.builder.ins().imul(quotient, b);
-        self.builder.ins().isub(a, whole)
     }
 
     fn fold(&mut self, fold: Fold, list: &Expr) -> Emit<Value> {
-        if let (Fold::Count, Expr::Constant(_) | Expr::ListVariable(_) | Expr::Index(..)) =
-            (fold, list)
-        {
+        let is_in_memory = matches!(
+            list,
+            Expr::Constant(_) | Expr::ListVariable(_) | Expr::Index(..) | Expr::Piles
+        );
+        if fold == Fold::Count && is_in_memory {
             let list = self.value(list)?;
-            return Ok(self.load(list, 0));
+            return Ok(self.length(list));
         }
         let start = match fold {
             Fold::All => 1,
@@ -214,16 +134,13 @@ impl Emitter<'_> {
         };
         let total = self.variable_of(start);
         let done = self.block();
-        self.each(list, &mut |this, item| {
+        let mut items: Option<Bounds> = None;
+        // Where an item may fail, it matters which comes first.
+        self.each_ordered_if(!self.proved, list, &mut |this, item| {
+            let own = this.bounds(item);
+            items = Some(items.map_or(own, |items| items.hull(own)));
             let before = this.builder.use_var(total);
-            let after = match fold {
-                Fold::Count => this.plus(before, 1),
-                Fold::With(op) => this.binary(op, before, item, false),
-                Fold::Any | Fold::All => {
-                    let is_true = this.compare(item, IntCC::NotEqual, 0);
-                    this.builder.ins().uextend(I64, is_true)
-                }
-            };
+            let after = this.fold_in(fold, before, item);
             this.builder.def_var(total, after);
             if matches!(fold, Fold::Any | Fold::All) {
                 this.branch_on(after, IntCC::NotEqual, start, done);
@@ -236,6 +153,26 @@ impl Emitter<'_> {
         if matches!(fold, Fold::With(Op::Min | Op::Max)) {
             self.branch_on(total, IntCC::Equal, start, self.give_up);
         }
-        Ok(total)
+        Ok(self.bounded(total, bounds_of_fold(fold, items.unwrap_or(Bounds::ANY))))
+    }
+
+    fn fold_in(&mut self, fold: Fold, before: Value, item: Value) -> Value {
+        match fold {
+            Fold::Count => self.plus(before, 1),
+            Fold::With(op) => self.binary(op, before, item),
+            Fold::Any | Fold::All => {
+                let zero = self.int(0);
+                self.binary(Op::NotEqual, item, zero)
+            }
+        }
+    }
+}
+
+fn bounds_of_fold(fold: Fold, items: Bounds) -> Bounds {
+    match fold {
+        Fold::Any | Fold::All => Bounds::new(0, 1),
+        Fold::With(Op::Min | Op::Max) => items,
+        Fold::With(_) if items.low < 0 => Bounds::ANY,
+        Fold::With(_) | Fold::Count => Bounds::new(0, i64::MAX),
     }
 }

@@ -1,11 +1,19 @@
 //! Compiling rules with Cranelift, and calling the result.
 
+mod arithmetic;
+mod bag;
+mod divisors;
 mod emitter;
 mod expressions;
+mod knowledge;
 mod lists;
+mod loops;
+mod plays;
 mod runtime;
+mod sequences;
 mod targets;
 
+pub(crate) use bag::BagInHand;
 pub(crate) use emitter::{Emit, Emitter};
 pub(crate) use targets::Exits;
 
@@ -15,14 +23,17 @@ use cranelift_codegen::ir::{AbiParam, types::I64};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
-use pilebase::position::Numbering;
 use pilebase_rules::Game;
 
 use super::Unsupported;
 use runtime::{Data, Function};
 
-/// Takes the engine's arguments and the calling thread's functions.
-type Entry = unsafe extern "C" fn(*const u8, *mut Function) -> i64;
+/// Copies of a loop's body take about as long to compile as this many cells take to solve.
+const CELLS_PER_COPY: u64 = 1 << 12;
+const MAX_COPIES: u64 = 1 << 10;
+
+/// Takes the engine's arguments, the calling thread's functions and room for lists, and the sieve.
+type Entry = unsafe extern "C" fn(*mut u8, *mut Function, *mut i64, i64) -> i64;
 
 /// A compiled function from a struct of arguments to a number.
 pub(crate) struct Code {
@@ -33,26 +44,39 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    /// `body` must end every block, including the emitter's `give_up`.
-    pub fn new(game: &Game, body: impl FnOnce(&mut Emitter) -> Emit) -> Result<Code, Unsupported> {
-        let grid = match game.numbering() {
-            Numbering::Grid(grid) => grid,
-            Numbering::Ranks(_) => return Err(Unsupported::Bags),
-        };
+    /// `body` must end every block, including the emitter's `give_up`. Constant loops are unrolled
+    /// as far as that pays for so many `cells`.
+    pub fn new(
+        game: &Game,
+        cells: u64,
+        body: impl Fn(&mut Emitter) -> Emit,
+    ) -> Result<Code, Unsupported> {
+        let copies = (cells / CELLS_PER_COPY).clamp(1, MAX_COPIES);
+        match Code::compile(game, copies, &body) {
+            Err(Unsupported::TooLarge) if copies > 1 => Code::compile(game, 1, &body),
+            compiled => compiled,
+        }
+    }
+
+    fn compile(
+        game: &Game,
+        copies: u64,
+        body: &dyn Fn(&mut Emitter) -> Emit,
+    ) -> Result<Code, Unsupported> {
         let mut module = host_module().ok_or(Unsupported::Machine)?;
         let mut context = module.make_context();
         context
             .func
             .signature
             .params
-            .extend([AbiParam::new(I64); 2]);
+            .extend([AbiParam::new(I64); 4]);
         context.func.signature.returns.push(AbiParam::new(I64));
         let declared = module.declare_anonymous_function(&context.func.signature);
         let id = declared.map_err(|_| Unsupported::Machine)?;
 
         let mut scratch = FunctionBuilderContext::new();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let mut emitter = Emitter::new(builder, game, grid);
+        let mut emitter = Emitter::new(builder, game, copies);
         body(&mut emitter)?;
         let (mut builder, data) = emitter.finish();
         builder.seal_all_blocks();
@@ -79,6 +103,8 @@ impl Code {
         Caller {
             code: self,
             functions: self.data.functions().to_vec(),
+            lists: vec![0; self.data.words_for_lists],
+            sieve: self.data.sieve(),
         }
     }
 }
@@ -127,6 +153,8 @@ impl Drop for CodeMemory {
 pub(crate) struct Caller<'a> {
     code: &'a Code,
     functions: Vec<Function>,
+    lists: Vec<i64>,
+    sieve: i64,
 }
 
 impl Caller<'_> {
@@ -136,10 +164,11 @@ impl Caller<'_> {
     /// assumes of the addresses among them.
     #[inline]
     #[allow(unsafe_code)]
-    pub unsafe fn call<A>(&mut self, arguments: &A) -> i64 {
-        let arguments = std::ptr::from_ref(arguments).cast();
-        // SAFETY: the caller vouches for the arguments, and `functions` is a whole copy of the
-        // list that the code was emitted with.
-        unsafe { (self.code.entry)(arguments, self.functions.as_mut_ptr()) }
+    pub unsafe fn call<A>(&mut self, arguments: &mut A) -> i64 {
+        let arguments = std::ptr::from_mut(arguments).cast();
+        let functions = self.functions.as_mut_ptr();
+        // SAFETY: the caller vouches for the arguments. `functions` is a whole copy of the list
+        // that the code was emitted with, and `lists` and the sieve are as long as it asked.
+        unsafe { (self.code.entry)(arguments, functions, self.lists.as_mut_ptr(), self.sieve) }
     }
 }

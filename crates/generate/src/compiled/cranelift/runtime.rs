@@ -1,12 +1,12 @@
 //! The data that compiled code reads, and the functions that it calls.
-//!
-//! To compiled code a list is the address of its length, which its items follow.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use pilebase_rules::ir::{Datum, Op, Primes, Sequence, Unary};
+use pilebase_rules::ir::{Bounds, Datum, Op, Primes, Sequence, Unary};
 use pilebase_rules::limits::MAX_PRIME;
+
+use super::divisors::DivisorSieve;
 
 /// What a function returns if it fails. Where that is the true result, giving up is harmless.
 pub(super) const FAILED: i64 = i64::MIN;
@@ -14,31 +14,68 @@ pub(super) const FAILED: i64 = i64::MIN;
 /// What belongs to some code besides its instructions. Running the code changes none of it.
 #[derive(Default)]
 pub(super) struct Data {
-    /// Constant lists, whose addresses are in the code.
-    lists: Vec<Vec<i64>>,
-    /// Those lists by the address of the constant, which is kept alive so that it stays its own.
-    known: HashMap<usize, (Arc<[Datum]>, i64)>,
+    /// Constant arrays, whose addresses are in the code.
+    arrays: Vec<Vec<i64>>,
+    /// Those that are lists, by the address of the constant.
+    lists: HashMap<usize, StoredList>,
+    /// The last number that the code looks up in the sieve, if it has one, and a bit for each,
+    /// set if it is prime. That waits until the code runs, so that planning stays quick.
+    pub last_sieved: Option<i64>,
+    sieve: OnceLock<Vec<u64>>,
     /// Each thread calls its own copy of these.
     functions: Vec<Function>,
+    /// The room that each thread needs for the lists that the code builds.
+    pub words_for_lists: usize,
+}
+
+struct StoredList {
+    /// Kept alive, so that its address stays its own.
+    _constant: Arc<[Datum]>,
+    address: i64,
+    bounds: Bounds,
 }
 
 impl Data {
-    /// A number, or the address of a list.
-    pub fn constant(&mut self, datum: &Datum) -> i64 {
+    /// A number or the address of a list, with bounds on the numbers in it.
+    pub fn constant(&mut self, datum: &Datum) -> (i64, Bounds) {
         let items = match datum {
-            Datum::Number(number) => return *number,
+            Datum::Number(number) => return (*number, Bounds::exactly(*number)),
             Datum::List(items) => items,
         };
         let key = items.as_ptr().addr();
-        if let Some(&(_, address)) = self.known.get(&key) {
-            return address;
+        if let Some(list) = self.lists.get(&key) {
+            return (list.address, list.bounds);
         }
-        let mut list = vec![items.len() as i64];
-        list.extend(items.iter().map(|item| self.constant(item)));
-        let address = list.as_ptr() as i64;
-        self.lists.push(list);
-        self.known.insert(key, (items.clone(), address));
+        let mut words = vec![items.len() as i64];
+        let mut hull: Option<Bounds> = None;
+        for item in items.iter() {
+            let (word, own) = self.constant(item);
+            words.push(word);
+            hull = Some(hull.map_or(own, |hull| hull.hull(own)));
+        }
+        let (address, bounds) = (self.array(words), hull.unwrap_or(Bounds::new(0, 1)));
+        let list = StoredList {
+            _constant: items.clone(),
+            address,
+            bounds,
+        };
+        self.lists.insert(key, list);
+        (address, bounds)
+    }
+
+    /// The address of these words.
+    pub fn array(&mut self, words: Vec<i64>) -> i64 {
+        let address = words.as_ptr() as i64;
+        self.arrays.push(words);
         address
+    }
+
+    /// The address of the sieve.
+    pub fn sieve(&self) -> i64 {
+        let bits = self
+            .sieve
+            .get_or_init(|| self.last_sieved.map_or(Vec::new(), prime_bits));
+        bits.as_ptr() as i64
     }
 
     /// Adds a function, and gives its distance in bytes from the first.
@@ -53,12 +90,22 @@ impl Data {
     }
 }
 
+fn prime_bits(last: i64) -> Vec<u64> {
+    let mut words = vec![0; last as usize / 64 + 1];
+    let primes = Sequence::Primes.items(0, last, &mut Primes::default());
+    for prime in primes.expect("no sieve is longer than `primes` allows") {
+        words[prime as usize / 64] |= 1 << (prime % 64);
+    }
+    words
+}
+
 /// One use of something that is not worth inlining.
 #[derive(Clone)]
 pub(super) enum Function {
     Unary(Unary),
     Binary(Op),
     Sequence(CachedSequence),
+    Divisors(DivisorSieve),
 }
 
 impl Function {
@@ -78,8 +125,32 @@ pub(super) extern "C" fn call(function: &mut Function, a: i64, b: i64) -> i64 {
         Function::Unary(op) => op.apply(a).ok(),
         Function::Binary(op) => op.apply(a, b).ok(),
         Function::Sequence(cached) => cached.list(a, b),
+        Function::Divisors(sieve) => Some(sieve.column(a as u32)),
     };
     result.unwrap_or(FAILED)
+}
+
+/// The items of a list that compiled code has built.
+///
+/// # Safety
+///
+/// `list` must be the address of a length and so many items, which nothing else is using.
+#[allow(unsafe_code)]
+pub(super) unsafe fn items<'a>(list: *mut i64) -> &'a mut [i64] {
+    // SAFETY: as the caller promises.
+    unsafe { std::slice::from_raw_parts_mut(list.add(1), *list as usize) }
+}
+
+/// Sorts a list in place, least first.
+///
+/// # Safety
+///
+/// As for [`items`].
+#[allow(unsafe_code)]
+pub(super) unsafe extern "C" fn sort(list: *mut i64) -> i64 {
+    // SAFETY: as the caller promises.
+    unsafe { items(list) }.sort_unstable();
+    0
 }
 
 /// Whether a longer list of this sequence starts with every shorter one.

@@ -3,10 +3,9 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, Value};
 use pilebase::Outcome;
-use pilebase::position::{Limit, Side};
-use pilebase_rules::ir::Expr;
+use pilebase::position::{Coordinates, Limit, Side};
+use pilebase_rules::ir::{Bounds, Expr};
 
-use super::Unsupported;
 use super::emitter::{Emit, Emitter};
 
 /// Where to go with a target on each side of the table.
@@ -17,82 +16,88 @@ pub(crate) struct Exits {
 }
 
 impl Emitter<'_> {
-    /// Makes this the position that the rules' axes name.
+    /// Makes this the position that the rules' axes name. It must be inside the axes.
     pub fn place(&mut self, position: &[Value]) {
+        for (&coordinate, axis) in position.iter().zip(self.game.axes()) {
+            self.bounded(coordinate, Bounds::new(axis.low(), axis.high()));
+        }
         self.slots[..position.len()].copy_from_slice(position);
+        self.forget_lists();
     }
 
-    /// Runs the end lines on a position, and goes on if none holds.
+    /// Runs the end lines on the position in hand, and goes on if none holds.
     ///
     /// `over` emits what follows a line that holds. It must end its block, and switch to the one
     /// that it is given.
-    pub fn endings(
-        &mut self,
-        position: &[Value],
-        mut over: impl FnMut(&mut Self, Outcome, Block),
-    ) -> Emit {
-        let outer = self.slots[..position.len()].to_vec();
-        self.place(position);
+    pub fn endings(&mut self, mut over: impl FnMut(&mut Self, Outcome, Block)) -> Emit {
         for end in &self.game.program().ends {
             let otherwise = self.block();
             self.require(&end.condition, otherwise)?;
             over(self, end.outcome, otherwise);
         }
-        self.place(&outer);
         Ok(())
     }
 
-    pub fn coordinates(&mut self, position: &Expr) -> Emit<Vec<Value>> {
-        let Expr::List(coordinates) = position else {
-            return Err(Unsupported::ComputedTarget);
-        };
-        coordinates
-            .iter()
-            .map(|coordinate| self.value(coordinate))
-            .collect()
+    /// As [`endings`](Emitter::endings), on a target.
+    pub fn endings_at(
+        &mut self,
+        target: &[Value],
+        over: impl FnMut(&mut Self, Outcome, Block),
+    ) -> Emit {
+        let outer = self.slots[..target.len()].to_vec();
+        self.slots[..target.len()].copy_from_slice(target);
+        let emitted = self.endings(over);
+        self.slots[..target.len()].copy_from_slice(&outer);
+        emitted
     }
 
-    /// Goes on if a target is in the table, and gives its distances from the low ends of the axes.
-    pub fn land(&mut self, target: &[Value], exits: Exits) -> Vec<Value> {
-        let grid = self.grid;
+    pub fn coordinates(&mut self, position: &Expr) -> Emit<Vec<Value>> {
+        if let Expr::List(coordinates) = position {
+            return coordinates.iter().map(|own| self.value(own)).collect();
+        }
+        let axes = self.game.axes().len() as i64;
+        let list = self.value(position)?;
+        let length = self.length(list);
+        self.branch_outside(length, Bounds::exactly(axes), self.give_up);
+        let coordinate = |axis| {
+            let index = self.int(axis);
+            self.index(list, index)
+        };
+        Ok((0..axes).map(coordinate).collect())
+    }
+
+    /// Goes on if a target is in the table.
+    pub fn land(&mut self, coordinates: &Coordinates, target: &[Value], exits: Exits) {
         let outside = self.block();
         let inside = self.block();
-
-        // Most targets are inside, and one unsigned comparison tests both ends of an axis.
-        let mut offsets = Vec::new();
-        for (&coordinate, axis) in target.iter().zip(grid.axes()) {
-            let offset = self.plus(coordinate, axis.low().wrapping_neg());
-            self.branch_on(
-                offset,
-                IntCC::UnsignedGreaterThanOrEqual,
-                axis.size() as i64,
-                outside,
-            );
-            offsets.push(offset);
+        for (&coordinate, axis) in target.iter().zip(coordinates.axes()) {
+            self.branch_outside(coordinate, Bounds::new(axis.low(), axis.high()), outside);
         }
-        for term in grid.constraints() {
-            self.branch_if_broken(Limit::Where(term), target, outside);
+        // What cannot fail crosses a `where` term only if an end line waits there.
+        if !self.proved || !self.game.program().ends.is_empty() {
+            for term in coordinates.constraints() {
+                self.branch_if_broken(Limit::Where(term), target, outside);
+            }
         }
 
         // Some limit is broken here, so a target that is not below is beyond.
         self.jump_then(inside, outside);
-        for limit in grid.coordinates().limits() {
+        for limit in coordinates.limits() {
             match limit.side_past() {
                 Side::Below => self.branch_if_broken(limit, target, exits.below),
                 Side::Beyond | Side::Inside => {}
             }
         }
         self.jump_then(exits.beyond, inside);
-        offsets
     }
 
     fn branch_if_broken(&mut self, limit: Limit, target: &[Value], broken: Block) {
         match limit {
             Limit::Low { axis, low } => {
-                self.branch_on(target[axis], IntCC::SignedLessThan, low, broken)
+                self.branch_outside(target[axis], Bounds::new(low, i64::MAX), broken)
             }
             Limit::High { axis, high } => {
-                self.branch_on(target[axis], IntCC::SignedGreaterThan, high, broken)
+                self.branch_outside(target[axis], Bounds::new(i64::MIN, high), broken)
             }
             Limit::Where(term) => {
                 let mut weight = self.int(0);

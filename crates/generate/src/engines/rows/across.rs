@@ -10,18 +10,6 @@ use crate::Error;
 use crate::memory::Buffer;
 use crate::plan::rows::{Lines, Loop, Region, RowProgram, Shape, SweepTarget};
 
-/// The cells of the row in `region`, among those that are `kept`.
-#[inline(always)]
-pub(super) fn cells(region: &Region, values: &mut [i64], kept: &Range<usize>) -> Range<usize> {
-    if region.is_everywhere() {
-        return kept.clone();
-    }
-    match region.interval(values, (kept.start as i64, kept.end as i64 - 1)) {
-        Some((low, high)) => low as usize..high as usize + 1,
-        None => 0..0,
-    }
-}
-
 /// Those of some cells that lie in a chunk, counted from its start.
 #[inline(always)]
 fn within(cells: &Range<usize>, chunk: &Range<usize>) -> Option<Range<usize>> {
@@ -182,9 +170,9 @@ impl<'a> Across<'a> {
         self.shifts.clear();
         self.moved.clear();
         for slide in &mut self.slides {
-            slide.cells = cells(slide.region, values, kept);
+            slide.cells = slide.region.cells(values, kept);
             if self.misere {
-                self.moved.push(cells(slide.legal, values, kept));
+                self.moved.push(slide.legal.cells(values, kept));
             }
         }
         if !self.sweeps.is_empty() {
@@ -203,12 +191,12 @@ impl<'a> Across<'a> {
                 over,
             } = self.sweeps[at];
             let Some(over) = over else {
-                self.look(store, source, cells(region, values, kept), values);
+                self.look(store, source, region.cells(values, kept), values);
                 continue;
             };
             if let Some((low, high)) = over.bounds.interval(values, over.span) {
                 values[over.var] = if over.descending { high } else { low };
-                let first_cell = cells(region, values, kept).start;
+                let first_cell = region.cells(values, kept).start;
                 loops.push(LoopRun {
                     first_cell,
                     sweep: at,
@@ -235,10 +223,7 @@ impl<'a> Across<'a> {
         else {
             return;
         };
-        let members = over
-            .members
-            .as_ref()
-            .map(|all| between(all, run.low, run.high));
+        let members = over.members_between(run.low, run.high);
         let count = members.map_or(run.high.abs_diff(run.low) as usize + 1, <[i64]>::len);
         for turn in 0..count {
             let index = if over.descending {
@@ -247,7 +232,7 @@ impl<'a> Across<'a> {
                 turn
             };
             values[over.var] = members.map_or(run.low + index as i64, |members| members[index]);
-            let cells = cells(region, values, kept);
+            let cells = region.cells(values, kept);
             if self.is_spent(over, &cells) {
                 break;
             }
@@ -352,12 +337,4 @@ impl<'a> Across<'a> {
             slide.record(ring.words(), ring.start(row), &words);
         }
     }
-}
-
-/// Those of some ascending numbers that lie in `low..=high`.
-#[inline(always)]
-fn between(numbers: &[i64], low: i64, high: i64) -> &[i64] {
-    let start = numbers.partition_point(|&number| number < low);
-    let end = numbers.partition_point(|&number| number <= high);
-    &numbers[start..end]
 }

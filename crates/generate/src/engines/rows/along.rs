@@ -11,7 +11,6 @@ use std::ops::Range;
 use pilebase::Outcome;
 use pilebase_rules::linear::Linear;
 
-use super::across::cells;
 use super::bits;
 use super::piece::{self, Chunk, Stepper};
 use super::scalar::Scalar;
@@ -39,7 +38,7 @@ impl<'a, T> Guarded<'a, T> {
 
     #[inline(always)]
     fn prepare(&mut self, values: &mut [i64], kept: &Range<usize>) {
-        self.cells = cells(self.region, values, kept);
+        self.cells = self.region.cells(values, kept);
     }
 
     /// Whether it applies at the start of `piece`, which is cut short where that changes.

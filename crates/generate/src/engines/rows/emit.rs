@@ -11,7 +11,7 @@ use pilebase_rules::ir::Rule;
 use super::scanner::ScannerArguments;
 use super::store::RingLayout;
 use crate::compiled::{Emit, Emitter, Exits};
-use crate::plan::rows::{RowProgram, Step};
+use crate::plan::rows::RowProgram;
 
 pub(super) fn scan(emitter: &mut Emitter, program: &RowProgram, layout: RingLayout) -> Emit {
     let scan = Scan {
@@ -91,7 +91,7 @@ impl Scan<'_> {
         emitter.place(position);
 
         if self.program.ends.is_none() {
-            emitter.endings(position, |emitter, outcome, otherwise| {
+            emitter.endings(|emitter, outcome, otherwise| {
                 let over = if outcome == Outcome::Lose {
                     lose
                 } else {
@@ -119,7 +119,7 @@ impl Scan<'_> {
         let keeps_moved = has_regular && emitter.game.is_misere();
         let mut flag = |words, is_kept| {
             let known = if is_kept {
-                bit(emitter, words, x)
+                emitter.load_bit(words, x)
             } else {
                 emitter.int(0)
             };
@@ -178,44 +178,33 @@ impl Scan<'_> {
     /// Branches on what a target holds, and goes on to fill the block in which it wins.
     fn look(&self, emitter: &mut Emitter, target: &[Value], verdicts: Verdicts) -> Emit {
         let beyond = emitter.block();
-        let offsets = emitter.land(
+        emitter.land(
+            self.program.frame.coordinates(),
             target,
             Exits {
                 below: verdicts.no_move,
                 beyond,
             },
         );
-        let is_lost = self.stored_bit(emitter, &offsets);
+        let is_lost = self.stored_bit(emitter, target);
         emitter.branch_on(is_lost, IntCC::NotEqual, 0, verdicts.wins);
 
         emitter.jump_then(verdicts.does_not_win, beyond);
-        emitter.endings(target, |emitter, outcome, otherwise| {
+        emitter.endings_at(target, |emitter, outcome, otherwise| {
             emitter.jump_then(verdicts.of_ending(outcome), otherwise);
         })?;
         emitter.jump_then(emitter.give_up, verdicts.wins);
         Ok(())
     }
 
-    /// The ring's bit for the position that is so far from the low ends of the axes.
-    fn stored_bit(&self, emitter: &mut Emitter, offsets: &[Value]) -> Value {
+    /// The ring's bit for a position inside the axes.
+    fn stored_bit(&self, emitter: &mut Emitter, position: &[Value]) -> Value {
         let frame = &self.program.frame;
-        let count = |emitter: &mut Emitter, step: Step| {
-            if !step.descending {
-                return offsets[step.axis];
-            }
-            let last = emitter.int(frame.size(step.axis) as i64 - 1);
-            emitter.builder.ins().isub(last, offsets[step.axis])
-        };
-        let mut row = emitter.int(0);
-        for &step in frame.outer() {
-            let own = count(emitter, step);
-            row = emitter.times_plus(row, frame.size(step.axis) as i64, own);
-        }
-        let column = count(emitter, frame.along());
-        let mask = emitter.int(self.layout.mask as i64);
-        let slot = emitter.builder.ins().band(row, mask);
+        let row = emitter.linear(&frame.number(frame.outer()), position);
+        let column = emitter.linear(&frame.number(&[frame.along()]), position);
+        let slot = emitter.masked(row, self.layout.mask as i64);
         let words = emitter.times_plus(slot, 8 * self.layout.stride as i64, self.ring);
-        bit(emitter, words, column)
+        emitter.load_bit(words, column)
     }
 }
 
@@ -224,27 +213,13 @@ fn skip_if_won(emitter: &mut Emitter, cell: CellState) {
     emitter.branch_if(won, cell.next);
 }
 
-/// The address of the word that holds bit `at`.
-fn word_address(emitter: &mut Emitter, words: Value, at: Value) -> Value {
-    let six = emitter.int(6);
-    let index = emitter.builder.ins().ushr(at, six);
-    emitter.times_plus(index, 8, words)
-}
-
-// Cranelift's shifts take their count modulo 64, so these two need no mask.
-fn bit(emitter: &mut Emitter, words: Value, at: Value) -> Value {
-    let address = word_address(emitter, words, at);
-    let word = emitter.load(address, 0);
-    let shifted = emitter.builder.ins().ushr(word, at);
-    let one = emitter.int(1);
-    emitter.builder.ins().band(shifted, one)
-}
-
 fn set_bit(emitter: &mut Emitter, words: Value, at: Value) {
-    let address = word_address(emitter, words, at);
+    let index = emitter.shifted_right(at, 6);
+    let address = emitter.times_plus(index, 8, words);
     let before = emitter.load(address, 0);
     let one = emitter.int(1);
+    // Cranelift's shifts take their count modulo 64.
     let own = emitter.builder.ins().ishl(one, at);
     let after = emitter.builder.ins().bor(before, own);
-    emitter.store(address, after);
+    emitter.store(address, 0, after);
 }

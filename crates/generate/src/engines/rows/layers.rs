@@ -8,14 +8,13 @@ use std::ops::Range;
 
 use pilebase::position::Grid;
 
-use super::bits;
+use super::scatter::Scatter;
 use crate::Error;
 use crate::memory::Buffer;
 use crate::plan::rows::Frame;
 
-pub(super) struct Layers<'a> {
-    frame: &'a Frame,
-    grid: &'a Grid,
+pub(super) struct Layers {
+    cell: Scatter,
     codes: Buffer<u32>,
     /// A bit for each cell that has its value, in rows of `stride` words.
     taken: Buffer<u64>,
@@ -27,19 +26,17 @@ pub(super) struct Layers<'a> {
     done: u64,
     /// Whether this pass has left a cell without a value.
     unfinished: bool,
-    position: Vec<i64>,
 }
 
-impl<'a> Layers<'a> {
+impl Layers {
     pub fn bytes(frame: &Frame, grid: &Grid) -> u64 {
         4 * grid.cells() + 8 * frame.rows() * (frame.row_length().div_ceil(64) as u64 + 1)
     }
 
-    pub fn new(frame: &'a Frame, grid: &'a Grid) -> Result<Layers<'a>, Error> {
+    pub fn new(frame: &Frame, grid: &Grid) -> Result<Layers, Error> {
         let stride = frame.row_length().div_ceil(64);
         Ok(Layers {
-            frame,
-            grid,
+            cell: Scatter::new(frame),
             codes: Buffer::zeroed(grid.cells())?,
             taken: Buffer::zeroed(frame.rows() * stride as u64)?,
             stride,
@@ -47,7 +44,6 @@ impl<'a> Layers<'a> {
             value: 0,
             done: 0,
             unfinished: false,
-            position: vec![0; grid.axes().len()],
         })
     }
 
@@ -86,23 +82,13 @@ impl<'a> Layers<'a> {
     /// Gives the value to the cells in `lost`, which starts at word `first` of the row at `values`.
     #[inline(always)]
     pub fn assign(&mut self, row: u64, values: &[i64], first: usize, lost: &[u64]) {
-        self.frame.place(values, &mut self.position);
         for (word, &lost) in (first..).zip(lost).filter(|&(_, &lost)| lost != 0) {
             self.taken[row as usize * self.stride + word] |= lost;
             self.counts[row as usize] += u64::from(lost.count_ones());
             self.done += u64::from(lost.count_ones());
-            for bit in bits::ones(lost) {
-                self.assign_cell(64 * word + bit);
-            }
         }
-    }
-
-    #[inline(always)]
-    fn assign_cell(&mut self, x: usize) {
-        let along = self.frame.along();
-        self.position[along.axis] = self.frame.coordinate(along, x as i64);
-        if let Some(cell) = self.grid.index(&self.position) {
-            self.codes[cell as usize] = self.value;
-        }
+        let codes = &mut self.codes[..];
+        self.cell
+            .each(values, first, lost, |cell| codes[cell] = self.value);
     }
 }

@@ -16,6 +16,7 @@ mod piece;
 mod reorder;
 mod scalar;
 mod scanner;
+mod scatter;
 mod solver;
 mod steps;
 mod store;
@@ -36,6 +37,7 @@ use crate::write::Sink;
 use layers::Layers;
 use pass::Destination;
 use scalar::ScalarRules;
+use scatter::Scatter;
 use solver::RowSolver;
 use store::StoreLayout;
 
@@ -70,6 +72,12 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Whether outcomes wait in memory, because they are not solved in the table's order.
+    fn keeps_whole_table(&self) -> bool {
+        matches!(self.schedule.passes, Passes::One { .. })
+            && !self.program.frame.is_declared_order()
+    }
+
     /// Gives the sink a bit for each cell, set if it is lost.
     fn outcomes(&self, threads: usize, monitor: &Monitor, sink: &mut Sink) -> Result<(), Error> {
         // Each thread has a store of its own. Short of memory or of threads, one does it all.
@@ -85,6 +93,12 @@ impl<'a> Rows<'a> {
         let mut solver = RowSolver::new(self, monitor)?;
         if frame.is_declared_order() {
             return pass::run(self, &mut solver, monitor, Destination::Sink(sink));
+        }
+        if !frame.skew.is_none() {
+            let mut table = Buffer::zeroed(self.grid.cells().div_ceil(64))?;
+            let destination = Destination::Scattered(Scatter::new(frame), &mut table);
+            pass::run(self, &mut solver, monitor, destination)?;
+            return sink(&table, self.grid.cells() as usize);
         }
         pass::run(self, &mut solver, monitor, Destination::Store)?;
         reorder::emit(&solver.store, frame, self.grid, self.simd, sink)
@@ -112,7 +126,8 @@ impl Strategy for Rows<'_> {
     fn least_memory(&self) -> u64 {
         let store = self.layout.least_bytes(self.program);
         match self.schedule.passes {
-            Passes::One { .. } => store,
+            Passes::One { .. } if self.program.frame.skew.is_none() => store,
+            Passes::One { .. } => store + self.grid.cells() / 8,
             Passes::OneForEachValue => store + Layers::bytes(&self.program.frame, self.grid),
         }
     }
@@ -135,7 +150,7 @@ impl Strategy for Rows<'_> {
                 threads,
                 produce: Box::new(move |sink| self.outcomes(threads, monitor, sink)),
             }),
-            Passes::OneForEachValue => Solved::Codes(self.grundy_values(monitor)?),
+            Passes::OneForEachValue => Solved::Codes(Box::new(self.grundy_values(monitor)?)),
         })
     }
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::layers::Layers;
+use super::scatter::Scatter;
 use super::solver::RowSolver;
-use super::{CHUNK, Rows};
+use super::{CHUNK, Rows, bits};
 use crate::Error;
 use crate::progress::Monitor;
 use crate::write::Sink;
@@ -20,7 +21,9 @@ pub(super) enum Destination<'a, 'b> {
     Sink(&'a mut Sink<'b>),
     /// They stay in the solver's store.
     Store,
-    Layer(&'a mut Layers<'b>),
+    /// They go to their places among these bits, one for each cell of the table.
+    Scattered(Scatter, &'a mut [u64]),
+    Layer(&'a mut Layers),
 }
 
 pub(super) fn run(
@@ -96,13 +99,18 @@ impl Pass<'_, '_, '_> {
     ) -> Result<u64, Error> {
         let taken = match &self.destination {
             Destination::Layer(layers) => Some(layers.taken(row)),
-            Destination::Sink(_) | Destination::Store => None,
+            Destination::Sink(_) | Destination::Store | Destination::Scattered(..) => None,
         };
         let lost = solver.chunk(row, chunk, kept, taken)?;
         let words = solver.store.ring.row_words(row);
         match &mut self.destination {
             Destination::Sink(sink) => sink(&words[chunk.start / 64..], chunk.len())?,
             Destination::Store => {}
+            Destination::Scattered(scatter, table) => {
+                scatter.each(&solver.values, lost.start, &words[lost], |cell| {
+                    bits::set(table, cell)
+                });
+            }
             Destination::Layer(layers) => {
                 layers.assign(row, &solver.values, lost.start, &words[lost]);
                 return Ok(layers.done());

@@ -52,7 +52,7 @@ pub(super) fn emit(
             rows.push(store.row(row));
         }
         match &rows[..] {
-            [row] => reader.emit_row(row, &mut lines, sink)?,
+            [row] => reader.emit_row(row, &mut lines, simd, sink)?,
             rows => reader.emit_transposed(rows, &mut lines, simd, sink)?,
         }
     }
@@ -67,15 +67,51 @@ struct RowReader<'a> {
 }
 
 impl RowReader<'_> {
-    fn emit_row(&self, row: &Row, run: &mut [u64], sink: &mut Sink) -> Result<(), Error> {
+    fn emit_row(
+        &self,
+        row: &Row,
+        run: &mut [u64],
+        simd: Simd,
+        sink: &mut Sink,
+    ) -> Result<(), Error> {
         for start in (0..self.length).step_by(64 * RUN) {
             let count = (self.length - start).min(64 * RUN);
-            for (word, own) in (start / 64..).zip(&mut run[..count.div_ceil(64)]) {
-                *own = self.read(row, self.first_cell(word));
-            }
+            simd.run(
+                #[inline(always)]
+                || self.read_run(row, start / 64, &mut run[..count.div_ceil(64)]),
+            );
             sink(run, count)?;
         }
         Ok(())
+    }
+
+    /// Reads the words of the declared axis from number `first` on. Those that lie wholly in the
+    /// span of a row that is read backwards need no masks, and go as vectors.
+    #[inline(always)]
+    fn read_run(&self, row: &Row, first: usize, run: &mut [u64]) {
+        let top = self.first_cell(first);
+        let is_whole = |at: &usize| {
+            let x = top - 64 * *at as isize;
+            self.descending && row.span.start as isize <= x && x + 64 <= row.span.end as isize
+        };
+        let start = (0..run.len()).find(is_whole).unwrap_or(run.len());
+        let end = (start..run.len())
+            .rfind(is_whole)
+            .map_or(start, |last| last + 1);
+        for at in (0..start).chain(end..run.len()) {
+            run[at] = self.read(row, self.first_cell(first + at));
+        }
+        if start < end {
+            let lowest = (row.origin + self.first_cell(first + end - 1)) as usize;
+            let source = &self.words[lowest / 64..][..=end - start];
+            for (own, (&low, &high)) in run[start..end]
+                .iter_mut()
+                .rev()
+                .zip(source.iter().zip(&source[1..]))
+            {
+                *own = funnel(low, high, lowest % 64).reverse_bits();
+            }
+        }
     }
 
     fn emit_transposed(

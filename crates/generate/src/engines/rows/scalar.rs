@@ -35,7 +35,8 @@ impl ScalarRules {
         options: &Options,
     ) -> ScalarRules {
         let game = game.with_moves(&program.scalar_lines());
-        let code = compiled::allowed(options).and_then(|()| ScannerCode::new(&game, program, ring));
+        let compile = |()| ScannerCode::new(&game, program, ring, options.cells_at_stake(&game));
+        let code = compiled::allowed(options).and_then(compile);
         ScalarRules { game, code }
     }
 }

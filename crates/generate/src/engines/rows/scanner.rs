@@ -40,9 +40,10 @@ impl ScannerCode {
         game: &Game,
         program: &RowProgram,
         ring: RingLayout,
+        cells: u64,
     ) -> Result<ScannerCode, Unsupported> {
         Ok(ScannerCode {
-            code: compile(game, program, ring)?,
+            code: compile(game, program, ring, cells)?,
             row_length: program.frame.row_length().min(64 * ring.stride),
             // A ring that large cannot be had, and then no code runs.
             ring_words: (ring.slots as usize).saturating_mul(ring.stride),
@@ -51,12 +52,19 @@ impl ScannerCode {
 }
 
 #[cfg(feature = "compiled")]
-fn compile(game: &Game, program: &RowProgram, ring: RingLayout) -> Result<Code, Unsupported> {
-    Code::new(game, |emitter| super::emit::scan(emitter, program, ring))
+fn compile(
+    game: &Game,
+    program: &RowProgram,
+    ring: RingLayout,
+    cells: u64,
+) -> Result<Code, Unsupported> {
+    Code::new(game, cells, |emitter| {
+        super::emit::scan(emitter, program, ring)
+    })
 }
 
 #[cfg(not(feature = "compiled"))]
-fn compile(_: &Game, _: &RowProgram, _: RingLayout) -> Result<Code, Unsupported> {
+fn compile(_: &Game, _: &RowProgram, _: RingLayout, _: u64) -> Result<Code, Unsupported> {
     Err(Unsupported::Absent)
 }
 
@@ -111,7 +119,7 @@ impl<'a> Scanner<'a> {
         // this row at `cells` only, which were checked above. It reads the ring only at targets
         // that it has checked against the axes, and those lie within `ring_words`.
         #[allow(unsafe_code)]
-        let stopped = unsafe { self.caller.call(&self.arguments) };
+        let stopped = unsafe { self.caller.call(&mut self.arguments) };
         stopped as usize
     }
 }

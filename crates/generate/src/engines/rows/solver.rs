@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::across::{self, Across};
+use super::across::Across;
 use super::along::Along;
 use super::piece::Chunk;
 use super::scalar::Scalar;
@@ -67,7 +67,7 @@ impl<'a> RowSolver<'a> {
     pub fn begin(&mut self, row: u64) -> Range<usize> {
         self.store.ring.clear(row);
         let whole_row = 0..self.program.frame.row_length();
-        let kept = across::cells(&self.program.kept, &mut self.values, &whole_row);
+        let kept = self.program.frame.kept.cells(&mut self.values, &whole_row);
         if !kept.is_empty() {
             self.along.prepare(&mut self.values, &kept);
         }

@@ -23,15 +23,16 @@ const WORDS_IN_A_CACHE_LINE: usize = 8;
 pub(super) struct StoreLayout {
     pub ring: RingLayout,
     has_archive: bool,
-    /// Whether every row is kept because they come out in another order.
-    pub is_whole_table: bool,
 }
 
 impl StoreLayout {
     pub fn new(program: &RowProgram, passes: Passes) -> StoreLayout {
         let rows = program.frame.rows();
+        // Rows that come out in another order are all kept, unless a skew scatters them at once.
         let is_whole_table = match passes {
-            Passes::One { .. } => !program.frame.is_declared_order(),
+            Passes::One { .. } => {
+                !program.frame.is_declared_order() && program.frame.skew.is_none()
+            }
             Passes::OneForEachValue => false,
         };
         let reach = if is_whole_table {
@@ -50,11 +51,7 @@ impl StoreLayout {
             _ if reach > SHORT_REACH && far.slots == rows && near.slots < rows => (near, true),
             _ => (far, false),
         };
-        StoreLayout {
-            ring,
-            has_archive,
-            is_whole_table,
-        }
+        StoreLayout { ring, has_archive }
     }
 
     /// The bytes of a store, without the losses in its archive.

@@ -14,7 +14,9 @@ mod tests;
 
 use self::lane::Lane;
 use self::mex::HeapSolver;
-use super::{Solved, Strategy};
+use pilebase_rules::Game;
+
+use super::{Solved, Strategy, recoded};
 use crate::memory::Buffer;
 use crate::plan::heaps::Heaps;
 use crate::progress::Monitor;
@@ -30,6 +32,7 @@ const COPY: usize = 1 << 20;
 const SPLITS_IN_A_NANOSECOND: f64 = 16.0;
 
 pub(super) struct Splitting<'a> {
+    pub game: &'a Game,
     pub heaps: &'a Heaps,
     pub simd: Simd,
 }
@@ -56,7 +59,8 @@ impl Strategy for Splitting<'_> {
     }
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
-        solve(self.heaps, self.simd, monitor).map(Solved::Codes)
+        let codes = solve(self.heaps, self.simd, monitor)?;
+        Ok(Solved::Codes(Box::new(recoded(self.game, codes))))
     }
 }
 

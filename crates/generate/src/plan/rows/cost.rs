@@ -22,6 +22,27 @@ const DOUBTFUL_WEIGHT: usize = 4;
 /// A loop whose interval shrinks usually settles the row within this many values.
 const SHRINKING_LOOP: f64 = 32.0;
 
+/// Vectors of keys pay on rows of this length. With a move along the row, each cell is also taken
+/// on its own, which pays only with so many moves.
+const SHORTEST_VECTOR_ROW: usize = 32;
+const FEWEST_VECTOR_MOVES: usize = 8;
+
+/// Whether a row of keys at a time beats compiled code on each position.
+pub(crate) fn suits_lanes(program: &RowProgram) -> bool {
+    let moves = |shape: &Shape| match shape {
+        Shape::Sweep { over: None, .. } | Shape::Jump { .. } => 1,
+        Shape::Steps {
+            steps: StepSet::Listed(steps),
+            ..
+        } => steps.len(),
+        Shape::Sweep { .. } | Shape::Slide { .. } | Shape::Steps { .. } => FEWEST_VECTOR_MOVES,
+    };
+    let is_along = |shape: &Shape| matches!(shape, Shape::Steps { .. } | Shape::Jump { .. });
+    let has_many_moves = program.shapes.iter().map(moves).sum::<usize>() >= FEWEST_VECTOR_MOVES;
+    program.frame.row_length() >= SHORTEST_VECTOR_ROW
+        && (has_many_moves || !program.shapes.iter().any(is_along))
+}
+
 pub(crate) fn nanoseconds(program: &RowProgram) -> f64 {
     let length = program.frame.row_length() as f64;
     let shapes: f64 = program.shapes.iter().map(|own| shape(own, length)).sum();

@@ -15,6 +15,7 @@ pub(crate) enum Irregularity {
     ColumnIsNoShift,
     StepsAreNotFixed,
     TooManyStepGuards,
+    FewSteps,
 }
 
 impl fmt::Display for Irregularity {
@@ -28,6 +29,7 @@ impl fmt::Display for Irregularity {
             Self::ColumnIsNoShift => "its target neither shifts with the row nor stays put",
             Self::StepsAreNotFixed => "its steps along the row are not one fixed set",
             Self::TooManyStepGuards => "its steps along the row have too many guards",
+            Self::FewSteps => "its few steps are quicker together with the other such lines",
         })
     }
 }

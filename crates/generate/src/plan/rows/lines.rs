@@ -4,7 +4,7 @@
 //! lines through the cells of a row have neighbouring bits, so a slide of any length costs one
 //! shifted OR to read and one to update.
 
-use super::frame::Frame;
+use super::Frame;
 
 /// Spare words before and after any bits that the row engine reads, since it reads whole blocks.
 pub(crate) const MARGIN: usize = 48;

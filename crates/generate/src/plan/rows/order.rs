@@ -4,24 +4,26 @@
 //! Taking one never spoils another, so the first that fits will do, and the declared order wins if
 //! it can.
 
-use pilebase_logic::{Analysis, Budget, Path};
+use pilebase_logic::{Analysis, Budget, Path, retreats};
 use pilebase_rules::linear::Linear;
 
 use super::Step;
 use crate::plan::study::Study;
 
 /// One target of a move, on the path where it leaves the axes that are already ordered alone.
-struct Tie<'a> {
+struct Tie {
     line: usize,
     path: Path,
-    target: &'a [Linear],
+    /// How much each axis falls.
+    falls: Vec<Linear>,
 }
 
 /// The order whose last axis is `row_axis`, outermost first; or else the move line that stands in
-/// the way.
-pub(super) fn find(study: &Study, axes: usize, row_axis: usize) -> Result<Vec<Step>, usize> {
+/// the way. Each axis is one of these `forms` of the declared ones.
+pub(super) fn find(study: &Study, forms: &[Linear], row_axis: usize) -> Result<Vec<Step>, usize> {
     let budget = &study.budget;
-    let mut ties = all_targets(&study.analysis)?;
+    let axes = forms.len();
+    let mut ties = all_targets(&study.analysis, forms)?;
     let mut outer: Vec<usize> = (0..axes).filter(|&axis| axis != row_axis).collect();
     let mut order = Vec::new();
     while order.len() < axes {
@@ -39,7 +41,7 @@ pub(super) fn find(study: &Study, axes: usize, row_axis: usize) -> Result<Vec<St
 }
 
 /// Every target of every move, or else a line that could not be read.
-fn all_targets(analysis: &Analysis) -> Result<Vec<Tie<'_>>, usize> {
+fn all_targets(analysis: &Analysis, forms: &[Linear]) -> Result<Vec<Tie>, usize> {
     let mut ties = Vec::new();
     for (line, reading) in analysis.moves.iter().enumerate() {
         let Ok(cases) = &reading.cases else {
@@ -48,7 +50,10 @@ fn all_targets(analysis: &Analysis) -> Result<Vec<Tie<'_>>, usize> {
         for case in cases {
             for target in case.parts() {
                 let path = case.path.clone();
-                ties.push(Tie { line, path, target });
+                let fall = |form: &Linear| form.substitute_all(&retreats(target));
+                let falls: Result<_, _> = forms.iter().map(fall).collect();
+                let falls = falls.map_err(|_| line)?;
+                ties.push(Tie { line, path, falls });
             }
         }
     }
@@ -78,7 +83,7 @@ fn first_that_fits(
 }
 
 /// The targets that may also leave this axis alone.
-fn still_tied<'a>(ties: Vec<Tie<'a>>, step: Step, budget: &Budget) -> Vec<Tie<'a>> {
+fn still_tied(ties: Vec<Tie>, step: Step, budget: &Budget) -> Vec<Tie> {
     let mut left = Vec::new();
     for tie in ties {
         let stays = -&tie.retreat(step);
@@ -89,10 +94,9 @@ fn still_tied<'a>(ties: Vec<Tie<'a>>, step: Step, budget: &Budget) -> Vec<Tie<'a
     left
 }
 
-impl Tie<'_> {
+impl Tie {
     /// How far back along an axis the target lies.
     fn retreat(&self, step: Step) -> Linear {
-        let fall = &Linear::var(step.axis) - &self.target[step.axis];
-        if step.descending { -&fall } else { fall }
+        step.along(self.falls[step.axis].clone())
     }
 }

@@ -39,6 +39,17 @@ pub(crate) struct Loop {
     pub end_falls: bool,
 }
 
+impl Loop {
+    /// The values from `low` to `high` that it takes, unless it takes every integer.
+    #[inline(always)]
+    pub fn members_between(&self, low: i64, high: i64) -> Option<&[i64]> {
+        let members = self.members.as_deref()?;
+        let start = members.partition_point(|&number| number < low);
+        let end = members.partition_point(|&number| number <= high);
+        Some(&members[start..end])
+    }
+}
+
 /// How far back along its row a move can go.
 #[derive(Clone, Debug)]
 pub(crate) enum StepSet {
@@ -68,14 +79,42 @@ pub(crate) enum Shape {
     Jump { region: Region, column: Linear },
 }
 
+impl Shape {
+    pub fn region(&self) -> &Region {
+        match self {
+            Shape::Sweep { region, .. }
+            | Shape::Slide { region, .. }
+            | Shape::Steps { region, .. }
+            | Shape::Jump { region, .. } => region,
+        }
+    }
+
+    /// As `--explain` calls it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Shape::Sweep { source, over, .. } => match (source, over) {
+                (SweepTarget::Ended(_), _) => "ends the game",
+                (SweepTarget::Shift { .. }, None) => "shift",
+                (SweepTarget::Shift { .. }, Some(_)) => "loop of shifts",
+                (SweepTarget::Cell { .. }, None) => "jump to one cell",
+                (SweepTarget::Cell { .. }, Some(_)) => "loop of jumps to one cell",
+            },
+            Shape::Slide { .. } => "slide",
+            Shape::Steps { steps, .. } => match steps {
+                StepSet::All => "slide along the row",
+                StepSet::Listed(_) => "step set along the row",
+            },
+            Shape::Jump { .. } => "jump along the row",
+        }
+    }
+}
+
 /// All that the row engine needs to know of a game. What is *scalar* is run cell by cell.
 #[derive(Debug)]
 pub(crate) struct RowProgram {
     pub frame: Frame,
     /// The length of the vector of values.
     pub vars: usize,
-    /// The cells that `where` keeps.
-    pub kept: Region,
     pub shapes: Vec<Shape>,
     /// Where the game is over, in regions that do not overlap; `None` if each cell must be asked.
     pub ends: Option<Vec<(Region, Outcome)>>,

@@ -3,7 +3,8 @@
 use pilebase_logic::{Case, Interval};
 use pilebase_rules::linear::{Linear, TooLarge};
 
-use super::{Frame, Step};
+use super::Frame;
+use crate::plan::skew::Shear;
 
 /// The cases with both the position and the target as counts.
 pub(super) fn reframe(cases: &[Case], frame: &Frame) -> Result<Vec<Case>, TooLarge> {
@@ -12,23 +13,26 @@ pub(super) fn reframe(cases: &[Case], frame: &Frame) -> Result<Vec<Case>, TooLar
 
 fn reframe_one(case: &Case, frame: &Frame) -> Result<Case, TooLarge> {
     let mut case = case.clone();
+    for &shear in frame.skew.shears() {
+        case = shear_position(case, shear)?;
+    }
+    for target in case.parts_mut() {
+        *target = frame.skew.apply(std::mem::take(target));
+    }
     for &step in &frame.order {
         let counts = Interval::new(0, i128::from(frame.size(step.axis)) - 1);
-        case = case.substitute(step.axis, &old_coordinate(frame, step), counts)?;
+        case = case.substitute(step.axis, &frame.coordinate_of_count(step), counts)?;
         for target in case.parts_mut() {
             let from_origin = target[step.axis].clone() - frame.origin(step).into();
-            target[step.axis] = along(step, from_origin);
+            target[step.axis] = step.along(from_origin);
         }
     }
     Ok(case)
 }
 
-/// The coordinate on an axis, where that axis's variable is the frame's count.
-pub(super) fn old_coordinate(frame: &Frame, step: Step) -> Linear {
-    along(step, Linear::var(step.axis)) + frame.origin(step).into()
-}
-
-/// Turns a change of coordinate into a change of count, or the reverse.
-fn along(step: Step, change: Linear) -> Linear {
-    if step.descending { -&change } else { change }
+fn shear_position(case: Case, shear: Shear) -> Result<Case, TooLarge> {
+    let (own, other) = (Linear::var(shear.axis), Linear::var(shear.other));
+    let factor = i128::from(shear.factor);
+    let bounds = case.path.rough_range(&own.combine(1, &other, factor)?);
+    case.substitute(shear.axis, &own.combine(1, &other, -factor)?, bounds)
 }

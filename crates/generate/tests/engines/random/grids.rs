@@ -145,7 +145,7 @@ const END_LINES: &[&str] = &[
     "draw if {c}",
 ];
 
-const VALUE_LINES: &[&str] = &[
+pub(super) const VALUE_LINES: &[&str] = &[
     "",
     "",
     "",

@@ -10,13 +10,17 @@
 //!
 //! Words in capitals are replaced by the code that picks the template.
 
+mod curves;
 mod cycles;
 mod expressions;
 mod grids;
 mod heaps;
 mod irregular;
+mod lists;
 mod rows;
+mod sets;
 mod sums;
+mod transfers;
 
 use std::ops::Range;
 

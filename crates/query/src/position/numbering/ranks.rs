@@ -131,6 +131,20 @@ impl BagRanks {
         Some(rank)
     }
 
+    /// The rank of a bag that is given as pairs of a size and a number of piles, the largest
+    /// first. The bag must be in the table.
+    #[inline(always)]
+    pub fn index_of_runs(&self, runs: impl Iterator<Item = (usize, usize)>) -> u64 {
+        let (mut rank, mut at) = (0, self.start());
+        for (size, piles) in runs {
+            // By the recurrence of the counts, the terms of equal piles add up to a difference.
+            let after = at - piles * (size * self.total_step + self.count_step);
+            rank += self.counts[at + size] - self.counts[after + size];
+            at = after;
+        }
+        rank
+    }
+
     /// The rank of piles in any order, or why they have none. Empty piles do not count.
     pub fn locate(&self, piles: &[i64]) -> Result<u64, Error> {
         let mut pile = piles.iter().copied().max().unwrap_or(0);

@@ -11,6 +11,10 @@ use pilebase_logic::{Budget, Case, Path, retreats};
 use pilebase_rules::linear::{Linear, TooLarge, Var};
 
 use super::{Frame, Irregularity, Region, Shape};
+use crate::plan::curves::factors_along;
+
+/// A case is split by the signs of at most so many factors.
+const MAX_FACTORS: usize = 3;
 
 /// Answers questions about the cases of one frame.
 #[derive(Clone, Copy)]
@@ -26,18 +30,55 @@ impl ShapeFinder<'_> {
         let mut shapes = whole.shapes;
         for (at, case) in cases.iter().enumerate() {
             if !whole.covered.contains(&at) {
-                shapes.extend(self.shapes_of(case.clone())?);
+                shapes.extend(self.whole_or_in_parts(case, |part| self.shapes_of(part))?);
             }
         }
         Ok(shapes)
     }
 
     /// Where in a row the case of an end line holds.
-    pub fn ending(self, mut case: Case) -> Option<Region> {
-        let path = &mut case.path;
-        path.square_out_roots(self.x(), self.budget);
-        let region = self.region(path, path.guards(), &[])?;
-        (!path.has_opaque()).then_some(region)
+    pub fn ending(self, case: &Case) -> Option<Vec<Region>> {
+        let regions = self.whole_or_in_parts(case, |Case { mut path, .. }| {
+            path.square_out_roots(self.x(), self.budget);
+            let region = self
+                .region(&path, path.guards(), &[])
+                .filter(|_| !path.has_opaque());
+            Ok(vec![region.ok_or(Irregularity::GuardIsNoInterval)?])
+        });
+        regions.ok()
+    }
+
+    /// What `recognise` makes of a case, or else of each part in which the factors in its guards
+    /// keep their signs. So `(x - 5) ** 2` is a falling curve and then a rising one.
+    fn whole_or_in_parts<T>(
+        self,
+        case: &Case,
+        recognise: impl Fn(Case) -> Result<Vec<T>, Irregularity>,
+    ) -> Result<Vec<T>, Irregularity> {
+        let why = match recognise(case.clone()) {
+            Ok(whole) => return Ok(whole),
+            Err(why) => why,
+        };
+        let mut factors = factors_along(&case.path, self.x());
+        factors.retain(|factor| case.path.rough_range(factor).low < 0);
+        if !(1..=MAX_FACTORS).contains(&factors.len()) {
+            return Err(why);
+        }
+        let mut paths = vec![case.path.clone()];
+        for factor in factors {
+            let signs = [factor.complement(), factor];
+            let split = |path: &Path| {
+                signs
+                    .clone()
+                    .map(|sign| path.clone().assume(sign, self.budget))
+            };
+            paths = paths.iter().flat_map(split).flatten().collect();
+        }
+        let mut found = Vec::new();
+        for path in paths {
+            found.extend(recognise(case.narrowed_to(path)).map_err(|_| why)?);
+        }
+        Ok(found)
     }
 
     /// At least how many rows back a case can lead.
@@ -121,7 +162,7 @@ impl ShapeFinder<'_> {
     /// The cells of a row that satisfy those of the guards that are essential.
     fn region(self, path: &Path, guards: &[Linear], extra: &[&Linear]) -> Option<Region> {
         let essential = path.essential(guards, &[], self.budget);
-        Region::new(path, &essential, self.x(), extra)
+        Region::with_curves(path, &essential, self.x(), extra, self.budget)
     }
 
     /// How far back a target lies on each outer axis, outermost first.

@@ -42,7 +42,7 @@ impl ShapeFinder<'_> {
     /// The slide in a ray's direction, from wherever `guards` hold.
     fn slide_where(self, ray: &Ray, guards: &[Linear]) -> Option<Shape> {
         let path = &ray.case.path;
-        let region = Region::new(path, guards, self.x(), &[])?;
+        let region = Region::with_curves(path, guards, self.x(), &[], self.budget)?;
         let mut outer = self.frame.outer().iter();
         if outer.all(|step| ray.direction[step.axis] == 0) {
             let steps = StepSet::All;

@@ -5,6 +5,7 @@ use pilebase_logic::{Case, Goal, Path, Set};
 use pilebase_rules::linear::{Linear, Var};
 
 use super::ShapeFinder;
+use crate::plan::curves::is_curved;
 use crate::plan::listing::{self, MAX_VALUES};
 use crate::plan::rows::{Irregularity, Loop, Region, Shape, SweepTarget};
 
@@ -42,7 +43,7 @@ impl ShapeFinder<'_> {
             SweepTarget::Cell { row, column } => &[row, column],
             SweepTarget::Ended(_) => &[],
         };
-        let region = Region::new(path, &guards, self.x(), evaluated);
+        let region = Region::with_curves(path, &guards, self.x(), evaluated, self.budget);
         Ok(Shape::Sweep {
             region: region.ok_or(Irregularity::GuardIsNoInterval)?,
             source,
@@ -124,6 +125,9 @@ impl ShapeFinder<'_> {
             RowEnd::Start => guard.coefficient(self.x()) > 0,
             RowEnd::End => guard.coefficient(self.x()) < 0,
         };
+        if guards.iter().any(|guard| is_curved(path, guard, self.x())) {
+            return None;
+        }
         let mut agreed = None;
         for guard in guards.iter().filter(bounds_it) {
             if path.depends_on(&guard.without(k), k) {

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::pass::Halt;
 use crate::memory::{self, Buffer};
 use crate::{Error, RulesError};
 
@@ -44,11 +45,14 @@ pub(super) struct Link {
 /// The links are not those that the census counted. Only a game defined in Rust can do this.
 pub(super) struct Miscounted;
 
-impl From<Miscounted> for Error {
-    fn from(_: Miscounted) -> Error {
-        RulesError::new("a position's moves changed between two calls")
-            .with_help("make them depend on the position alone")
-            .into()
+impl From<Miscounted> for Halt {
+    fn from(_: Miscounted) -> Halt {
+        let error = RulesError::new("a position's moves changed between two calls");
+        Halt::Error(
+            error
+                .with_help("make them depend on the position alone")
+                .into(),
+        )
     }
 }
 
@@ -68,8 +72,7 @@ impl Sources {
         let mut total = 0;
         for count in buckets.iter_mut() {
             if *count > u32::MAX.into() {
-                let error = RulesError::new("too many moves lead to the same few positions");
-                return Err(error.with_help("make the table smaller").into());
+                return Err(memory::refused(size_of::<u32>() as u64 * *count));
             }
             total += *count;
             *count = total;

@@ -1,4 +1,4 @@
-//! A cell's moves as a list of words, which the interpreter, closures and compiled code all write.
+//! A cell's moves as a list of words, which the interpreter and closures write.
 
 use pilebase::Outcome;
 use pilebase_rules::interpreter::Target;
@@ -12,7 +12,7 @@ pub(crate) struct Edge(pub u64);
 
 impl Edge {
     /// The next edge is a further part of the same move.
-    pub const MORE: u64 = 1 << 63;
+    const MORE: u64 = 1 << 63;
     /// The rest of the word is an outcome, and not a cell.
     const ENDED: u64 = 1 << 62;
     const WON: Edge = Edge::ended(Outcome::Win);
@@ -59,28 +59,20 @@ impl Edge {
             _ => Target::Ended(Outcome::Draw),
         }
     }
-
-    /// The cell that it leads to, unless it ends the game.
-    #[inline]
-    pub fn target_cell(self) -> Option<usize> {
-        match self.target() {
-            Target::Cell(cell) => Some(cell as usize),
-            Target::Ended(_) => None,
-        }
-    }
 }
 
 /// What is found at a cell.
 pub(crate) enum Status<'a> {
-    /// A `where` line leaves the cell out.
-    LeftOut,
     Ended(Outcome),
     Open(&'a [Edge]),
 }
 
-/// Lists the moves of cells.
+/// Lists the moves of cells that hold positions.
 pub(crate) trait Expand {
     fn expand(&mut self, cell: u64) -> Result<Status<'_>, Error>;
+
+    /// The error to report, now that listing the moves of `cell` has failed with this one.
+    fn blame(&mut self, cell: u64, error: Error) -> Error;
 
     /// Why a game that can return to `cell` has no Grundy values.
     fn refuse_cycle(&mut self, cell: u64) -> Error;

@@ -8,92 +8,102 @@
 
 use std::ops::Range;
 
-use pilebase::value::{Valuation, stuck_outcome};
+use pilebase::value::Valuation;
+use pilebase::value::remoteness::MAX_REMOTENESS;
 use pilebase::{Outcome, Value};
-use pilebase_rules::interpreter::Target;
 
-use super::search::Cycle;
+use super::Solver;
+use super::itinerary::Itinerary;
+use super::pass::{Halt, Pass, Task};
 use super::sources::{Census, Link, Miscounted, Sources};
-use super::{Edge, Expand, Graph, Status};
+use super::worker::{Finding, Worker};
+use crate::engines::keys::{Cipher, Keys};
 use crate::memory::{self, Buffer};
-use crate::sample::spread;
+use crate::progress::Monitor;
 use crate::trace::Work;
 use crate::{Error, RulesError};
 
-/// The code of a cell that is not settled, or is drawn; and of one that `where` leaves out.
+/// The code of a cell that is not settled, or is drawn.
 const OPEN: u32 = 0;
-const LEFT_OUT: u32 = u32::MAX;
 
+/// The most cells, which keeps a cell's number and any remoteness within 32 bits.
+const MAX_CELLS: u64 = MAX_REMOTENESS as u64 - 2;
 /// The settled cells whose sources are fetched together, and the links that are stored together.
 const CELLS_IN_A_BATCH: usize = 256;
 const LINKS_IN_A_BATCH: usize = 4096;
 /// Memory for each cell: its code, its count of open moves, and the end of its sources.
 const BYTES_PER_CELL: u64 = 12;
-const BYTES_PER_MOVE: u64 = 4;
-/// The cells whose moves are counted to estimate those of all.
-const SAMPLE: u64 = 1024;
 /// Counting, linking and working back each make a third of the progress.
 const STAGES: u64 = 3;
 
-/// The code of every cell. Those that `search` solved count as ended games.
+/// The keys of all positions. Outcomes that are `known` count as ended games, but distances are all
+/// found afresh. Short of memory it fails, and leaves those keys as they are.
 pub(super) fn solve(
-    graph: &Graph,
-    moves: &mut dyn Expand,
-    search: Option<Cycle>,
-) -> Result<Buffer<u32>, Error> {
-    graph.monitor.trace.add(Work::Retrograde, graph.cells);
-    let whole_need = estimate_memory(graph, moves, search.as_ref());
-    analyse(graph, moves, search).map_err(|error| match error {
-        Error::Memory { needed, available } => Error::Memory {
-            needed: needed.max(whole_need),
-            available,
-        },
-        error => error,
-    })
+    solver: &mut Solver,
+    itinerary: &Itinerary,
+    known: &mut Keys,
+) -> Result<Keys, Error> {
+    let subject = solver.subject;
+    let (cipher, cells) = (known.cipher, subject.plan.course.cells());
+    if cells > MAX_CELLS {
+        return Err(memory::refused(BYTES_PER_CELL * cells));
+    }
+    memory::require(BYTES_PER_CELL * cells)?;
+    let mut blank = match cipher.valuation {
+        Valuation::Remoteness => Some(Keys::unsolved(cipher, cells)?),
+        Valuation::Outcome | Valuation::Grundy => None,
+    };
+    let machine = subject.compile(cipher, Task::Look);
+    let pass = Pass {
+        subject,
+        itinerary,
+        keys: blank.as_mut().unwrap_or(known).share(),
+        task: Task::Look,
+        machine: machine.as_ref(),
+        may_search: false,
+    };
+    let codes = Worker::new(&pass, solver.moves).and_then(|mut worker| analyse(&mut worker));
+    let codes = codes.map_err(|halt| solver.error(halt))?;
+    subject.monitor.trace.add(Work::Retrograde, cells);
+    keys_of(&codes, cipher, itinerary)
 }
 
-/// For a run that is refused before it has counted the moves. A small one is not worth a sample.
-fn estimate_memory(graph: &Graph, moves: &mut dyn Expand, search: Option<&Cycle>) -> u64 {
-    if graph.cells < SAMPLE * SAMPLE {
-        return 0;
-    }
-    let mut sampled = 0;
-    for cell in spread(graph.cells, SAMPLE) {
-        if search.is_none_or(|search| search.solved(cell).is_none())
-            && let Ok(Status::Open(edges)) = moves.expand(cell)
-        {
-            sampled += edges.len() as u64;
-        }
-    }
-    BYTES_PER_CELL * graph.cells + (BYTES_PER_MOVE * sampled).saturating_mul(graph.cells / SAMPLE)
-}
-
-fn analyse(
-    graph: &Graph,
-    moves: &mut dyn Expand,
-    search: Option<Cycle>,
-) -> Result<Buffer<u32>, Error> {
-    memory::require(2 * size_of::<u32>() as u64 * graph.cells)?;
-    let mut codes = Buffer::zeroed(graph.cells)?;
-    let mut open = Buffer::zeroed(graph.cells)?;
+/// The remoteness code of every position.
+fn analyse(worker: &mut Worker) -> Result<Buffer<u32>, Halt> {
+    let cells = worker.pass.keys.cells();
+    let mut codes = Buffer::zeroed(cells)?;
+    let mut open = Buffer::zeroed(cells)?;
     let mut analysis = Retrograde {
-        graph,
+        cells,
+        monitor: worker.pass.subject.monitor,
         codes: &mut codes,
         open: &mut open,
         batch: Batch::default(),
     };
-
-    let census = analysis.count_moves(moves, search)?;
-    let sources = analysis.link_sources(moves, census)?;
+    let census = analysis.count_moves(worker)?;
+    let sources = analysis.link_sources(worker, census)?;
     analysis.work_back(&sources)?;
-
-    for code in codes.iter_mut() {
-        *code = match *code {
-            LEFT_OUT => 0,
-            code => graph.valuation.encode(Valuation::Remoteness.decode(code)),
-        };
-    }
     Ok(codes)
+}
+
+fn keys_of(codes: &[u32], mut cipher: Cipher, itinerary: &Itinerary) -> Result<Keys, Error> {
+    let farthest = Valuation::Remoteness.decode(codes.iter().copied().max().unwrap_or(0));
+    while cipher.key(farthest).is_none() {
+        cipher = cipher.wider()?;
+    }
+    let mut keys = Keys::unsolved(cipher, codes.len() as u64)?;
+    let shared = keys.share();
+    itinerary.walk_all::<Error>(&mut |stretch| {
+        for index in stretch.indices {
+            let key = cipher.key(Valuation::Remoteness.decode(codes[index as usize]));
+            shared.set(
+                index,
+                key.expect("no position is farther than the farthest"),
+            );
+        }
+        Ok(())
+    })?;
+    Ok(keys)
 }
 
 fn settled(outcome: Outcome, moves: u32) -> u32 {
@@ -101,7 +111,8 @@ fn settled(outcome: Outcome, moves: u32) -> u32 {
 }
 
 struct Retrograde<'a> {
-    graph: &'a Graph<'a>,
+    cells: u64,
+    monitor: &'a Monitor<'a>,
     /// Each cell's remoteness code.
     codes: &'a mut [u32],
     /// Each cell's moves that are not yet known to reach a win; 0 once the cell is settled.
@@ -130,49 +141,45 @@ struct Batch {
 
 impl Retrograde<'_> {
     /// Settles the cells that need no other, and counts the moves of the rest.
-    fn count_moves(
-        &mut self,
-        moves: &mut dyn Expand,
-        search: Option<Cycle>,
-    ) -> Result<Census, Error> {
-        let graph = self.graph;
-        let mut census = Census::new(graph.cells)?;
-        for (cell, (code, open)) in (0..).zip(self.codes.iter_mut().zip(self.open.iter_mut())) {
-            graph.monitor.tick(cell, || cell / STAGES)?;
-            if let Some(solved) = search.as_ref().and_then(|search| search.solved(cell)) {
-                *code = settled(graph.valuation.decode(solved).outcome(), 0);
-                continue;
-            }
-            *code = match moves.expand(cell)? {
-                Status::LeftOut => LEFT_OUT,
-                Status::Ended(outcome) => settled(outcome, 0),
-                Status::Open([]) => settled(stuck_outcome(graph.misere), 0),
-                Status::Open(edges) if wins_at_once(edges) => settled(Outcome::Win, 1),
-                Status::Open(edges) => {
-                    *open = count_open(edges, &mut census)?;
-                    if *open == 0 {
-                        settled(Outcome::Lose, 1)
-                    } else {
+    fn count_moves(&mut self, worker: &mut Worker) -> Result<Census, Halt> {
+        let Pass {
+            itinerary, keys, ..
+        } = *worker.pass;
+        let mut census = Census::new(self.cells)?;
+        itinerary.walk_all::<Halt>(&mut |stretch| {
+            for index in stretch.indices {
+                self.monitor.tick(index, || index / STAGES)?;
+                let known = keys.value(index).map(Finding::Value);
+                self.codes[index as usize] = match known.map_or_else(|| worker.look(index), Ok)? {
+                    Finding::Value(value) => {
+                        settled(value.outcome(), value.remoteness().unwrap_or(0))
+                    }
+                    Finding::Waiting {
+                        best: Some(Outcome::Lose),
+                    } => settled(Outcome::Win, 1),
+                    Finding::Waiting { best } => {
+                        self.open[index as usize] =
+                            count_open(&worker.unsolved, best, &mut census)?;
                         OPEN
                     }
-                }
-            };
-        }
+                };
+            }
+            Ok(())
+        })?;
         Ok(census)
     }
 
     /// Lists the moves of the open cells again, and files each under its target.
-    fn link_sources(&self, moves: &mut dyn Expand, census: Census) -> Result<Sources, Error> {
-        let cells = self.graph.cells;
+    fn link_sources(&self, worker: &mut Worker, census: Census) -> Result<Sources, Halt> {
+        let cells = self.cells;
         let mut sources = Sources::new(census)?;
         let mut links = Vec::new();
         for cell in (0..cells).filter(|&cell| self.open[cell as usize] > 0) {
-            self.graph.monitor.tick(cell, || (cells + cell) / STAGES)?;
-            let Status::Open(edges) = moves.expand(cell)? else {
+            self.monitor.tick(cell, || (cells + cell) / STAGES)?;
+            let Finding::Waiting { .. } = worker.look(cell)? else {
                 return Err(Miscounted.into());
             };
-            let targets = edges.iter().filter_map(|edge| edge.target_cell());
-            links.extend(targets.map(|target| Link {
+            links.extend(worker.unsolved.iter().map(|&target| Link {
                 source: cell as u32,
                 target: target as u32,
             }));
@@ -189,7 +196,7 @@ impl Retrograde<'_> {
     fn work_back(&mut self, sources: &Sources) -> Result<(), Error> {
         let mut front = self.settled_at(0);
         let mut next = self.settled_at(1);
-        let mut done = (STAGES - 1) * self.graph.cells;
+        let mut done = (STAGES - 1) * self.cells;
         let mut distance = 1;
         while !front.is_empty() || !next.is_empty() {
             let win = Value::from_remoteness(Outcome::Win, distance);
@@ -239,7 +246,7 @@ impl Retrograde<'_> {
             memory::reserve(next, newly_settled.len())?;
             next.extend_from_slice(newly_settled);
             *done += cells.len() as u64;
-            self.graph.monitor.report(*done / STAGES)?;
+            self.monitor.report(*done / STAGES)?;
         }
         cells.clear();
         Ok(())
@@ -278,23 +285,12 @@ impl Batch {
     }
 }
 
-fn wins_at_once(edges: &[Edge]) -> bool {
-    edges
-        .iter()
-        .any(|edge| edge.target() == Target::Ended(Outcome::Lose))
-}
-
-/// The moves that are not known to reach a win. The census learns of those that lead to cells.
+/// The moves that are not known to reach a win. A move to a draw is one that never closes.
 #[inline]
-fn count_open(edges: &[Edge], census: &mut Census) -> Result<u32, RulesError> {
-    let mut open = 0u64;
-    for edge in edges {
-        match edge.target() {
-            Target::Cell(cell) => census.count(cell as usize),
-            Target::Ended(Outcome::Win) => continue,
-            Target::Ended(Outcome::Lose | Outcome::Draw) => {}
-        }
-        open += 1;
-    }
-    u32::try_from(open).map_err(|_| RulesError::new("a position has more than 2^32 moves"))
+fn count_open(unsolved: &[u64], best: Option<Outcome>, census: &mut Census) -> Result<u32, Error> {
+    unsolved
+        .iter()
+        .for_each(|&target| census.count(target as usize));
+    let open = unsolved.len() + usize::from(best == Some(Outcome::Draw));
+    u32::try_from(open).map_err(|_| RulesError::new("a position has more than 2^32 moves").into())
 }
