@@ -195,3 +195,87 @@ fn a_refuted_claim_fails_even_if_nobody_reads_why() {
         Some(1)
     );
 }
+
+#[test]
+fn deep_checks_a_large_table_by_solving_it_and_by_a_sample() {
+    let desk = Desk::new();
+    let game = "wythoff --set size=299";
+    let line = "moves: ok, 90000 positions agree with their moves";
+    let sampled = desk.run(&format!("verify {game} --deep"));
+    assert!(sampled.out.contains(line) && sampled.err.contains("a sample"));
+    let whole = desk.run(&format!("verify {game} --deep --interpret"));
+    assert_eq!((&whole.out, whole.err.as_str()), (&sampled.out, ""));
+
+    forged(&desk, game, flip(144 * 300 + 233));
+    desk.run("verify t.ptb --deep")
+        .fails(1, "for a=144 b=233, and its moves give");
+    forged(&desk, "chomp3 --set size=60", flip(1));
+    desk.run("verify t.ptb --deep")
+        .fails(1, "leaves out top=1 middle=0 bottom=1");
+}
+
+/// These tables are large enough to be compiled for, and to be shared between threads.
+#[test]
+fn claims_on_large_tables_give_the_first_counterexamples_or_the_first_error() {
+    let desk = Desk::new();
+    desk.run("generate nim --set size=63 --value grundy -o t.ptb")
+        .ok();
+    for threads in [1, 3] {
+        let verify = |option: &str, claim: &str| {
+            desk.shell(&format!(
+                "pilebase verify t.ptb --threads {threads} {option} '{claim}'"
+            ))
+        };
+        assert!(
+            verify("--claim", "a ^ b == c")
+                .ok()
+                .contains("all 262144 positions")
+        );
+        assert!(
+            verify("--holds", "grundy == xor([a, b, c])")
+                .ok()
+                .contains("all 262144")
+        );
+        // Compiled code leaves a negative divisor to the interpreter.
+        let divided = verify(
+            "--where 'a / -1 < -31' --holds",
+            "grundy / -1 == -(a ^ b ^ c)",
+        );
+        assert!(divided.ok().contains("all 131072 positions"));
+
+        let out =
+            verify("--holds", "a % 11 < 10 or b + c > 0 or 1 / (a - 63) > 9").fails(1, "not true");
+        let places: Vec<&str> = out
+            .lines()
+            .filter_map(|line| line.trim().split_once(" b=0 c=0"))
+            .map(|(a, _)| a)
+            .collect();
+        assert_eq!(places, ["a=10", "a=21", "a=32", "a=43", "a=54"]);
+        verify(
+            "--holds",
+            "a != 5 or b + c > 0 and 9 / (a - 5 + b - 7) < 99",
+        )
+        .fails(1, "at [5, 7, 0]");
+    }
+}
+
+#[test]
+fn totals_on_large_tables_are_exact() {
+    let desk = Desk::new();
+    desk.run("generate nim --set size=63 -o t.ptb").ok();
+    let list = |options: &str| desk.shell(&format!("pilebase list t.ptb {options}")).ok();
+    let losses = || (0..64i128).flat_map(|a| (0..64).map(move |b| (a, b, a ^ b)));
+    let chosen = || losses().filter(|(a, b, c)| a < b && c % 5 == 1);
+    let condition = "--where 'a < b and c % 5 == 1'";
+    let lines: String = chosen().map(|(a, b, c)| format!("{a} {b} {c}\n")).collect();
+    assert_eq!(list(condition), lines);
+    assert_eq!(
+        list(&format!("{condition} --count")),
+        format!("{}\n", chosen().count())
+    );
+    let sum: i128 = chosen().map(|(a, b, _)| (a - 2 * b) << 56).sum();
+    assert_eq!(
+        list(&format!("{condition} --sum '(a - 2 * b) << 56'")),
+        format!("{sum}\n")
+    );
+}

@@ -21,12 +21,23 @@ impl Solution {
     /// leaves out are in no span.
     pub fn spans(
         &self,
+        visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        self.spans_among(0..self.numbering().cells(), visit)
+    }
+
+    /// As [`spans`](Solution::spans), for the positions in some cells.
+    pub(crate) fn spans_among(
+        &self,
+        cells: Range<u64>,
         mut visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         let numbering = self.numbering();
         let mut position = Vec::new();
-        for row in 0..numbering.rows() {
+        let length = numbering.row_length();
+        for row in cells.start / length..cells.end.div_ceil(length) {
             let kept = kept_cells(numbering, row, &mut position);
+            let kept = kept.start.max(cells.start)..kept.end.min(cells.end);
             for first in kept.clone().step_by(SPAN as usize) {
                 numbering.position(first, &mut position);
                 if !visit(&position, first..kept.end.min(first + SPAN))? {
@@ -121,29 +132,41 @@ impl Solution {
         wanted: Outcome,
         mut visit: impl FnMut(&[i64], Value) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let has_number = self.valuation().has_number();
         let mut cursor = SpanCursor::new(self.numbering());
         let mut marks = Vec::new();
         self.spans(|first, cells| {
             cursor.start(first, cells.start);
-            self.marks(cells.clone(), wanted, &mut marks)?;
-            for (index, mut word) in (0..).zip(marks.iter().copied()) {
-                while word != 0 {
-                    let cell = cells.start + WORD * index + u64::from(word.trailing_zeros());
-                    // This clears the lowest mark: 0b1100 & 0b1011 is 0b1000.
-                    word &= word - 1;
-                    let value = if has_number {
-                        self.value_at(cell)?
-                    } else {
-                        Value::from_outcome(wanted)
-                    };
-                    if !visit(cursor.move_to(cell), value)? {
-                        return Ok(false);
-                    }
+            self.marks(cells, wanted, &mut marks)?;
+            self.each_marked(&mut cursor, &marks, Some(wanted), &mut visit)
+        })
+    }
+
+    /// Visits the marked positions of the span that a cursor is at the start of, and says whether
+    /// `visit` always returned `true`. They all have the `outcome`, if one is given.
+    #[inline]
+    pub(crate) fn each_marked(
+        &self,
+        cursor: &mut SpanCursor,
+        marks: &[u64],
+        outcome: Option<Outcome>,
+        visit: &mut impl FnMut(&[i64], Value) -> Result<bool, Error>,
+    ) -> Result<bool, Error> {
+        let known = outcome
+            .filter(|_| !self.valuation().has_number())
+            .map(Value::from_outcome);
+        let start = cursor.cell;
+        for (index, mut word) in (0..).zip(marks.iter().copied()) {
+            while word != 0 {
+                let cell = start + WORD * index + u64::from(word.trailing_zeros());
+                // This clears the lowest mark: 0b1100 & 0b1011 is 0b1000.
+                word &= word - 1;
+                let value = known.map_or_else(|| self.value_at(cell), Ok)?;
+                if !visit(cursor.move_to(cell), value)? {
+                    return Ok(false);
                 }
             }
-            Ok(true)
-        })
+        }
+        Ok(true)
     }
 
     /// How many positions have this outcome, or with `None` how many there are.
@@ -197,14 +220,14 @@ fn kept_cells(numbering: &Numbering, row: u64, scratch: &mut Vec<i64>) -> Range<
 }
 
 /// Gives the positions of one span's cells, without numbering each afresh where that can be spared.
-struct SpanCursor<'a> {
+pub(crate) struct SpanCursor<'a> {
     numbering: &'a Numbering,
     cell: u64,
     position: Vec<i64>,
 }
 
 impl<'a> SpanCursor<'a> {
-    fn new(numbering: &'a Numbering) -> SpanCursor<'a> {
+    pub fn new(numbering: &'a Numbering) -> SpanCursor<'a> {
         SpanCursor {
             numbering,
             cell: 0,
@@ -213,7 +236,7 @@ impl<'a> SpanCursor<'a> {
     }
 
     /// Starts on a span, whose first `position` is in `cell`.
-    fn start(&mut self, position: &[i64], cell: u64) {
+    pub fn start(&mut self, position: &[i64], cell: u64) {
         position.clone_into(&mut self.position);
         self.cell = cell;
     }

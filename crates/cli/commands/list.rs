@@ -5,6 +5,7 @@ use std::io::Write;
 
 use pilebase::Outcome;
 use pilebase_analyze::answer::Selection;
+use pilebase_analyze::verify::Crew;
 use pilebase_analyze::{Error, Solution};
 
 use crate::failure::Failure;
@@ -54,11 +55,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut selection = question::selection(&solution, args.outcome(), args.openings, condition)?;
     let term = question::expression(&solution, "--sum", args.sum.as_deref(), args.openings)?;
     let failure = |error| args.table.wording(&solution).failure(error);
-    if let Some(mut term) = term {
-        return args.print_total("sum", selection.sum(&solution, &mut term).map_err(failure)?);
+    let crew = Crew::quiet(0);
+    if let Some(term) = term {
+        return args.print_total(
+            "sum",
+            selection.sum(&solution, &term, &crew).map_err(failure)?,
+        );
     }
     if args.count {
-        return args.print_total("count", selection.count(&solution).map_err(failure)?);
+        return args.print_total("count", selection.count(&solution, &crew).map_err(failure)?);
     }
     let print = if args.json { print_json } else { print_lines };
     printing(|out| print(&solution, &mut selection, out).map_err(failure))

@@ -4,12 +4,12 @@ use std::fmt::Display;
 
 use pilebase::{Outcome, Period};
 use pilebase_analyze::Solution;
-use pilebase_analyze::verify::{self, Counterexample, Crew, TrueOf, Verdict};
+use pilebase_analyze::verify::{self, Counterexample, Crew, Sample, TrueOf, Verdict};
 use pilebase_generate::inspect::check_reduction;
 use pilebase_rules::Game;
 use serde_json::json;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, remark};
 use crate::support::output::{item_json, print_json, print_line};
 use crate::support::question;
 use crate::support::solving::{self, Bar};
@@ -34,6 +34,9 @@ pub struct Args {
     /// Also check every position against its moves, and against the rules solved again
     #[arg(long)]
     deep: bool,
+    /// With --deep, have the interpreter check every position of a large table too, not a sample
+    #[arg(long, requires = "deep")]
+    interpret: bool,
     /// Check that exactly the losing positions satisfy this expression
     #[arg(
         long,
@@ -125,7 +128,7 @@ impl Args {
         let solution = self.table.open()?;
         // A slip in an expression should not come to light only after the long checks.
         let condition = self.condition.as_deref();
-        let mut selection = question::selection(&solution, None, self.openings, condition)?;
+        let selection = question::selection(&solution, None, self.openings, condition)?;
         let expression = |option, text: &Option<String>| {
             question::expression(&solution, option, text.as_deref(), self.openings)
         };
@@ -141,11 +144,12 @@ impl Args {
         };
         checks.checksums()?;
         if self.deep {
-            checks.deep()?;
+            checks.deep(self.interpret)?;
         }
         for (claim, true_of) in claims {
-            if let Some(mut claim) = claim {
-                let verdict = verify::claim(&solution, &mut selection, &mut claim, true_of);
+            if let Some(claim) = claim {
+                let crew = Crew::quiet(checks.threads);
+                let verdict = verify::claim(&solution, &selection, &claim, true_of, &crew);
                 let verdict =
                     verdict.map_err(|error| self.table.wording(&solution).failure(error))?;
                 let subject = if self.openings { "opening" } else { "position" };
@@ -165,11 +169,7 @@ struct TableChecks<'a> {
 
 impl TableChecks<'_> {
     fn checksums(&mut self) -> Result<(), Failure> {
-        let crew = Crew {
-            threads: self.threads,
-            progress: &|_, _| {},
-        };
-        verify::checksums(self.solution, &crew)?;
+        verify::checksums(self.solution, &Crew::quiet(self.threads))?;
         let bytes = self.solution.bytes();
         let text = format!("ok, {bytes} bytes");
         self.checklist
@@ -177,19 +177,32 @@ impl TableChecks<'_> {
         Ok(())
     }
 
-    fn deep(&mut self) -> Result<(), Failure> {
+    fn deep(&mut self, interprets_all: bool) -> Result<(), Failure> {
         let game = self.solution.game().ok_or(verify::Error::NoRules)?;
-        self.moves()?;
+        let sample = Sample::check(self.solution, game);
+        let is_sampled = !interprets_all && !sample.is_quick;
+        if !is_sampled {
+            self.interpret_moves()?;
+        }
         // The values bear the period out, but only solving again proves it.
         let period = verify::period(self.solution)?;
         self.solve_again(game)?;
+        if is_sampled {
+            self.report_sample(sample)?;
+        }
+        let details = json!({ "cells": self.solution.numbering().cells() });
+        self.checklist.add(
+            "values",
+            "ok, solving the rules again gives the same",
+            details,
+        );
         if let Some(period) = period {
             self.report_period(period);
         }
         self.reduction(game)
     }
 
-    fn moves(&mut self) -> Result<(), Failure> {
+    fn interpret_moves(&mut self) -> Result<(), Failure> {
         let bar = Bar::new();
         let crew = Crew {
             threads: self.threads,
@@ -197,22 +210,41 @@ impl TableChecks<'_> {
         };
         let checked = verify::against_moves(self.solution, &crew)?;
         drop(bar);
+        self.report_moves(checked);
+        Ok(())
+    }
+
+    /// Follows solving again, in which an engine has worked out each value from its moves.
+    fn report_sample(&mut self, sample: Sample) -> Result<(), Failure> {
+        sample.verdict?;
+        if self.solution.lacks_values_of_sums() {
+            self.report_moves(0);
+            return Ok(());
+        }
+        let note = format!(
+            "an engine checked every position against its moves, and the interpreter a sample of \
+             {} cells; --interpret has it check them all",
+            sample.cells
+        );
+        remark("note", note);
+        self.report_moves(self.solution.count(None)?);
+        Ok(())
+    }
+
+    fn report_moves(&mut self, checked: u64) {
         let text = match checked {
             0 => "not checked, because outcomes do not give the value of a sum".into(),
             _ => format!("ok, {checked} positions agree with their moves"),
         };
         self.checklist
             .add("moves", text, json!({ "positions": checked }));
-        Ok(())
     }
 
-    fn solve_again(&mut self, game: &Game) -> Result<(), Failure> {
-        let fresh = solving::generator().threads(self.threads).solve(game)?;
-        verify::same_values(self.solution, &Solution::new(fresh)?)?;
-        let text = "ok, solving the rules again gives the same";
-        let details = json!({ "cells": self.solution.numbering().cells() });
-        self.checklist.add("values", text, details);
-        Ok(())
+    /// In the table's own layout, so that the bytes can be compared.
+    fn solve_again(&self, game: &Game) -> Result<(), Failure> {
+        let generator = solving::generator().threads(self.threads);
+        let fresh = generator.layout(self.solution.layout()).solve(game)?;
+        Ok(verify::same_values(self.solution, &Solution::new(fresh)?)?)
     }
 
     fn report_period(&mut self, period: Period) {

@@ -3,6 +3,7 @@
 use pilebase::Outcome;
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Adviser, Expression, Misread, Position, Selection, Unanswerable};
+use pilebase_generate::inspect::compile_formula;
 
 use super::wording::{self, Wording};
 use crate::failure::Failure;
@@ -37,10 +38,12 @@ pub fn expression(
     let Some(text) = text else {
         return Ok(None);
     };
-    match Expression::new(solution, text, openings) {
-        Ok(expression) => Ok(Some(expression)),
-        Err(error) => Err(Failure::usage(error.in_file(option))),
+    let expression = Expression::new(solution, text, openings);
+    let mut expression = expression.map_err(|error| Failure::usage(error.in_file(option)))?;
+    if !openings {
+        expression.compile(solution, compile_formula);
     }
+    Ok(Some(expression))
 }
 
 /// The positions that `--openings` and `--where` choose, of those with this outcome.

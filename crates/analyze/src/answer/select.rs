@@ -1,15 +1,20 @@
 //! Choosing positions or openings by outcome and by a user's expression, and counting or adding
 //! over them.
 
+use std::sync::Arc;
+
 use pilebase::{Axis, Outcome, Value};
 use pilebase_rules::Game;
-use pilebase_rules::interpreter::{Formula, Walker};
+use pilebase_rules::interpreter::{Formula, RowFormula, Walker};
 
+use super::marker::RowMarker;
+use super::totals::{Question, Totals};
 use super::{Adviser, PartNotation, Position, Unanswerable};
+use crate::verify::Crew;
 use crate::{Error, Solution};
 
 /// What an expression sees as the number of a value that has none: the remoteness of a draw.
-const NO_NUMBER: i64 = -1;
+pub(super) const NO_NUMBER: i64 = -1;
 
 /// One position of a selection.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +27,17 @@ pub struct Selected<'a> {
     pub value: Value,
 }
 
-impl Selected<'_> {
+impl<'a> Selected<'a> {
+    /// A position that is not taken as an opening.
+    #[inline]
+    pub(super) fn at(position: &'a [i64], value: Value) -> Selected<'a> {
+        Selected {
+            opening: None,
+            position,
+            value,
+        }
+    }
+
     /// What stands for it in a list: its number if it is an opening, and else its position.
     #[inline]
     pub fn numbers(&self) -> &[i64] {
@@ -36,9 +51,11 @@ impl Selected<'_> {
 /// An expression over a [`Selected`] position: the names of the rules, the opening's, and `grundy`
 /// or `remoteness` if the table holds that and the rules have no such name. A draw's remoteness
 /// is -1.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Expression {
     formula: Formula,
+    /// The same for a row of positions at a time.
+    pub(super) on_rows: Option<Arc<dyn RowFormula>>,
     /// Whether the coordinates must be passed as variables, because no rules declare them.
     passes_coordinates: bool,
     /// What the rules do not declare: the coordinates, the opening, and last the value's number.
@@ -68,9 +85,23 @@ impl Expression {
         }
         Ok(Expression {
             formula: Formula::new(text, game, &names)?,
+            on_rows: None,
             passes_coordinates: game.is_none(),
             variables: Vec::new(),
         })
+    }
+
+    /// Lets it take a row of positions at a time, if `compile` can make that of it. Openings are
+    /// always taken one by one.
+    pub fn compile(
+        &mut self,
+        solution: &Solution,
+        compile: fn(&Game, &Formula) -> Option<Box<dyn RowFormula>>,
+    ) {
+        let on_rows = solution
+            .game()
+            .and_then(|game| compile(game, &self.formula));
+        self.on_rows = on_rows.map(Arc::from);
     }
 
     /// Its value for one item.
@@ -94,7 +125,7 @@ fn is_declared(name: &str, game: Option<&Game>, variables: &[&str]) -> bool {
 }
 
 /// Some of a table's positions, in order.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Selection {
     /// Only those with this outcome.
     pub outcome: Option<Outcome>,
@@ -111,47 +142,43 @@ impl Selection {
         solution: &Solution,
         mut visit: impl FnMut(Selected) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let mut offer = |item: Selected| {
-            if let Some(condition) = &mut self.condition
-                && condition.evaluate(item)? == 0
-            {
-                return Ok(true);
-            }
-            visit(item)
-        };
         if self.openings {
-            return each_opening(solution, self.outcome, offer);
+            return each_opening(solution, self.outcome, |item| {
+                Ok(!self.admits(item)? || visit(item)?)
+            });
         }
-        solution.each(self.outcome, |position, value| {
-            offer(Selected {
-                opening: None,
-                position,
-                value,
-            })
+        if self.condition.is_none() {
+            return solution.each(self.outcome, |position, value| {
+                visit(Selected::at(position, value))
+            });
+        }
+        let mut marker = RowMarker::new(solution, self);
+        solution.spans(|first, cells| {
+            marker.mark(first, cells)?;
+            marker.each(first, &mut visit)
         })
     }
 
+    /// Whether the condition holds of an item.
+    #[inline]
+    pub(super) fn admits(&mut self, item: Selected) -> Result<bool, Error> {
+        match &mut self.condition {
+            Some(condition) => Ok(condition.evaluate(item)? != 0),
+            None => Ok(true),
+        }
+    }
+
     /// How many there are.
-    pub fn count(&mut self, solution: &Solution) -> Result<u64, Error> {
+    pub fn count(&self, solution: &Solution, crew: &Crew) -> Result<u64, Error> {
         if !self.openings && self.condition.is_none() {
             return solution.count(self.outcome);
         }
-        let mut count = 0;
-        self.each(solution, |_| {
-            count += 1;
-            Ok(true)
-        })?;
-        Ok(count)
+        Ok(Totals::of(solution, self, Question::Count, crew)?.count)
     }
 
     /// The exact sum of `term` over them. At most 2^52 terms of 64 bits cannot overflow 128.
-    pub fn sum(&mut self, solution: &Solution, term: &mut Expression) -> Result<i128, Error> {
-        let mut sum = 0;
-        self.each(solution, |item| {
-            sum += i128::from(term.evaluate(item)?);
-            Ok(true)
-        })?;
-        Ok(sum)
+    pub fn sum(&self, solution: &Solution, term: &Expression, crew: &Crew) -> Result<i128, Error> {
+        Ok(Totals::of(solution, self, Question::Sum(term), crew)?.sum)
     }
 }
 

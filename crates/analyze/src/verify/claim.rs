@@ -1,12 +1,11 @@
 //! Checking a user's expression against a table's values.
 
-use pilebase::{Outcome, Value};
+use pilebase::Value;
 
+use super::Crew;
+use crate::answer::totals::{Question, Totals};
 use crate::answer::{Expression, Selection};
 use crate::{Error, Solution};
-
-/// The check stops after this many counterexamples.
-const MAX_COUNTEREXAMPLES: usize = 5;
 
 /// Which positions a claim says that its expression is true of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,26 +39,14 @@ pub struct Verdict {
 /// Checks `claim` on the positions of `selection`.
 pub fn claim(
     solution: &Solution,
-    selection: &mut Selection,
-    claim: &mut Expression,
+    selection: &Selection,
+    claim: &Expression,
     true_of: TrueOf,
+    crew: &Crew,
 ) -> Result<Verdict, Error> {
-    let mut verdict = Verdict::default();
-    selection.each(solution, |item| {
-        verdict.checked += 1;
-        let is_true = claim.evaluate(item)? != 0;
-        let should_be_true = match true_of {
-            TrueOf::Losses => item.value.outcome() == Outcome::Lose,
-            TrueOf::All => true,
-        };
-        if is_true != should_be_true {
-            verdict.counterexamples.push(Counterexample {
-                opening: item.opening,
-                position: item.position.to_vec(),
-                value: item.value,
-            });
-        }
-        Ok(verdict.counterexamples.len() < MAX_COUNTEREXAMPLES)
-    })?;
-    Ok(verdict)
+    let totals = Totals::of(solution, selection, Question::Claim(claim, true_of), crew)?;
+    Ok(Verdict {
+        checked: totals.count,
+        counterexamples: totals.counterexamples,
+    })
 }

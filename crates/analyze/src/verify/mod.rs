@@ -11,4 +11,4 @@ mod values;
 pub use claim::{Counterexample, TrueOf, Verdict, claim};
 pub use error::{Discrepancy, Error};
 pub use parallel::Crew;
-pub use values::{against_moves, checksums, period, same_values};
+pub use values::{Sample, against_moves, checksums, period, same_values};

@@ -21,9 +21,17 @@ pub struct Crew<'a> {
 }
 
 impl Crew<'_> {
+    /// At most so many threads, whose progress nobody is told of.
+    pub fn quiet(threads: usize) -> Crew<'static> {
+        Crew {
+            threads,
+            progress: &|_, _| {},
+        }
+    }
+
     /// Runs `check` on each `step` of `0..total`, and gives the error of the earliest that fails.
     /// Each thread makes its own working memory with `new_state`.
-    pub(super) fn run<S, E: Send>(
+    pub(crate) fn run<S, E: Send>(
         &self,
         total: u64,
         step: u64,

@@ -13,6 +13,15 @@ use crate::Solution;
 const BYTES_IN_A_STEP: u64 = 16 * BLOCK as u64;
 const CELLS_IN_A_STEP: u64 = 1 << 12;
 
+/// A sample has at most so many cells and loop steps. Each cell counts as a few steps.
+const SAMPLED_CELLS: u64 = 1 << 10;
+const SAMPLED_STEPS: u64 = 1 << 17;
+const STEPS_OF_A_CELL: u64 = 4;
+/// The interpreter takes so many steps in a few hundredths of a second.
+const QUICK_STEPS: u64 = 1 << 21;
+/// A prime that is in step with no row length.
+const SAMPLE_STRIDE: u128 = (1 << 61) - 1;
+
 /// Checks every byte against its checksum.
 pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), crate::Error> {
     let store = &solution.store;
@@ -44,11 +53,49 @@ pub fn against_moves(solution: &Solution, crew: &Crew) -> Result<u64, Error> {
     Ok(solution.count(None)?)
 }
 
+/// The cells from all over a table that the interpreter has checked in a moment.
+#[derive(Debug)]
+pub struct Sample {
+    /// How many there are.
+    pub cells: u64,
+    /// Whether [`against_moves`] would take only a few moments more.
+    pub is_quick: bool,
+    /// What was wrong with the last, if anything was.
+    pub verdict: Result<(), Error>,
+}
+
+impl Sample {
+    /// Checks them as [`against_moves`] does.
+    pub fn check(solution: &Solution, game: &Game) -> Sample {
+        let cells = solution.numbering().cells();
+        let mut checker = CellChecker::new(solution, game);
+        checker.walker.limit_work(SAMPLED_STEPS);
+        let (mut checked, mut verdict) = (0, Ok(()));
+        while checked < SAMPLED_CELLS.min(cells) && verdict.is_ok() {
+            let cell = (u128::from(checked) * SAMPLE_STRIDE % u128::from(cells)) as u64;
+            verdict = checker.check(cell..cell + 1);
+            if checker.walker.is_exhausted() {
+                verdict = Ok(());
+                break;
+            }
+            checked += 1;
+        }
+        let steps = SAMPLED_STEPS - checker.walker.steps_left() + STEPS_OF_A_CELL * checked;
+        Sample {
+            cells: checked,
+            is_quick: steps.saturating_mul(cells) <= QUICK_STEPS * checked.max(1),
+            verdict,
+        }
+    }
+}
+
 /// One thread's working memory for [`against_moves`].
 struct CellChecker<'s> {
     solution: &'s Solution,
     walker: Walker<'s>,
     position: Vec<i64>,
+    /// Whether positions are checked, or only the cells that hold none.
+    judges: bool,
 }
 
 impl<'s> CellChecker<'s> {
@@ -57,12 +104,12 @@ impl<'s> CellChecker<'s> {
             solution,
             walker: Walker::new(game),
             position: Vec::new(),
+            judges: !solution.lacks_values_of_sums(),
         }
     }
 
     fn check(&mut self, cells: Range<u64>) -> Result<(), Error> {
         let solution = self.solution;
-        let can_judge = !solution.lacks_values_of_sums();
         let blank = solution.valuation().decode(0);
         for cell in cells {
             let is_position = solution.numbering().position(cell, &mut self.position);
@@ -71,7 +118,7 @@ impl<'s> CellChecker<'s> {
                 let place = self.place();
                 return Err(Discrepancy::FilledGap { place }.into());
             }
-            if !is_position || !can_judge {
+            if !is_position || !self.judges {
                 continue;
             }
             let look_up = |target| solution.value_at(target);
@@ -93,13 +140,20 @@ impl<'s> CellChecker<'s> {
     }
 }
 
-/// Checks the values and the period against a table that was solved afresh from the same rules.
+/// Checks the cells and the period against a table that was solved afresh from the same rules.
 pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
     let game = solution.game().ok_or(Error::NoRules)?;
     if has_same_bytes(solution, fresh.table()?.as_bytes())? {
         return Ok(());
     }
+    if solution.numbering().has_gaps() {
+        let mut checker = CellChecker::new(solution, game);
+        checker.judges = false;
+        checker.check(0..solution.numbering().cells())?;
+    }
     if let Some(cell) = first_difference(solution, fresh)? {
+        // Its own moves are the plainer reason, where they show the fault.
+        CellChecker::new(solution, game).check(cell..cell + 1)?;
         let mut position = Vec::new();
         solution.numbering().position(cell, &mut position);
         let discrepancy = Discrepancy::AgainstFreshTable {
