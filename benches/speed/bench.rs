@@ -11,6 +11,9 @@ use tempfile::TempDir;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const PILEBASE: &str = env!("CARGO_BIN_EXE_pilebase");
 
+/// The programs in `benches/baseline`.
+const BASELINES: [&str; 3] = ["plain", "grundy", "general"];
+
 /// A command is repeated until it has run this often, or for this many seconds.
 const RUNS: usize = 15;
 const PATIENCE: f64 = 6.0;
@@ -48,7 +51,7 @@ impl Bench {
         let bench = Bench {
             folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
         };
-        for name in ["plain", "grundy"] {
+        for name in BASELINES {
             let source = format!("{ROOT}/benches/baseline/{name}.c");
             let built = Command::new("cc")
                 .args(["-O2", "-o"])
@@ -88,7 +91,7 @@ impl Bench {
         }
         let mut command = Command::new(match words[0].as_str() {
             "pilebase" => PILEBASE.into(),
-            own @ ("plain" | "grundy") => self.path(own),
+            own if BASELINES.contains(&own) => self.path(own),
             other => other.into(),
         });
         command.args(&words[1..]).current_dir(self.folder.path());

@@ -7,6 +7,8 @@
 #[cfg(unix)]
 mod bench;
 #[cfg(unix)]
+mod general;
+#[cfg(unix)]
 mod layouts;
 #[cfg(unix)]
 mod reading;
@@ -19,8 +21,10 @@ mod values;
 fn main() {
     type Section = fn(&bench::Bench);
     // A child's peak memory counts this process's too, so the section that loads tables comes last.
-    let sections: [(&str, Section); 10] = [
+    let sections: [(&str, Section); 12] = [
         ("outcomes", solving::outcomes),
+        ("general", general::general),
+        ("checks", general::checks),
         ("spellings", solving::spellings),
         ("growth", solving::growth),
         ("grundy", values::grundy),
