@@ -39,7 +39,7 @@ impl Run<'_> {
         let written = match (strategy.solve(&monitor)?, endless) {
             (Solved::Codes(codes), endless) => {
                 if let Some(heaps) = endless {
-                    table.period = period::prove(&heaps, |at| code_at(&*codes, at))?;
+                    table.period = codes.period(&heaps)?;
                 }
                 self.write_codes(table, &*codes)?
             }
@@ -168,10 +168,4 @@ fn parameter_lines<'a>(parameters: impl Iterator<Item = (&'a str, &'a str)>) -> 
     parameters
         .map(|(name, value)| format!("{name}={value}\n"))
         .collect()
-}
-
-fn code_at(codes: &dyn Codes, cell: usize) -> u32 {
-    let mut code = [0];
-    codes.read(cell as u64, &mut code);
-    code[0]
 }

@@ -23,14 +23,16 @@ mod rows;
 mod splitting;
 mod subsets;
 
+use pilebase::Period;
 use pilebase_rules::Game;
 
-use crate::Error;
 use crate::memory::Buffer;
 use crate::options::Options;
 use crate::plan::Plan;
+use crate::plan::heaps::Heaps;
 use crate::progress::Monitor;
 use crate::write::Sink;
+use crate::{Error, period};
 
 /// Roughly the nanoseconds of one loop step, in the interpreter and in compiled code.
 const INTERPRETED_STEP: f64 = 20.0;
@@ -65,9 +67,19 @@ pub(crate) trait Codes {
 
     /// A code that takes as many bits as the largest.
     fn bound(&self) -> u32;
+
+    /// The period of a table of heaps, if it proves one.
+    fn period(&self, heaps: &Heaps) -> Result<Option<Period>, Error> {
+        period::prove(heaps, |cell| {
+            let mut code = [0];
+            self.read(cell as u64, &mut code);
+            code[0]
+        })
+    }
 }
 
 impl Codes for Buffer<u32> {
+    #[inline]
     fn read(&self, first: u64, codes: &mut [u32]) {
         codes.copy_from_slice(&self[first as usize..][..codes.len()]);
     }

@@ -8,10 +8,12 @@ use pilebase_rules::Game;
 
 use crate::options::Options;
 
-/// Reading may split a cube once for so many cells, up to a limit.
+/// Reading may split a cube once for so many cells, within these bounds.
 const CELLS_PER_SPLIT: u64 = 1 << 11;
+const LEAST_SPLITS: u64 = 1 << 9;
 const MOST_SPLITS: u64 = 1 << 12;
-const SPLITS_IN_A_TEST: u64 = 1 << 9;
+/// A smaller table is solved before it would be read.
+const FEWEST_CELLS: u64 = 1 << 12;
 /// Rounding each axis up to a power of two may make the table so many times as large.
 const MOST_GROWTH: u64 = 8;
 
@@ -34,10 +36,10 @@ pub(super) fn recognise<'g>(
     if matches!(game.valuation(), Valuation::Remoteness) || !bits::mentions_bits(game) {
         return None;
     }
-    let splits = match options.switches.as_if_large {
-        true => SPLITS_IN_A_TEST,
-        false => MOST_SPLITS.min(grid.cells() / CELLS_PER_SPLIT),
-    };
+    if options.cells_at_stake(game) < FEWEST_CELLS {
+        return None;
+    }
+    let splits = (grid.cells() / CELLS_PER_SPLIT).clamp(LEAST_SPLITS, MOST_SPLITS);
     let BitReading {
         widths,
         moves,

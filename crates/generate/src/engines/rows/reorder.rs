@@ -89,16 +89,21 @@ impl RowReader<'_> {
     /// span of a row that is read backwards need no masks, and go as vectors.
     #[inline(always)]
     fn read_run(&self, row: &Row, first: usize, run: &mut [u64]) {
-        let top = self.first_cell(first);
-        let is_whole = |at: &usize| {
-            let x = top - 64 * *at as isize;
-            self.descending && row.span.start as isize <= x && x + 64 <= row.span.end as isize
-        };
-        let start = (0..run.len()).find(is_whole).unwrap_or(run.len());
-        let end = (start..run.len())
-            .rfind(is_whole)
-            .map_or(start, |last| last + 1);
-        for at in (0..start).chain(end..run.len()) {
+        if !self.descending {
+            for (word, own) in (first..).zip(run) {
+                *own = self.read(row, self.first_cell(word));
+            }
+            return;
+        }
+        // How many of the words start at a cell or after it.
+        let (top, length) = (self.first_cell(first), run.len());
+        let from_cell = |x: isize| (((top - x).div_euclid(64) + 1).max(0) as usize).min(length);
+        let (low, high) = (row.span.start as isize, row.span.end as isize);
+        let touched = from_cell(high)..from_cell(low - 63);
+        let start = from_cell(high - 63).min(touched.end);
+        let end = from_cell(low).max(start);
+        run.fill(0);
+        for at in (touched.start..start).chain(end..touched.end) {
             run[at] = self.read(row, self.first_cell(first + at));
         }
         if start < end {
