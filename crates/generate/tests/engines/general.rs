@@ -116,3 +116,23 @@ fn a_search_that_outgrows_its_stack_is_still_right() {
         }
     }
 }
+
+#[test]
+fn long_loops_with_evenly_spaced_targets_are_right_in_any_order() {
+    for moves in [
+        "move m for i in 1..a -> [i, b] + [a - i, b]\n\
+         move n for j in 2..=b / 2 -> [a, j] + [a, b - j]",
+        "move m for t in 1..=2, i in 1..=(a - 1) / t -> [a - i * t, b] + [i, b / 2 + 1]",
+        "move m if a % 3 for i in 1..=(b - 1) / a -> [a, b - a * i]\nmove n if a * b % 7 == 1 -> [a - 1, b]",
+        // Where `a` is 17, the order that a sample suggests is wrong.
+        "move m if a == 17 and b == 1 for i in 2..30 -> [a, i] + [i + 1, 40]\n\
+         move n if b > 2 and a % 2 for i in 2..b -> [a, i]",
+    ] {
+        let solution = agreed(&format!("state a, b in 1..=40\nvalue grundy\n{moves}"));
+        assert!(
+            solution.plan.contains("engine: general"),
+            "{}",
+            solution.plan
+        );
+    }
+}

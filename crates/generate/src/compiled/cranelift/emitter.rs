@@ -284,7 +284,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Calls an `extern "C"` function from words to a word.
-    pub(super) fn call_rust(&mut self, function: *const (), arguments: &[Value]) -> Value {
+    pub fn call_rust(&mut self, function: *const (), arguments: &[Value]) -> Value {
         let word = AbiParam::new(I64);
         let signature = self.builder.import_signature(Signature {
             params: vec![word; arguments.len()],

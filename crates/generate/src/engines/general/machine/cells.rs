@@ -59,7 +59,7 @@ pub(super) fn emit(emitter: &mut Emitter, job: Job) -> Emit {
 #[derive(Clone, Copy)]
 pub(super) struct Cells<'a> {
     pub job: Job<'a>,
-    keys: Value,
+    pub keys: Value,
     /// Returns with a position that waits.
     waits: Block,
 }

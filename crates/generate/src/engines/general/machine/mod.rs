@@ -10,6 +10,8 @@ mod moves;
 mod runner;
 #[cfg(feature = "compiled")]
 mod tallies;
+#[cfg(feature = "compiled")]
+mod walks;
 
 #[cfg(not(feature = "compiled"))]
 pub(super) use absent::{Machine, Runner};

@@ -2,13 +2,15 @@
 
 use std::mem::offset_of;
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use pilebase::Outcome;
-use pilebase_rules::ir::Rule;
+use pilebase_rules::ir::{Clause, Rule};
 
 use super::cells::Cells;
 use super::runner::Arguments;
 use super::tallies::Tally;
+use super::walks::{self, Walk};
 use crate::compiled::{Emit, Emitter, Exits};
 use crate::plan::general::{Course, GridCourse, Trust};
 
@@ -48,13 +50,10 @@ impl Moves<'_> {
             rule,
             stays_inside: matches!(trust, Trust::Inside),
         };
-        emitter.clauses(&rule.clauses, &mut |emitter| match rule.is_sum() {
-            false => line.single(emitter),
-            true if rule.parts.iter().all(|part| part.clauses.is_empty()) => {
-                line.fixed_sum(emitter)
-            }
-            true => line.computed_sum(emitter),
-        })
+        match Walk::of(rule).filter(|_| line.stays_inside && self.tally.has_seen_bits()) {
+            Some(walk) => emitter.clauses(walk.outer, &mut |emitter| line.walk(emitter, &walk)),
+            None => line.one_by_one(emitter, &rule.clauses),
+        }
     }
 
     fn play(self, emitter: &mut Emitter, bag: Value, rule: &Rule) -> Emit {
@@ -86,6 +85,50 @@ struct GridLine<'a> {
 }
 
 impl GridLine<'_> {
+    fn one_by_one(self, emitter: &mut Emitter, clauses: &[Clause]) -> Emit {
+        let is_fixed = self.rule.parts.iter().all(|part| part.clauses.is_empty());
+        emitter.clauses(clauses, &mut |emitter| match self.rule.is_sum() {
+            false => self.single(emitter),
+            true if is_fixed => self.fixed_sum(emitter),
+            true => self.computed_sum(emitter),
+        })
+    }
+
+    /// The whole of the last loop at once, unless it is short or meets an unsolved position.
+    fn walk(self, emitter: &mut Emitter, walk: &Walk) -> Emit {
+        let (one_by_one, after) = (emitter.block(), emitter.block());
+        let (low, high) = (emitter.value(walk.low)?, emitter.value(walk.high)?);
+        emitter.branch_comparing(low, IntCC::SignedGreaterThanOrEqual, high, one_by_one);
+        let width = emitter.builder.ins().isub(high, low);
+        let count = emitter.plus(width, walk.inclusive.into());
+        emitter.branch_on(count, IntCC::SignedLessThan, walks::SHORTEST, one_by_one);
+
+        let cells = emitter.int(self.course.frame.cells() as i64);
+        let mut arguments = vec![self.moves.cells.keys, cells, count];
+        let second = emitter.plus(low, 1);
+        for part in self.rule.parts.iter().cycle().take(2) {
+            let mut index_at = |item| -> Emit<Value> {
+                emitter.bind(walk.slot, item);
+                let target = emitter.coordinates(&part.position)?;
+                Ok(emitter.linear(&self.course.index, &target))
+            };
+            let (first, next) = (index_at(low)?, index_at(second)?);
+            arguments.extend([first, emitter.builder.ins().isub(next, first)]);
+        }
+        let function = match self.rule.parts.len() {
+            1 => walks::values_seen::<1> as *const (),
+            _ => walks::values_seen::<2> as *const (),
+        };
+        let seen = emitter.call_rust(function, &arguments);
+        emitter.branch_unless(seen, one_by_one);
+        self.moves.tally.add_seen(emitter, seen);
+
+        emitter.jump_then(after, one_by_one);
+        self.one_by_one(emitter, &self.rule.clauses[walk.outer.len()..])?;
+        emitter.enter(after);
+        Ok(())
+    }
+
     /// The index of a target, if it is in the table.
     fn land(self, emitter: &mut Emitter, target: &[Value], exits: Exits) -> Value {
         if !self.stays_inside {

@@ -157,13 +157,11 @@ impl<'a> Tally<'a> {
 
     /// Takes a move to the XOR of some such keys.
     pub fn add_sum(self, emitter: &mut Emitter, sum: Value) {
-        let register = emitter.builder.use_var(self.register);
         let Method::Stamps { stamps: array } = self.method else {
             // Cranelift's shifts take their count modulo 64, which drops the top bit of a key.
             let one = emitter.int(1);
             let bit = emitter.builder.ins().ishl(one, sum);
-            let seen = emitter.builder.ins().bor(register, bit);
-            return emitter.builder.def_var(self.register, seen);
+            return self.add_seen(emitter, bit);
         };
         let mut value = emitter.masked(sum, i64::from(self.cipher.top_bit()) - 1);
         if self.cipher.grundy_limit() > MOST_STAMPS {
@@ -171,7 +169,19 @@ impl<'a> Tally<'a> {
             value = emitter.builder.ins().umin(value, most);
         }
         let address = emitter.times_plus(value, WORD, array);
-        emitter.store(address, 0, register);
+        let stamp = emitter.builder.use_var(self.register);
+        emitter.store(address, 0, stamp);
+    }
+
+    /// Whether it holds a bit for each Grundy value, and so takes [`add_seen`](Tally::add_seen).
+    pub fn has_seen_bits(self) -> bool {
+        matches!(self.method, Method::SeenBits)
+    }
+
+    pub fn add_seen(self, emitter: &mut Emitter, bits: Value) {
+        let before = emitter.builder.use_var(self.register);
+        let seen = emitter.builder.ins().bor(before, bits);
+        emitter.builder.def_var(self.register, seen);
     }
 
     fn lower_to(self, emitter: &mut Emitter, key: Value) {
