@@ -194,12 +194,16 @@ impl Solution {
         let mut marks = Vec::new();
         self.spans(|_, cells| {
             self.marks(cells, wanted, &mut marks)?;
-            let in_words = marks.iter().map(|word| u64::from(word.count_ones()));
-            count += in_words.sum::<u64>();
+            count += count_marks(&marks);
             Ok(true)
         })?;
         Ok(count)
     }
+}
+
+/// How many bits are set.
+pub(crate) fn count_marks(marks: &[u64]) -> u64 {
+    marks.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
 /// The cells of a row that hold positions. `scratch` is working memory.

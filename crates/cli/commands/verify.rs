@@ -179,15 +179,15 @@ impl TableChecks<'_> {
 
     fn deep(&mut self, interprets_all: bool) -> Result<(), Failure> {
         let game = self.solution.game().ok_or(verify::Error::NoRules)?;
-        let sample = Sample::check(self.solution, game);
-        let is_sampled = !interprets_all && !sample.is_quick;
-        if !is_sampled {
+        let sample = (!interprets_all).then(|| Sample::check(self.solution, game));
+        let sample = sample.filter(|sample| !sample.is_quick);
+        if sample.is_none() {
             self.interpret_moves()?;
         }
         // The values bear the period out, but only solving again proves it.
         let period = verify::period(self.solution)?;
         self.solve_again(game)?;
-        if is_sampled {
+        if let Some(sample) = sample {
             self.report_sample(sample)?;
         }
         let details = json!({ "cells": self.solution.numbering().cells() });

@@ -11,6 +11,7 @@ use pilebase::Outcome;
 
 use super::marker::{OnRows, RowMarker};
 use super::{Expression, Selected, Selection};
+use crate::scan::count_marks;
 use crate::verify::{Counterexample, Crew, TrueOf};
 use crate::{Error, Solution};
 
@@ -163,26 +164,31 @@ impl<'a> Adder<'a> {
             (_, None) => return Ok(false),
             (Question::Sum(_), Some(sum)) => self.totals.sum += sum,
             (Question::Claim(_, true_of), Some(_)) => {
-                self.losses.clone_from(&marker.marks);
-                if true_of == TrueOf::Losses {
-                    solution.marks(marker.cells.clone(), Outcome::Lose, &mut self.losses)?;
-                }
-                let expected = marker
-                    .marks
-                    .iter()
-                    .zip(&self.losses)
-                    .map(|(mark, lost)| mark & lost);
-                if !expected.eq(marker.kept.iter().copied()) {
+                if !self.is_borne_out(solution, marker, true_of)? {
                     return Ok(false);
                 }
             }
         }
-        self.totals.count += marker
-            .marks
-            .iter()
-            .map(|word| u64::from(word.count_ones()))
-            .sum::<u64>();
+        self.totals.count += count_marks(&marker.marks);
         Ok(true)
+    }
+
+    /// Whether the claim was true of just those marked positions that it should be true of.
+    fn is_borne_out(
+        &mut self,
+        solution: &Solution,
+        marker: &RowMarker,
+        true_of: TrueOf,
+    ) -> Result<bool, Error> {
+        match true_of {
+            TrueOf::All => Ok(marker.kept == marker.marks),
+            TrueOf::Losses => {
+                solution.marks(marker.cells.clone(), Outcome::Lose, &mut self.losses)?;
+                let pairs = marker.marks.iter().zip(&self.losses);
+                let expected = pairs.map(|(mark, lost)| mark & lost);
+                Ok(expected.eq(marker.kept.iter().copied()))
+            }
+        }
     }
 
     /// Adds one item, and says whether to go on.

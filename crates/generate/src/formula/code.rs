@@ -85,13 +85,13 @@ fn emit(emitter: &mut Emitter, formula: &Formula, variable: Option<usize>) -> Em
     let (expr, _, slots) = formula.parts();
     emitter.make_slots(slots);
     let first = emitter.position_argument(offset_of!(Arguments, first));
-    (0..first.len() - 1).for_each(|axis| check_axis(emitter, &first, axis));
+    (0..first.len() - 1).for_each(|axis| emitter.branch_off_axis(&first, axis, emitter.give_up));
     let [high, low] = [(); 2].map(|()| emitter.variable_of(0));
     each_mark(emitter, &mut |emitter, x| {
         place(emitter, &first, x);
         if let Some(slot) = variable {
             let values = emitter.argument(offset_of!(Arguments, variable));
-            let address = emitter.times_plus(x, size_of::<i64>() as i64, values);
+            let address = emitter.word_address(values, x);
             let number = emitter.load(address, 0);
             emitter.branch_outside(number, NUMBERS, emitter.give_up);
             let number = emitter.bounded(number, NUMBERS);
@@ -129,17 +129,8 @@ fn place(emitter: &mut Emitter, first: &[Value], x: Value) {
     if let Some(last) = position.last_mut() {
         *last = emitter.builder.ins().iadd(*last, x);
     }
-    check_axis(emitter, &position, position.len() - 1);
+    emitter.branch_off_axis(&position, position.len() - 1, emitter.give_up);
     emitter.place(&position);
-}
-
-fn check_axis(emitter: &mut Emitter, position: &[Value], at: usize) {
-    let axis = &emitter.game.axes()[at];
-    emitter.branch_outside(
-        position[at],
-        Bounds::new(axis.low(), axis.high()),
-        emitter.give_up,
-    );
 }
 
 /// Emits `body` for the place of each mark, and keeps the marks for which it is not 0.
@@ -151,7 +142,7 @@ fn each_mark(
     let (first, last) = (emitter.int(0), emitter.plus(words, -1));
     emitter.count(first, last, &mut |emitter, word, _| {
         let marks = emitter.argument(offset_of!(Arguments, marks));
-        let address = emitter.times_plus(word, size_of::<u64>() as i64, marks);
+        let address = emitter.word_address(marks, word);
         let all = emitter.load(address, 0);
         let (left, kept) = (emitter.variable(all), emitter.variable_of(0));
         let (head, done) = (emitter.block(), emitter.block());

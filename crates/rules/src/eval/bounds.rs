@@ -48,7 +48,8 @@ impl Bounds {
         !self.contains(0)
     }
 
-    fn truth(always: bool, never: bool) -> Bounds {
+    /// Of a condition that is known to hold `always`, or `never`, or neither.
+    pub fn truth(always: bool, never: bool) -> Bounds {
         Bounds::new(always.into(), (!never).into())
     }
 

@@ -6,14 +6,14 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use pilebase_rules::ir::{Bounds, Op, Unary};
 use pilebase_rules::linear::Linear;
 
-use super::emitter::{Emitter, WORD};
+use super::emitter::Emitter;
 use super::knowledge::Form;
 use super::runtime::Function;
 
 pub(super) const NATURAL: Bounds = Bounds::new(0, i64::MAX);
 const POSITIVE: Bounds = Bounds::new(1, i64::MAX);
 /// A result that may overflow has bounds that reach further than these.
-const UNSATURATED: Bounds = Bounds::new(i64::MIN + 1, i64::MAX - 1);
+pub(super) const UNSATURATED: Bounds = Bounds::new(i64::MIN + 1, i64::MAX - 1);
 /// The product of two such numbers fits in a word, with a bit to spare.
 const HALF_WORD: Bounds = Bounds::new(0, i32::MAX as i64);
 /// The square root of such a number, in floating point, rounds down to the right one.
@@ -240,7 +240,7 @@ impl Emitter<'_> {
                 self.branch_outside(exponent, exponents, self.give_up);
                 let table = self.data.array(powers);
                 let table = self.int(table);
-                let address = self.times_plus(exponent, WORD, table);
+                let address = self.word_address(table, exponent);
                 self.load(address, 0)
             }
             _ => self.call(Function::Binary(Op::Power), base, exponent),

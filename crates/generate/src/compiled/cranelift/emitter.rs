@@ -101,13 +101,22 @@ impl<'a> Emitter<'a> {
         self.slots[slot] = value;
     }
 
-    /// The field of the arguments that starts at this byte.
+    /// The field of a struct that starts at this byte.
+    pub fn field(&mut self, address: Value, offset: usize) -> Value {
+        self.load(address, offset / WORD as usize)
+    }
+
+    pub fn set_field(&mut self, address: Value, offset: usize, value: Value) {
+        self.store(address, offset / WORD as usize, value);
+    }
+
+    /// A field of the arguments.
     pub fn argument(&mut self, offset: usize) -> Value {
-        self.load(self.arguments, offset / WORD as usize)
+        self.field(self.arguments, offset)
     }
 
     pub fn set_argument(&mut self, offset: usize, value: Value) {
-        self.store(self.arguments, offset / WORD as usize, value);
+        self.set_field(self.arguments, offset, value);
     }
 
     /// A coordinate for each axis, from the array that starts at this byte of the arguments.
@@ -180,10 +189,20 @@ impl<'a> Emitter<'a> {
         self.builder.ins().uextend(I64, narrow)
     }
 
+    /// The address of item `index` of an array of words.
+    pub fn word_address(&mut self, words: Value, index: Value) -> Value {
+        self.times_plus(index, WORD, words)
+    }
+
+    /// The address of the word that holds bit `at` of such an array.
+    pub fn bit_address(&mut self, words: Value, at: Value) -> Value {
+        let index = self.shifted_right(at, 6);
+        self.word_address(words, index)
+    }
+
     /// Bit `at` of an array of words.
     pub fn load_bit(&mut self, words: Value, at: Value) -> Value {
-        let index = self.shifted_right(at, 6);
-        let address = self.times_plus(index, WORD, words);
+        let address = self.bit_address(words, at);
         let word = self.load(address, 0);
         // Cranelift's shifts take their count modulo 64.
         let shifted = self.builder.ins().ushr(word, at);

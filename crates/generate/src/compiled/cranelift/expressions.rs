@@ -5,6 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, Value};
 use pilebase_rules::ir::{Bounds, Datum, Expr, Fold, Op};
 
+use super::arithmetic::NATURAL;
 use super::emitter::{Emit, Emitter};
 use super::knowledge::Form;
 
@@ -173,6 +174,6 @@ fn bounds_of_fold(fold: Fold, items: Bounds) -> Bounds {
         Fold::Any | Fold::All => Bounds::new(0, 1),
         Fold::With(Op::Min | Op::Max) => items,
         Fold::With(_) if items.low < 0 => Bounds::ANY,
-        Fold::With(_) | Fold::Count => Bounds::new(0, i64::MAX),
+        Fold::With(_) | Fold::Count => NATURAL,
     }
 }

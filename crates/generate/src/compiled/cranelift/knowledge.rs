@@ -89,7 +89,6 @@ impl Emitter<'_> {
 
     /// Bounds on a number wherever working it out succeeds. This emits nothing.
     pub(super) fn estimate(&self, expr: &Expr) -> Bounds {
-        let truth = |always: bool, never: bool| Bounds::new(always.into(), (!never).into());
         match expr {
             Expr::Constant(datum) => Bounds::exactly(datum.number()),
             Expr::Variable(slot) => self.bounds(self.slots[*slot]),
@@ -97,11 +96,11 @@ impl Emitter<'_> {
             Expr::Binary(op, a, b) => self.estimate(a).after_binary(*op, self.estimate(b)),
             Expr::And(a, b) => {
                 let (a, b) = (self.estimate(a), self.estimate(b));
-                truth(a.is_true() && b.is_true(), a.is_false() || b.is_false())
+                Bounds::truth(a.is_true() && b.is_true(), a.is_false() || b.is_false())
             }
             Expr::Or(a, b) => {
                 let (a, b) = (self.estimate(a), self.estimate(b));
-                truth(a.is_true() || b.is_true(), a.is_false() && b.is_false())
+                Bounds::truth(a.is_true() || b.is_true(), a.is_false() && b.is_false())
             }
             _ => match self.constant_datum(expr) {
                 Some(datum) => Bounds::exactly(datum.number()),

@@ -111,7 +111,7 @@ impl Emitter<'_> {
 
     /// An item whose index is known to be in the list.
     pub(super) fn item_at(&mut self, list: Value, index: Value) -> Value {
-        let address = self.times_plus(index, WORD, list);
+        let address = self.word_address(list, index);
         let item = self.load(address, 1);
         self.bounded(item, self.bounds(list))
     }
@@ -145,7 +145,7 @@ impl Emitter<'_> {
     }
 
     /// Least first.
-    pub(super) fn sort_in_registers(&mut self, mut items: Vec<Value>) -> Vec<Value> {
+    fn sort_in_registers(&mut self, mut items: Vec<Value>) -> Vec<Value> {
         for end in 1..items.len() {
             for at in (0..end).rev() {
                 let (a, b) = (items[at], items[at + 1]);
@@ -194,7 +194,7 @@ impl Emitter<'_> {
 
     fn append(&mut self, draft: &mut Draft, item: Value) {
         let at = self.take_word(draft.used);
-        let address = self.times_plus(at, WORD, draft.shelf);
+        let address = self.word_address(draft.shelf, at);
         self.store(address, 0, item);
         let own = self.bounds(item);
         draft.bounds = Some(draft.bounds.map_or(own, |bounds| bounds.hull(own)));
@@ -205,7 +205,7 @@ impl Emitter<'_> {
         let end = self.builder.use_var(draft.used);
         let words = self.builder.ins().isub(end, draft.first);
         let length = self.plus(words, -1);
-        let list = self.times_plus(draft.first, WORD, draft.shelf);
+        let list = self.word_address(draft.shelf, draft.first);
         self.store(list, 0, length);
         self.known_as(list, draft.bounds.unwrap_or(Bounds::ANY), form)
     }

@@ -4,13 +4,14 @@ use std::mem;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
-use pilebase_rules::ir::{Bounds, Clause, Expr, Op};
+use pilebase_rules::ir::{Clause, Expr, Op};
 use pilebase_rules::limits::MAX_RANGE;
 
+use super::arithmetic::UNSATURATED;
 use super::emitter::{Emit, Emitter};
 use super::knowledge::Form;
 
-/// No longer loop is unrolled.
+/// The most turns of a loop that is unrolled.
 const MAX_UNROLLED: u64 = 64;
 
 /// Emits the code for one item. It may be asked more than once, for copies of a loop's body.
@@ -76,7 +77,7 @@ impl<'a> Emitter<'a> {
     fn range(&mut self, low: &Expr, high: &Expr, inclusive: bool, body: &mut Body<'_, 'a>) -> Emit {
         let first = self.value(low)?;
         let mut last = self.value(high)?;
-        self.branch_outside(last, Bounds::new(i64::MIN + 1, i64::MAX - 1), self.give_up);
+        self.branch_outside(last, UNSATURATED, self.give_up);
         if !inclusive {
             let one = self.int(1);
             last = self.binary(Op::Subtract, last, one);

@@ -10,18 +10,13 @@ use pilebase_rules::ir::{Bounds, Rule};
 
 use super::arithmetic::NATURAL;
 use super::bag::{self, BELOW, BagInHand, Run};
-use super::emitter::{Emit, Emitter, WORD};
+use super::emitter::{Emit, Emitter};
 use super::targets::Exits;
-
-/// Where a word of a struct is.
-fn field(offset: usize) -> usize {
-    offset / WORD as usize
-}
 
 impl<'a> Emitter<'a> {
     /// Makes the [`BagInHand`] at this address the position.
     pub fn place_bag(&mut self, bag: Value, bounds: BagBounds) {
-        let piles = self.load(bag, field(offset_of!(BagInHand, piles_at)));
+        let piles = self.field(bag, offset_of!(BagInHand, piles_at));
         let sizes = Bounds::new(1, bounds.size.max(1) as i64);
         self.piles = Some(self.bounded(piles, sizes));
         self.forget_lists();
@@ -56,22 +51,22 @@ impl<'a> Emitter<'a> {
             .get(picked + 1)
             .is_some_and(|&next| rule.is_symmetric_in(slot, next));
         let sizes = self.piles.map_or(NATURAL, |piles| self.bounds(piles));
-        let runs = self.load(bag, field(offset_of!(BagInHand, runs_at)));
-        let run_count = self.load(bag, field(offset_of!(BagInHand, run_count)));
+        let runs = self.field(bag, offset_of!(BagInHand, runs_at));
+        let run_count = self.field(bag, offset_of!(BagInHand, run_count));
         let last = self.plus(run_count, -1);
         self.count(first, last, &mut |this, at, _| {
             let used_up = this.block();
             let run = this.times_plus(at, size_of::<Run>() as i64, runs);
-            let count = this.load(run, field(offset_of!(Run, count)));
+            let count = this.field(run, offset_of!(Run, count));
             this.branch_unless(count, used_up);
-            let size = this.load(run, field(offset_of!(Run, size)));
+            let size = this.field(run, offset_of!(Run, size));
             this.slots[slot] = this.bounded(size, sizes);
 
             let fewer = this.plus(count, -1);
-            this.store(run, field(offset_of!(Run, count)), fewer);
+            this.set_field(run, offset_of!(Run, count), fewer);
             let next_first = if next_is_alike { at } else { this.int(0) };
             this.pick_up(bag, rule, picked + 1, next_first, body)?;
-            this.store(run, field(offset_of!(Run, count)), count);
+            this.set_field(run, offset_of!(Run, count), count);
             this.enter(used_up);
             Ok(())
         })
@@ -97,7 +92,7 @@ impl<'a> Emitter<'a> {
         bag: Value,
         over: impl FnMut(&mut Self, Outcome, Block),
     ) -> Emit {
-        let target = self.load(bag, field(offset_of!(BagInHand, target_at)));
+        let target = self.field(bag, offset_of!(BagInHand, target_at));
         let outer = self.piles.replace(target);
         let emitted = self.endings(over);
         self.piles = outer;

@@ -18,8 +18,8 @@ pub(crate) struct Exits {
 impl Emitter<'_> {
     /// Makes this the position that the rules' axes name. It must be inside the axes.
     pub fn place(&mut self, position: &[Value]) {
-        for (&coordinate, axis) in position.iter().zip(self.game.axes()) {
-            self.bounded(coordinate, Bounds::new(axis.low(), axis.high()));
+        for (axis, &coordinate) in position.iter().enumerate() {
+            self.bounded(coordinate, self.bounds_of_axis(axis));
         }
         self.slots[..position.len()].copy_from_slice(position);
         self.forget_lists();
@@ -70,8 +70,8 @@ impl Emitter<'_> {
     pub fn land(&mut self, coordinates: &Coordinates, target: &[Value], exits: Exits) {
         let outside = self.block();
         let inside = self.block();
-        for (&coordinate, axis) in target.iter().zip(coordinates.axes()) {
-            self.branch_outside(coordinate, Bounds::new(axis.low(), axis.high()), outside);
+        for axis in 0..target.len() {
+            self.branch_off_axis(target, axis, outside);
         }
         // What cannot fail crosses a `where` term only if an end line waits there.
         if !self.proved || !self.game.program().ends.is_empty() {
@@ -89,6 +89,16 @@ impl Emitter<'_> {
             }
         }
         self.jump_then(exits.beyond, inside);
+    }
+
+    /// Goes to `outside` if a position is past either end of one axis.
+    pub fn branch_off_axis(&mut self, position: &[Value], axis: usize, outside: Block) {
+        self.branch_outside(position[axis], self.bounds_of_axis(axis), outside);
+    }
+
+    fn bounds_of_axis(&self, axis: usize) -> Bounds {
+        let axis = &self.game.axes()[axis];
+        Bounds::new(axis.low(), axis.high())
     }
 
     fn branch_if_broken(&mut self, limit: Limit, target: &[Value], broken: Block) {

@@ -214,8 +214,7 @@ fn skip_if_won(emitter: &mut Emitter, cell: CellState) {
 }
 
 fn set_bit(emitter: &mut Emitter, words: Value, at: Value) {
-    let index = emitter.shifted_right(at, 6);
-    let address = emitter.times_plus(index, 8, words);
+    let address = emitter.bit_address(words, at);
     let before = emitter.load(address, 0);
     let one = emitter.int(1);
     // Cranelift's shifts take their count modulo 64.

@@ -24,7 +24,6 @@ use crate::engines::keys::{Cipher, Width};
 
 /// A position whose Grundy value is this or more is left to the interpreter.
 const MOST_STAMPS: u32 = 1 << 24;
-const WORD: i64 = 8;
 
 /// The Grundy values that have a stamp. One more word takes all larger values.
 pub(super) fn stamps(cipher: Cipher) -> u64 {
@@ -168,7 +167,7 @@ impl<'a> Tally<'a> {
             let most = emitter.int(MOST_STAMPS.into());
             value = emitter.builder.ins().umin(value, most);
         }
-        let address = emitter.times_plus(value, WORD, array);
+        let address = emitter.word_address(array, value);
         let stamp = emitter.builder.use_var(self.register);
         emitter.store(address, 0, stamp);
     }
@@ -207,7 +206,7 @@ impl<'a> Tally<'a> {
         emitter.builder.ins().brif(fits, has_room, &[], listed, &[]);
         emitter.builder.switch_to_block(has_room);
         let unsolved = emitter.argument(offset_of!(Arguments, unsolved));
-        let address = emitter.times_plus(before, WORD, unsolved);
+        let address = emitter.word_address(unsolved, before);
         emitter.store(address, 0, index);
         emitter.enter(listed);
     }
@@ -297,7 +296,7 @@ fn least_without(emitter: &mut Emitter, stamps: Value, stamp: Value, count: u64)
     emitter.enter(head);
     let value = emitter.builder.use_var(next);
     emitter.branch_on(value, IntCC::Equal, count as i64, found);
-    let address = emitter.times_plus(value, WORD, stamps);
+    let address = emitter.word_address(stamps, value);
     let own = emitter.load(address, 0);
     emitter.branch_comparing(own, IntCC::NotEqual, stamp, found);
     let after = emitter.plus(value, 1);
