@@ -12,7 +12,7 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const PILEBASE: &str = env!("CARGO_BIN_EXE_pilebase");
 
 /// The programs in `benches/baseline`.
-const BASELINES: [&str; 3] = ["plain", "grundy", "general"];
+const BASELINES: [&str; 4] = ["plain", "grundy", "general", "irregular"];
 
 /// A command is repeated until it has run this often, or for this many seconds.
 const RUNS: usize = 15;

@@ -4,7 +4,9 @@ use crate::bench::{Bench, header, ratio, row};
 use crate::solving::generate;
 
 /// A game, its setting and any other options, and the baseline's name for it.
-const WORKS: [(&str, &str, &str, &str); 8] = [
+type Work = (&'static str, &'static str, &'static str, &'static str);
+
+const WORKS: [Work; 8] = [
     ("take-and-put", "total=2000", "", "take-and-put"),
     ("ROOT/benches/games/pairs.game", "cards=24", "", "pairs"),
     (
@@ -30,25 +32,61 @@ const WORKS: [(&str, &str, &str, &str); 8] = [
     ),
 ];
 
+/// The slowest games that are known, against their C.
+const IRREGULAR: [Work; 4] = [
+    (
+        "ROOT/benches/games/bit-walk.game",
+        "size=12000",
+        "",
+        "bit-walk",
+    ),
+    (
+        "ROOT/benches/games/divide.game",
+        "size=100000000",
+        "",
+        "divide",
+    ),
+    (
+        "ROOT/benches/games/extreme-digits.game",
+        "size=20000000",
+        "",
+        "extreme-digits",
+    ),
+    (
+        "ROOT/benches/games/guarded-half.game",
+        "size=40000",
+        "",
+        "guarded-half",
+    ),
+];
+
 fn name(game: &str, setting: &str) -> String {
     let game = game.trim_start_matches("ROOT/benches/games/");
     format!("{}, {setting}", game.trim_end_matches(".game"))
 }
 
 pub fn general(bench: &Bench) {
+    race_against(bench, "general", &WORKS);
+}
+
+pub fn irregular(bench: &Bench) {
+    race_against(bench, "irregular", &IRREGULAR);
+}
+
+fn race_against(bench: &Bench, program: &str, works: &[Work]) {
     header(&[
         "Game",
-        "general.c",
+        &format!("{program}.c"),
         "pilebase",
         "Times as fast",
         "Gain from a second thread",
         "Memory",
     ]);
-    for (game, setting, options, baseline) in WORKS {
+    for &(game, setting, options, baseline) in works {
         let (_, size) = setting.split_once('=').unwrap();
         let line = |rest| generate(game, setting, &format!("{options} -o a.ptb {rest}"));
         let [plain, single, ours] = bench.race([
-            &format!("general {baseline} {size}"),
+            &format!("{program} {baseline} {size}"),
             &line("--threads 1"),
             &line(""),
         ]);

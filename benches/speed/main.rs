@@ -21,9 +21,10 @@ mod values;
 fn main() {
     type Section = fn(&bench::Bench);
     // A child's peak memory counts this process's too, so the section that loads tables comes last.
-    let sections: [(&str, Section); 12] = [
+    let sections: [(&str, Section); 13] = [
         ("outcomes", solving::outcomes),
         ("general", general::general),
+        ("irregular", general::irregular),
         ("checks", general::checks),
         ("spellings", solving::spellings),
         ("growth", solving::growth),
