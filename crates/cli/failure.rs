@@ -15,6 +15,8 @@ pub enum Failure {
     Failed(String),
     /// Exit status 2.
     Usage(String),
+    /// Exit status 1, for an answer that is printed already and is a no.
+    Answered,
     /// Whoever reads the output has gone, which is no fault.
     ClosedPipe,
 }
@@ -33,6 +35,7 @@ impl Failure {
 pub fn report(result: Result<(), Failure>) -> ExitCode {
     let (message, status) = match result {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Failure::Answered) => return ExitCode::FAILURE,
         Err(Failure::Failed(message)) => (message, 1),
         Err(Failure::Usage(message)) => (message, 2),
     };

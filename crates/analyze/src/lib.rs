@@ -8,6 +8,7 @@
 
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod answer;
+mod beyond;
 mod error;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod export;
@@ -23,4 +24,10 @@ mod tail;
 pub mod verify;
 
 #[cfg_attr(not(sibling_docs), doc(hidden))]
-pub use {error::Error, solution::Solution, store::FileFault, tail::PeriodicTail};
+pub use {
+    beyond::{ProofStatus, Prover},
+    error::Error,
+    solution::Solution,
+    store::FileFault,
+    tail::PeriodicTail,
+};

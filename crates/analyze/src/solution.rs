@@ -3,17 +3,20 @@
 use std::ops::Range;
 use std::path::Path;
 
+use pilebase::format::automaton::Automaton;
 use pilebase::format::head::file_length;
 use pilebase::format::header::Header;
 use pilebase::format::sections;
 use pilebase::position::{Numbering, Positions};
 use pilebase::value::Valuation;
 use pilebase::{Axis, Layout, Period, Table, Value};
+use pilebase_proof::PastEdge;
 use pilebase_rules::Game;
 
 use crate::answer::SumPart;
+use crate::beyond::Beyond;
 use crate::store::Store;
-use crate::{Error, PeriodicTail};
+use crate::{Error, PeriodicTail, ProofStatus, Prover};
 
 /// A solved game. Every read through it is checked against the table's checksums.
 ///
@@ -26,10 +29,11 @@ pub struct Solution {
     parameters: Vec<(String, String)>,
     game: Option<Game>,
     tail: Option<PeriodicTail>,
+    beyond: Beyond,
 }
 
 impl Solution {
-    /// Reads the rules and the period of a table whose bytes never change, and none of its values.
+    /// Reads the rules and the proofs of a table whose bytes never change, and none of its values.
     pub fn new(table: Table) -> Result<Solution, Error> {
         Solution::of(Store::Memory(table.checked()))
     }
@@ -55,13 +59,63 @@ impl Solution {
         let period = sections::period(&section(&head.period)?, positions)?;
         // A table gives a period only if it has exactly one axis.
         let tail = period.map(|period| PeriodicTail::new(period, &positions.axes()[0]));
+        let beyond = Beyond::stored(section(&head.automaton)?, &header)?;
         Ok(Solution {
             store,
             header,
             parameters,
             game,
             tail,
+            beyond,
         })
+    }
+
+    /// Seeks a proof with this, if the table has none, once a position outside it is asked for.
+    pub fn proving(mut self, prover: Prover) -> Solution {
+        self.beyond.prover = Some(prover);
+        self
+    }
+
+    /// Answers past the edge by the section of a proof of its rules.
+    pub fn with_automaton(mut self, section: Vec<u8>) -> Result<Solution, Error> {
+        self.beyond = Beyond::stored(section, &self.header)?;
+        Ok(self)
+    }
+
+    /// The automaton of a proof, if the file holds one or one has been found.
+    #[inline]
+    pub fn automaton(&self) -> Option<Automaton<'_>> {
+        self.beyond.automaton(&self.header)
+    }
+
+    /// The same, as the bytes of its section.
+    pub fn automaton_section(&self) -> Option<&[u8]> {
+        self.beyond.section()
+    }
+
+    pub(crate) fn proof_status(&self) -> ProofStatus {
+        self.beyond.status()
+    }
+
+    /// The game past the table's edge, if there is a proof.
+    pub(crate) fn past_edge(&self) -> Option<&PastEdge> {
+        self.beyond.past_edge(self.game()?, &self.header)
+    }
+
+    /// Makes sure that a proof has been sought, if any is to be.
+    pub(crate) fn seek_proof(&self, position: Option<&[i64]>) {
+        if let Some(game) = self.game() {
+            self.beyond.seek(game, position);
+        }
+    }
+
+    /// The value that a proof gives a position, whether or not the table holds it.
+    pub(crate) fn proved_value(&self, position: &[i64]) -> Result<Option<Value>, Error> {
+        self.seek_proof(Some(position));
+        match self.automaton() {
+            Some(automaton) => Ok(automaton.value(&self.header, position)?),
+            None => Ok(None),
+        }
     }
 
     /// The whole table in memory, with every byte checked. A file is read the first time.
@@ -160,15 +214,18 @@ impl Solution {
         }
     }
 
-    /// The value of a position in the table or in its tail, or why there is none. The piles of a
-    /// bag may come in any order.
+    /// The value of a position by the table, its period or its proof, or why there is none. The
+    /// piles of a bag may come in any order.
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
         let stored = match self.positions() {
-            Positions::Coordinates(_) => self.header.locate(self.folded(position, &mut 0))?,
-            Positions::Bags(_) => self.header.locate_bag(position)?,
+            Positions::Coordinates(_) => self.header.locate(self.folded(position, &mut 0)),
+            Positions::Bags(_) => self.header.locate_bag(position),
         };
-        self.value_in_file(stored)
+        match stored {
+            Ok(stored) => self.value_in_file(stored),
+            Err(error) => self.proved_value(position)?.ok_or_else(|| error.into()),
+        }
     }
 
     /// As [`value`](Solution::value), but a position outside is no error, and a bag must be sorted.
@@ -177,13 +234,15 @@ impl Solution {
         match self.numbering() {
             Numbering::Grid(_) => match self.header.locate(self.folded(position, &mut 0)) {
                 Ok(stored) => self.value_in_file(stored).map(Some),
-                Err(pilebase::Error::Outside { .. } | pilebase::Error::LeftOut) => Ok(None),
+                Err(pilebase::Error::Outside { .. } | pilebase::Error::LeftOut) => {
+                    self.proved_value(position)
+                }
                 Err(error) => Err(error.into()),
             },
-            Numbering::Ranks(ranks) => {
-                let cell = ranks.index(position);
-                cell.map(|cell| self.value_at(cell)).transpose()
-            }
+            Numbering::Ranks(ranks) => match ranks.index(position) {
+                Some(cell) => self.value_at(cell).map(Some),
+                None => self.proved_value(position),
+            },
         }
     }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pilebase_generate::inspect::{Engine, explain};
-use pilebase_generate::{Game, Generator, Report};
+use pilebase_generate::{Error, Game, Generator, Report};
 use pilebase_rules::text::printable;
 use serde_json::json;
 
@@ -18,6 +18,7 @@ const EXAMPLES: &str = "Examples:
   pilebase generate my.game -o my.ptb
   pilebase generate merge --set max_piles=1000 -o merge.ptb
   pilebase generate octal:0.137 --set size=100000 -o dawson.ptb
+  pilebase generate wythoff --prove -o wythoff.ptb
   pilebase generate wythoff --explain      which engine, and why; writes nothing
   pilebase generate --all -o tables        the shipped tables, byte for byte";
 
@@ -31,9 +32,12 @@ pub struct Args {
     /// The table file to write; with --all, a folder
     #[arg(short, long, value_name = "FILE", required_unless_present = "explain")]
     output: Option<PathBuf>,
-    /// Write every built-in table afresh from its rules
+    /// Write every built-in table afresh from its rules, with its proof
     #[arg(long, conflicts_with_all = ["game", "set", "misere", "value"], requires = "output")]
     all: bool,
+    /// Also prove the values for every size, so that the table answers past its edge
+    #[arg(long)]
+    prove: bool,
     /// How values are stored; auto is compact where that is at most a quarter of dense
     #[arg(long, default_value = "auto")]
     layout: LayoutChoice,
@@ -81,6 +85,7 @@ impl Args {
         };
         let threads = self.threads.map_or(0, usize::from);
         let generator = solving::generator().threads(threads).engine(engine);
+        let generator = generator.prove(self.prove || self.all);
         match self.layout.layout() {
             Some(layout) => generator.layout(layout),
             None => generator,
@@ -113,12 +118,21 @@ impl Args {
         let Some(path) = path else {
             return plan_printed;
         };
-        let report = self.generator().write(&game, path)?;
+        let report = self.generator().write(&game, path).map_err(with_remedy)?;
         if self.json {
             return print_json(to_json(&game, path, &report, plan));
         }
         announce(&game, path, &report);
         plan_printed
+    }
+}
+
+fn with_remedy(error: Error) -> Failure {
+    match error {
+        Error::NotProved { .. } => Failure::Failed(format!(
+            "{error}\n  help: without --prove, the table is written and ends at its edge"
+        )),
+        _ => error.into(),
     }
 }
 

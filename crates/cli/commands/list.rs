@@ -7,16 +7,20 @@ use pilebase::Outcome;
 use pilebase_analyze::answer::Selection;
 use pilebase_analyze::verify::Crew;
 use pilebase_analyze::{Error, Solution};
+use pilebase_generate::inspect::{PROOF_TIME, prove};
+use pilebase_proof::{About, Goal, Question};
+use pilebase_rules::family::Family;
 
 use crate::failure::Failure;
 use crate::support::output::{self, Out, print_line, printing};
-use crate::support::question;
-use crate::support::source::TableArgs;
+use crate::support::source::{Opened, TableArgs};
+use crate::support::{proving, question};
 
 const EXAMPLES: &str = "Examples:
   pilebase list fibonacci --openings
   pilebase list wythoff --where 'a <= b and b < 30'
   pilebase list squares --count
+  pilebase list nim --set size=10**18 --count
   pilebase list kayles --all --where 'grundy > 6'
   pilebase list three-piles --where 'a <= b <= c' --sum 'a + b + c'";
 
@@ -50,7 +54,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let solution = args.table.open()?;
+    let solution = match args.table.open_if_small()? {
+        Opened::Table(solution) => *solution,
+        Opened::TooLarge(family, failure) => return args.total_by_proof(&family, failure),
+    };
     let condition = args.condition.as_deref();
     let mut selection = question::selection(&solution, args.outcome(), args.openings, condition)?;
     let term = question::expression(&solution, "--sum", args.sum.as_deref(), args.openings)?;
@@ -81,8 +88,28 @@ impl Args {
         }
     }
 
+    /// A count or a sum over a table that is too large to be solved. A list of it is a failure.
+    fn total_by_proof(&self, family: &Family, too_large: Failure) -> Result<(), Failure> {
+        let (name, term) = match &self.sum {
+            Some(term) => ("sum", term.as_str()),
+            None if self.count => ("count", "1"),
+            None => return Err(too_large),
+        };
+        let question = Question {
+            openings: self.openings,
+            condition: self.condition.clone(),
+            about: About::Sum(self.outcome(), term.into()),
+        };
+        proving::check_question(family, &question)?;
+        let proof = prove(family, &Goal::within(PROOF_TIME).answering(&question));
+        match proof.and_then(|proof| proof.totals(&question, PROOF_TIME)) {
+            Ok(totals) => self.print_total(name, totals.sum),
+            Err(obstacle) => Err(proving::unproved(too_large, obstacle)),
+        }
+    }
+
     fn print_total(&self, name: &str, total: impl Display) -> Result<(), Failure> {
-        // A sum may take 128 bits, which is more than serde_json's numbers hold.
+        // A sum may take more bits than serde_json's numbers hold.
         if self.json {
             return print_line(format_args!("{{\"{name}\":{total}}}"));
         }

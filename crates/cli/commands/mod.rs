@@ -10,6 +10,7 @@ pub mod list;
 pub mod pattern;
 pub mod play;
 pub mod plot;
+pub mod prove;
 pub mod query;
 pub mod show;
 pub mod verify;

@@ -53,7 +53,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let solution = args.table.open()?;
+    let solution = args.table.open_past_edge()?;
     let wording = args.table.wording(&solution);
     let mut reader = Adviser::new(&solution).coordinates(args.coordinates);
     let start = question::position(&mut reader, wording, &args.position)?.unwrap_or_default();

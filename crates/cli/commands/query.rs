@@ -20,6 +20,7 @@ const EXAMPLES: &str = "Examples:
   pilebase query merge 1 1 2 --moves          real piles, and the plays that win
   pilebase query fibonacci 13                 an opening
   pilebase query wythoff a=5 b=8              coordinates, bare or by name
+  pilebase query nim 1 2 1000000000000        past the table, by a proof
   pilebase query kayles 3 + 4 + 5 --moves     a sum, on a table of Grundy values
   pilebase query my.ptb < positions.txt       an answer for each line";
 
@@ -49,7 +50,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let solution = args.table.open()?;
+    let solution = args.table.open_past_edge()?;
     let wording = args.table.wording(&solution);
     let mut adviser = Adviser::new(&solution).coordinates(args.coordinates);
     let given = question::position(&mut adviser, wording, &args.position)?;
@@ -201,10 +202,13 @@ fn each_move(
 /// Says why a list of moves may not be whole.
 fn note_doubts(guide: &mut Adviser, wording: Wording, advice: &Advice) {
     if advice.cut {
+        let splits = match guide.solution().period() {
+            Some(_) => ", and of a huge heap's splits only those near its ends were",
+            None => "",
+        };
         remark(
             "note",
-            "the list is cut: there are too many moves to try, \
-             and of a huge heap's splits only those near its ends were",
+            format!("the list is cut: there are too many moves to try{splits}"),
         );
     }
     for choice in &advice.outside {

@@ -5,15 +5,17 @@ use std::fmt::Display;
 use pilebase::{Outcome, Period};
 use pilebase_analyze::Solution;
 use pilebase_analyze::verify::{self, Counterexample, Crew, Sample, TrueOf, Verdict};
-use pilebase_generate::inspect::check_reduction;
+use pilebase_generate::inspect::{PROOF_TIME, check_reduction, prove};
+use pilebase_proof::Goal;
 use pilebase_rules::Game;
+use pilebase_rules::family::Family;
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
 use crate::support::output::{item_json, print_json, print_line};
-use crate::support::question;
 use crate::support::solving::{self, Bar};
 use crate::support::source::TableArgs;
+use crate::support::{proving, question};
 
 const EXAMPLES: &str = "Examples:
   pilebase verify my.ptb
@@ -24,6 +26,8 @@ const EXAMPLES: &str = "Examples:
 
 /// The most bags that a `reduce` line is checked on: a hundred times what generating allows.
 const REDUCED_BAGS: usize = 100_000;
+/// How many times as long a stored proof may take here as where it was found.
+const PATIENCE: u32 = 8;
 
 /// Check a table's checksums, its values, or your formula for its losing positions
 #[derive(clap::Args)]
@@ -117,7 +121,7 @@ impl Checklist {
                 object["ok"] = json!(false);
                 object["error"] = json!(cause);
             }
-            Err(Failure::Usage(_) | Failure::ClosedPipe) => return Ok(()),
+            Err(Failure::Usage(_) | Failure::Answered | Failure::ClosedPipe) => return Ok(()),
         }
         print_json(format_args!("{object:#}"))
     }
@@ -199,6 +203,7 @@ impl TableChecks<'_> {
         if let Some(period) = period {
             self.report_period(period);
         }
+        self.proof(game)?;
         self.reduction(game)
     }
 
@@ -253,6 +258,31 @@ impl TableChecks<'_> {
         let text = format!("ok, {length} with preperiod {preperiod}, proved again");
         let details = json!({ "length": length, "preperiod": preperiod });
         self.checklist.add("period", text, details);
+    }
+
+    /// Proves the stored automaton again, if there is one. Equal proofs have equal bytes.
+    fn proof(&mut self, game: &Game) -> Result<(), Failure> {
+        let Some(stored) = self.solution.automaton() else {
+            return Ok(());
+        };
+        let goal = Goal::within(PROOF_TIME * PATIENCE).like(&stored);
+        let proved =
+            prove(&Family::of(game)?, &goal).and_then(|proof| Ok((proof.to_bytes()?, proof)));
+        let cause = match proved {
+            Ok((section, proof)) if Some(&section[..]) == self.solution.automaton_section() => {
+                self.checklist.add(
+                    "proof",
+                    format_args!("ok, proved again: {proof}"),
+                    proving::proof_json(&proof),
+                );
+                return Ok(());
+            }
+            Ok(_) => "the stored automaton is wrong: the rules prove another".into(),
+            Err(obstacle) => format!("the stored automaton is not proved again: {obstacle}"),
+        };
+        Err(Failure::Failed(format!(
+            "{cause}; regenerate the table with `pilebase generate --prove`"
+        )))
     }
 
     /// Checks the `reduce` line, if there is one.

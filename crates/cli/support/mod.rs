@@ -7,6 +7,7 @@ pub mod destination;
 pub mod input;
 pub mod options;
 pub mod output;
+pub mod proving;
 pub mod question;
 pub mod signals;
 pub mod solving;

@@ -40,7 +40,7 @@ pub fn print_json(json: impl Display) -> Result<(), Failure> {
 }
 
 #[inline]
-pub fn number(out: &mut impl Write, number: i64) -> io::Result<()> {
+pub fn number(out: &mut impl Write, number: impl itoa::Integer) -> io::Result<()> {
     out.write_all(itoa::Buffer::new().format(number).as_bytes())
 }
 
@@ -69,14 +69,14 @@ pub fn value_line(out: &mut impl Write, value: Value) -> io::Result<()> {
     };
     out.write_all(line.trim_ascii_end())?;
     out.write_all(b" ")?;
-    number(out, more.into())?;
+    number(out, more)?;
     out.write_all(b"\n")
 }
 
 /// Adds `outcome` to a JSON object, and `grundy` or `remoteness` if there is one.
 pub fn with_value(mut object: serde_json::Value, value: Value) -> serde_json::Value {
     object["outcome"] = value.outcome().to_string().into();
-    if let Some(grundy) = value.grundy() {
+    if let Some(grundy) = value.wide_grundy() {
         object["grundy"] = grundy.into();
     }
     if let Some(remoteness) = value.remoteness() {

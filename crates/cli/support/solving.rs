@@ -12,10 +12,11 @@ use pilebase_analyze::Solution;
 use pilebase_generate::inspect::{hurdle, warnings};
 use pilebase_generate::{Game, Generator};
 
+use super::proving;
 use crate::failure::{Failure, remark};
 
 /// The most cells that a command other than `generate` solves. docs/limits.md states it.
-const MAX_ON_THE_SPOT: u64 = 1 << 32;
+pub const MAX_ON_THE_SPOT: u64 = 1 << 32;
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(700);
@@ -96,7 +97,7 @@ pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
 /// Solves a table's game on the spot for another kind of value.
 pub fn again(game: &Game, valuation: Valuation) -> Result<Solution, Failure> {
     let table = on_the_spot(&game.with_valuation(valuation)?)?;
-    Ok(Solution::new(table)?)
+    Ok(Solution::new(table)?.proving(proving::reaching))
 }
 
 /// The Grundy values of a table's game, if its moves make sums and the table holds only outcomes.

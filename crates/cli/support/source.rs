@@ -5,37 +5,57 @@ use std::path::{Path, is_separator};
 
 use pilebase::Table;
 use pilebase::format::FileStart;
-use pilebase_analyze::Solution;
+use pilebase_analyze::{Solution, verify};
 use pilebase_generate::inspect::available_memory;
-use pilebase_rules::Game;
+use pilebase_rules::family::Family;
 use pilebase_rules::octal::octal_rules;
 use pilebase_rules::text::{nearest, printable};
+use pilebase_rules::{Error as RulesError, Game};
 
 use super::options::GameOptions;
 use super::wording::Wording;
-use super::{catalogue, solving};
+use super::{catalogue, proving, solving};
 use crate::failure::{self, Failure};
 
 const OCTAL: &str = "octal:";
 
 /// The game that a `GAME` argument names.
 pub fn game(name: &OsStr, options: &GameOptions) -> Result<Game, Failure> {
+    Ok(read_game(name, options)??)
+}
+
+/// The outer failure is that of the name, and the inner one that of the rules.
+fn read_game(name: &OsStr, options: &GameOptions) -> Result<Result<Game, RulesError>, Failure> {
     let settings = options.settings();
     if is_path(name) {
-        return Ok(Game::read(name, &settings)?);
+        return Ok(Game::read(name, &settings));
     }
-    let rules = match name.to_string_lossy().strip_prefix(OCTAL) {
-        Some(code) => octal_rules(code)?,
-        None => name
-            .to_str()
-            .and_then(catalogue::rules)
-            .ok_or_else(|| unknown(name))?
-            .into(),
-    };
-    match Game::new(&rules, &settings) {
+    Ok(match Game::new(&built_in_rules(name)?, &settings) {
         Ok(game) => Ok(game.named(name.display())),
-        Err(error) => Err(error.in_file(name.display()).into()),
+        Err(error) => Err(error.in_file(name.display())),
+    })
+}
+
+/// The same at every size, also for a table that is too large to exist, or from a table file.
+pub fn family(name: &OsStr, options: &GameOptions) -> Result<Family, Failure> {
+    if is_table_file(name) {
+        let solution = open_file(Path::new(name), options)?;
+        return Ok(Family::of(solution.game().ok_or(verify::Error::NoRules)?)?);
     }
+    let settings = options.settings();
+    if is_path(name) {
+        return Ok(Family::read(Path::new(name), &settings)?);
+    }
+    let family = Family::new(&built_in_rules(name)?, &settings);
+    Ok(family.map_err(|error| error.in_file(name.display()))?)
+}
+
+fn built_in_rules(name: &OsStr) -> Result<String, Failure> {
+    if let Some(code) = name.to_string_lossy().strip_prefix(OCTAL) {
+        return Ok(octal_rules(code)?);
+    }
+    let rules = name.to_str().and_then(catalogue::rules);
+    Ok(rules.ok_or_else(|| unknown(name))?.into())
 }
 
 /// What a `TABLE` argument names: a file, a built-in table, or a game solved on the spot.
@@ -68,6 +88,18 @@ fn table_of(game: &Game) -> Result<Table, Failure> {
     solving::on_the_spot(game)
 }
 
+pub enum Opened {
+    Table(Box<Solution>),
+    /// With the failure to report, if no proof answers either.
+    TooLarge(Box<Family>, Failure),
+}
+
+impl Opened {
+    fn table(solution: Solution) -> Opened {
+        Opened::Table(solution.into())
+    }
+}
+
 #[derive(clap::Args)]
 pub struct TableArgs {
     /// A table file, or a game to solve on the spot: a rule file, a name from `pilebase games`, or
@@ -81,6 +113,36 @@ impl TableArgs {
     /// Opens the file, or finds the built-in table, or solves the game.
     pub fn open(&self) -> Result<Solution, Failure> {
         solution(&self.table, &self.options)
+    }
+
+    /// As `open`, unless the game's table is too large to be solved on the spot.
+    pub fn open_if_small(&self) -> Result<Opened, Failure> {
+        if self.is_table_file() {
+            return self.open().map(Opened::table);
+        }
+        let failure = match read_game(&self.table, &self.options)? {
+            Ok(game) => match table_of(&game) {
+                Err(failure) if game.numbering().cells() > solving::MAX_ON_THE_SPOT => failure,
+                table => return Ok(Opened::table(Solution::new(table?)?)),
+            },
+            Err(error) if error.is_too_large() => error.into(),
+            Err(error) => return Err(error.into()),
+        };
+        match family(&self.table, &self.options) {
+            Ok(family) => Ok(Opened::TooLarge(family.into(), failure)),
+            Err(_) => Err(failure),
+        }
+    }
+
+    /// As `open`, but for a game a proof is sought as soon as one is needed.
+    pub fn open_past_edge(&self) -> Result<Solution, Failure> {
+        match self.open_if_small()? {
+            Opened::Table(solution) if self.is_table_file() => Ok(*solution),
+            Opened::Table(solution) => Ok(solution.proving(proving::reaching)),
+            Opened::TooLarge(family, failure) => {
+                proving::stand_in(&family).map_err(|obstacle| proving::unproved(failure, obstacle))
+            }
+        }
     }
 
     pub fn is_table_file(&self) -> bool {

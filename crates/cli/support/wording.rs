@@ -8,8 +8,9 @@ use std::path::MAIN_SEPARATOR;
 use pilebase_analyze::answer::{
     LargerTable, Misread, Misspelling, Mistake, NoBestMove, Remedy, Unanswerable,
 };
-use pilebase_analyze::{Error, verify};
+use pilebase_analyze::{Error, ProofStatus, verify};
 use pilebase_generate::inspect::hurdle;
+use pilebase_proof::Obstacle;
 use pilebase_rules::text::{is_in_name, printable};
 
 use super::catalogue;
@@ -87,8 +88,13 @@ impl<'a> Wording<'a> {
 
     fn way_to_answer(self, why: &Unanswerable) -> String {
         match why {
-            Unanswerable::Beyond { remedy, .. } | Unanswerable::OpeningBeyond { remedy, .. } => {
-                format!("\n  help: {}", self.remedy(remedy))
+            Unanswerable::Beyond { remedy, proof, .. }
+            | Unanswerable::OpeningBeyond { remedy, proof, .. } => {
+                format!(
+                    "\n  help: {}{}",
+                    self.remedy(remedy),
+                    note_on_proof(proof, remedy)
+                )
             }
             Unanswerable::SumWithoutGrundy { obstacle: None, .. } => {
                 "\n  help: name the game with `--value grundy`".into()
@@ -159,6 +165,19 @@ impl<'a> Wording<'a> {
         let options: String = options.iter().map(|option| format!(" {option}")).collect();
         let game = shell_word(&printable(self.game));
         format!("`pilebase generate {game}{options} -o FILE`")
+    }
+}
+
+fn note_on_proof(proof: &ProofStatus, remedy: &Remedy) -> String {
+    match (proof, remedy) {
+        (ProofStatus::Found | ProofStatus::Failed(Obstacle::OutOfReach), _)
+        | (_, Remedy::WidenAxes | Remedy::Never) => String::new(),
+        (ProofStatus::NotSought, _) => {
+            "\n  note: a table that is generated with --prove answers past its edge".into()
+        }
+        (ProofStatus::Failed(obstacle), _) => {
+            format!("\n  note: past the edge nothing is proved: {obstacle}")
+        }
     }
 }
 

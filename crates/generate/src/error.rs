@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+use pilebase_proof::Obstacle;
+
 const SMALLER: &str = "lower the parameters that bound the table";
 
 /// Why a table could not be made. Whatever was at the output path is still there.
@@ -41,6 +43,10 @@ pub enum Error {
     /// The progress callback asked to stop.
     #[error("generating was cancelled")]
     Cancelled,
+    /// A proof was asked for, and there is none for this `reason`.
+    #[error("not proved: {reason}")]
+    #[non_exhaustive]
+    NotProved { reason: String },
     /// The new table did not read back.
     #[error("{0}")]
     Table(pilebase::Error),
@@ -63,6 +69,17 @@ impl From<pilebase_rules::Error> for Error {
 impl From<pilebase::Error> for Error {
     fn from(error: pilebase::Error) -> Error {
         Error::Table(error)
+    }
+}
+
+impl From<Obstacle> for Error {
+    fn from(obstacle: Obstacle) -> Error {
+        match obstacle {
+            Obstacle::Rules(error) => Error::Rules(error),
+            other => Error::NotProved {
+                reason: other.to_string(),
+            },
+        }
     }
 }
 

@@ -5,11 +5,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use pilebase::{Layout, Storage, Table};
+use pilebase_proof::{Goal, Proof};
 use pilebase_rules::Game;
+use pilebase_rules::family::Family;
 
 use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
 use crate::options::{Engine, Options, Switches};
 use crate::progress::{Callback, Progress};
+use crate::proving::{PROOF_TIME, prove};
 use crate::solve::Run;
 use crate::trace::Trace;
 use crate::write::atomic::AtomicFile;
@@ -51,7 +54,8 @@ impl Definition for CustomGame<'_> {
     }
 }
 
-/// Solves games. The table's bytes depend on the game and the layout, and on no other option.
+/// Solves games. The table's bytes depend on the game, the layout and whether it is proved, and on
+/// no other option.
 ///
 /// ```
 /// use pilebase_generate::{Game, Generator, Layout, Settings};
@@ -67,6 +71,7 @@ impl Definition for CustomGame<'_> {
 #[derive(Default)]
 pub struct Generator<'a> {
     options: Options,
+    proves: bool,
     progress: Option<Box<Callback<'a>>>,
 }
 
@@ -86,6 +91,24 @@ impl<'a> Generator<'a> {
     /// Uses at most this many threads; 0 means one for each core.
     pub fn threads(mut self, threads: usize) -> Generator<'a> {
         self.options.threads = threads;
+        self
+    }
+
+    /// Also proves the values for every size, and stores the proof, so that
+    /// [`Table::extended`] answers past the table's edge. The search takes up to 15 seconds, and
+    /// does not report progress. Without a proof there is no table, but [`Error::NotProved`].
+    ///
+    /// ```
+    /// use pilebase_generate::{Game, Generator, Outcome, Settings};
+    ///
+    /// let rules = "state a, b in 0..=9\nmove first for k in 1..=a -> [a - k, b]\n\
+    ///              move second for k in 1..=b -> [a, b - k]";
+    /// let table = Generator::new().prove(true).solve(&Game::new(rules, &Settings::new())?)?;
+    /// assert_eq!(table.extended()?.outcome(&[1 << 60, 1 << 60])?, Outcome::Lose);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn prove(mut self, prove: bool) -> Generator<'a> {
+        self.proves = prove;
         self
     }
 
@@ -122,7 +145,8 @@ impl<'a> Generator<'a> {
     #[doc(hidden)]
     pub fn solve_traced(&self, game: &impl Definition) -> Result<(Table, Trace), Error> {
         let mut bytes = Vec::new();
-        let (_, trace) = self.run(game.source(), &mut bytes)?;
+        let proof = self.proof(game.source())?;
+        let (_, trace) = self.run(game.source(), proof.as_ref(), &mut bytes)?;
         let table = Table::from_bytes(Storage::from(bytes))?;
         if let Some(game) = game.source().reduced_game() {
             review(game, &table)?;
@@ -138,13 +162,18 @@ impl<'a> Generator<'a> {
     /// is empty or its name ends in `.ptb`.
     pub fn write(&self, game: &impl Definition, path: impl AsRef<Path>) -> Result<Report, Error> {
         let mut file = AtomicFile::for_table(path.as_ref())?;
-        let (Written { bytes, layout }, _) = self.run(game.source(), &mut file)?;
+        let proof = self.proof(game.source())?;
+        let (Written { bytes, layout }, _) = self.run(game.source(), proof.as_ref(), &mut file)?;
         let evidence = match game.source().reduced_game() {
             Some(game) => review(game, &file.written_table()?)?,
             None => None,
         };
         file.commit()?;
-        let notes = evidence.iter().map(ToString::to_string).collect();
+        let proved = proof.map(|proof| format!("proved: {proof}"));
+        let notes = proved
+            .into_iter()
+            .chain(evidence.map(|own| own.to_string()))
+            .collect();
         Ok(Report {
             bytes,
             layout,
@@ -160,9 +189,26 @@ impl<'a> Generator<'a> {
         Ok(Table::from_bytes(Storage::from(bytes))?)
     }
 
-    fn run(&self, source: Source, output: &mut dyn Output) -> Result<(Written, Trace), Error> {
+    /// The proof, if one is wanted.
+    fn proof(&self, source: Source) -> Result<Option<Proof>, Error> {
         match source {
-            Source::Rules(game) => self.prepare(output).rules(game),
+            _ if !self.proves => Ok(None),
+            Source::Rules(game) => Ok(Some(prove(&Family::of(game)?, &Goal::within(PROOF_TIME))?)),
+            Source::Custom(_) => Err(Error::NotProved {
+                reason: "a game that is defined in Rust has no rules to prove from".into(),
+            }),
+        }
+    }
+
+    fn run(
+        &self,
+        source: Source,
+        proof: Option<&Proof>,
+        output: &mut dyn Output,
+    ) -> Result<(Written, Trace), Error> {
+        let automaton = proof.map(Proof::to_bytes).transpose()?.unwrap_or_default();
+        match source {
+            Source::Rules(game) => self.prepare(output).rules(game, &automaton),
             Source::Custom(game) => self.prepare(output).custom(game),
         }
     }

@@ -27,6 +27,7 @@ mod options;
 mod period;
 mod plan;
 mod progress;
+mod proving;
 mod reach;
 mod sample;
 mod simd;
@@ -53,7 +54,7 @@ pub mod atomic {
 }
 
 /// What can be said of a game besides its table: the plan, likely slips, whether `reduce` holds,
-/// whether this machine can solve it, and the code of an expression.
+/// whether this machine can solve it, a proof, and the code of an expression.
 ///
 /// For the sibling crates: this is not part of the public API, and may change in any release.
 #[cfg_attr(not(sibling_docs), doc(hidden))]
@@ -63,6 +64,7 @@ pub mod inspect {
     pub use crate::generator::explain;
     pub use crate::memory::available as available_memory;
     pub use crate::options::Engine;
+    pub use crate::proving::{PROOF_TIME, prove, solve_by};
     pub use crate::reach::{Hurdle, hurdle};
     pub use crate::warnings::{turn_axis, warnings};
 }

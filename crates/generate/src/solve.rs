@@ -24,7 +24,8 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    pub fn rules(self, game: &Game) -> Result<(Written, Trace), Error> {
+    /// `automaton` is the section of a proof, which may be empty.
+    pub fn rules(self, game: &Game, automaton: &[u8]) -> Result<(Written, Trace), Error> {
         // Any axis may become the row.
         for axis in game.numbering().positions().axes() {
             memory::require_row(axis.size())?;
@@ -34,7 +35,7 @@ impl Run<'_> {
         let strategy = engines::prepare(game, &plan, &self.options);
         memory::require(strategy.least_memory())?;
         let endless = plan::endless_heaps(game);
-        let mut table = describe(game);
+        let mut table = describe(game, automaton);
 
         let written = match (strategy.solve(&monitor)?, endless) {
             (Solved::Codes(codes), endless) => {
@@ -61,6 +62,7 @@ impl Run<'_> {
             parameters: String::new(),
             width: 1,
             period: None,
+            automaton: &[],
         };
         Ok((self.write_codes(table, &*codes)?, monitor.trace))
     }
@@ -78,6 +80,7 @@ impl Run<'_> {
             parameters: parameter_lines(from.parameters()?),
             width,
             period: from.period()?,
+            automaton: from.automaton()?,
         };
         let (cells, length) = (from.cells(), table.numbering.row_length());
         write::write(&table, self.writing(1), self.output, |sink| {
@@ -152,7 +155,7 @@ impl Run<'_> {
     }
 }
 
-fn describe(game: &Game) -> Description<'_> {
+fn describe<'a>(game: &'a Game, automaton: &'a [u8]) -> Description<'a> {
     Description {
         numbering: game.numbering(),
         valuation: game.valuation(),
@@ -161,6 +164,7 @@ fn describe(game: &Game) -> Description<'_> {
         parameters: parameter_lines(game.parameters()),
         width: 1,
         period: None,
+        automaton,
     }
 }
 

@@ -54,7 +54,7 @@ impl Answer for i64 {
 
     #[inline(always)]
     fn of(value: Value) -> i64 {
-        value.number().map_or(ENDLESS.into(), i64::from)
+        value.number().map_or(ENDLESS.into(), u64::cast_signed)
     }
 }
 

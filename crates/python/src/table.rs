@@ -184,7 +184,7 @@ impl NativeTable {
     }
 
     /// The outcome's number, and the Grundy value or the remoteness.
-    fn value(&self, py: Python, question: Question) -> Result<(i8, Option<u32>), Raised> {
+    fn value(&self, py: Python, question: Question) -> Result<(i8, Option<u64>), Raised> {
         let position = self.position(question)?;
         let value = Adviser::new(&self.solution).value(&position)?;
         self.cautions.check(py, &self.solution, &position)?;

@@ -16,6 +16,7 @@
 //! | build a table into a program | [`include_table!`], [`Table::from_bytes`] |
 //! | never answer from damaged bytes, without reading them all | [`Table::checked`] |
 //! | look up in a hot loop | [`Table::view`] |
+//! | look up past the edge, by a proof or a period | [`Table::extended`] |
 //! | play merge or Fibonacci Nim with real piles | [`games`] |
 //!
 //! Lookups allocate nothing, and a table may be shared between threads. Without
@@ -29,6 +30,7 @@ extern crate std;
 
 mod checked;
 mod error;
+mod extended;
 #[cfg(feature = "std")]
 mod file;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
@@ -46,6 +48,7 @@ mod view;
 
 pub use checked::Checked;
 pub use error::Error;
+pub use extended::Extended;
 #[doc(inline)]
 pub use format::header::Layout;
 pub use period::{Period, Theorem};

@@ -8,7 +8,9 @@ use crate::format::head::{self, BAD_DIRECTORY, Head};
 use crate::format::{BLOCK, sections};
 use crate::position::Numbering;
 use crate::value::Valuation;
-use crate::{Axis, Checked, Error, Layout, Outcome, Period, Storage, Value, ValueKind, View};
+use crate::{
+    Axis, Checked, Error, Extended, Layout, Outcome, Period, Storage, Value, ValueKind, View,
+};
 
 /// The solved positions of one game.
 ///
@@ -86,6 +88,12 @@ impl<B: AsRef<[u8]>> Table<B> {
         View::new(&self.head, self.cells())
     }
 
+    /// Lookups that also answer past the edge, where the table has a proof or a period. Keep the
+    /// result: each call checks those afresh.
+    pub fn extended(&self) -> Result<Extended<'_, B>, Error> {
+        Extended::new(self)
+    }
+
     /// Lookups that check each block's checksum when they first touch it.
     pub fn checked(self) -> Checked<B> {
         Checked::new(self)
@@ -139,6 +147,12 @@ impl<B: AsRef<[u8]>> Table<B> {
             self.section(&self.head.period)?,
             self.numbering().positions(),
         )
+    }
+
+    /// The section that holds a proved automaton, which may be empty.
+    #[doc(hidden)]
+    pub fn automaton(&self) -> Result<&[u8], Error> {
+        self.section(&self.head.automaton)
     }
 
     /// The whole file.

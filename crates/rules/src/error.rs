@@ -57,6 +57,7 @@ struct Diagnosis {
     file: Option<String>,
     in_settings: bool,
     lacks_steps: bool,
+    too_large: bool,
 }
 
 /// The line that a span starts on.
@@ -148,6 +149,18 @@ impl Error {
     #[doc(hidden)]
     pub fn lacks_steps(&self) -> bool {
         self.0.lacks_steps
+    }
+
+    /// Marks the error as that of a table with too many positions.
+    pub(crate) fn for_size(mut self) -> Error {
+        self.0.too_large = true;
+        self
+    }
+
+    /// Whether the rules are sound as far as they were read, and their table is too large to exist.
+    #[doc(hidden)]
+    pub fn is_too_large(&self) -> bool {
+        self.0.too_large
     }
 
     /// Names the file that the rules came from, for display.

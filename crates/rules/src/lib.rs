@@ -15,6 +15,8 @@
 
 mod error;
 mod eval;
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod family;
 mod game;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod interpreter;

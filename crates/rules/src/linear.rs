@@ -29,7 +29,7 @@ pub struct TooLarge;
 /// Expressions sort by their terms and then by their constant, so the tightest of some
 /// constraints with equal terms comes first. `+` and `-` are for [tame](Linear::tame) expressions
 /// and sums of a few such; they panic where [`combine`](Linear::combine) would fail.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Linear {
     /// Sorted by variable, and without zeros.
     terms: Vec<(Var, i128)>,

@@ -37,6 +37,11 @@ impl<'s> Adviser<'s> {
         self
     }
 
+    /// The table that it answers from.
+    pub fn solution(&self) -> &'s Solution {
+        self.solution
+    }
+
     /// What the table holds for a position; for a sum, what its parts' values add up to.
     #[inline]
     pub fn value(&mut self, position: &Position) -> Result<Value, Error> {
@@ -98,7 +103,7 @@ impl<'s> Adviser<'s> {
         match walker.land(self.solution.folded(position, &mut 0))? {
             Some(Target::Cell(cell)) => Ok(Some(self.solution.value_at(cell)?)),
             Some(Target::Ended(outcome)) => Ok(Some(self.solution.valuation().ended(outcome))),
-            None => Ok(None),
+            None => self.solution.proved_value(position),
         }
     }
 

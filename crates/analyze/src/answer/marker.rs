@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use pilebase_rules::interpreter::{MarkedRow, RowEvaluator};
 
-use super::select::NO_NUMBER;
+use super::select::number_of;
 use super::{Expression, Selected, Selection};
 use crate::scan::SpanCursor;
 use crate::{Error, Solution};
@@ -91,7 +91,7 @@ impl<'a> RowMarker<'a> {
         if expression.reads_number && self.numbers.is_empty() {
             self.solution.codes(self.cells.clone(), &mut self.codes)?;
             let valuation = self.solution.valuation();
-            let number = |&code| valuation.decode(code).number().map_or(NO_NUMBER, i64::from);
+            let number = |&code| number_of(valuation.decode(code));
             self.numbers.extend(self.codes.iter().map(number));
             self.numbers.resize(64 * self.marks.len(), 0);
         }

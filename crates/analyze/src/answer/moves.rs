@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use pilebase::Value;
 use pilebase::value::grundy;
+use pilebase::{Outcome, Value};
 use pilebase_rules::interpreter::{Abridgement, Move, Sieve, Walker};
 use pilebase_rules::ir::Datum;
 
@@ -16,6 +16,8 @@ const FEW_MOVES: u64 = 1 << 20;
 const SHORT_RANGE: u64 = 1 << 10;
 /// Loop steps for one such heap, which only long ranges inside one another reach.
 const FAR_STEPS: u64 = 1 << 26;
+/// Loop steps for a part that only a proof holds, which may have 10^18 winning moves.
+const PROVED_STEPS: u64 = 1 << 21;
 /// Loop steps for any other part, which only huge piles under a `reduce` line reach.
 const MOST_STEPS: u64 = 1 << 33;
 
@@ -99,6 +101,23 @@ impl MoveSearch<'_> {
         }
     }
 
+    /// What a wanted move may leave of the part, beside the `others` of a sum; `None` if anything.
+    fn wanted_values(&self, others: Option<Value>) -> Option<Vec<Value>> {
+        let is_wanted = |value: &Value| (self.wanted)(Some(*value));
+        let Some(others) = others else {
+            let outcomes = [Outcome::Win, Outcome::Lose, Outcome::Draw].map(Value::from_outcome);
+            let wanted = Vec::from_iter(outcomes.into_iter().filter(is_wanted));
+            return (wanted.len() < outcomes.len()).then_some(wanted);
+        };
+        // No filter tells one winning Grundy value from another.
+        if is_wanted(&Value::from_grundy(1)) {
+            return None;
+        }
+        Some(Vec::from_iter(
+            is_wanted(&grundy::NOTHING).then_some(others),
+        ))
+    }
+
     fn choice(&self, play: &Move, target: &Position, value: Option<Value>) -> Choice {
         let is_in_sum = self.position.part_count() > 1;
         let bindings = play.bindings().into_iter();
@@ -114,14 +133,14 @@ impl MoveSearch<'_> {
 }
 
 /// Whether a search tried every move.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum MoveCoverage {
     Whole,
     /// Some were passed over, because there are too many. Nothing follows from finding none.
     Cut,
 }
 
-impl Adviser<'_> {
+impl<'s> Adviser<'s> {
     /// Why moves cannot be judged from this table, if they cannot.
     pub fn check_moves(&self) -> Result<(), Error> {
         if self.solution.game().is_none() {
@@ -143,16 +162,14 @@ impl Adviser<'_> {
         if self.ending(part)?.is_some() {
             return Ok(MoveCoverage::Whole);
         }
-        // The adviser's own walker must stay free, to judge each target in the middle of the walk.
-        let Some(walker) = self.walker.clone() else {
+        let others = self.value_of_other_parts(search)?;
+        let Some((walker, at_best)) = self.walker_for(search, others)? else {
             return Ok(MoveCoverage::Whole);
         };
-        let tail = self.solution.tail();
-        let others = self.value_of_other_parts(search)?;
 
         let mut target = Position::default();
         let mut failure = None;
-        let coverage = walk(walker, search, tail, |play| {
+        let coverage = walk(walker, part, |play| {
             target.clear();
             for numbers in play.parts() {
                 target.push(part.notation, numbers);
@@ -166,7 +183,52 @@ impl Adviser<'_> {
                 }
             }
         })?;
-        failure.map_or(Ok(coverage), Err)
+        failure.map_or(Ok(coverage.max(at_best)), Err)
+    }
+
+    /// A walker that is set up for a search, and the most that it can cover. The adviser's own must
+    /// stay free, to judge each target in the middle of the walk.
+    fn walker_for(
+        &mut self,
+        search: MoveSearch,
+        others: Option<Value>,
+    ) -> Result<Option<(Walker<'s>, MoveCoverage)>, Error> {
+        let (solution, part) = (self.solution, search.moving_part());
+        let position = self.in_table_terms(part)?;
+        let tail = match (part.notation, position) {
+            (PartNotation::Coordinates, &[heap]) => {
+                solution.tail().filter(|tail| tail.contains(heap))
+            }
+            (PartNotation::Coordinates | PartNotation::Piles, _) => None,
+        };
+        let mut sieve = search.sieve(tail);
+        if tail.is_none()
+            && solution.numbering().index(position).is_none()
+            && let Some(past_edge) = solution.past_edge()
+            && let Some((game, holds)) = past_edge.game_for(position)
+        {
+            if !matches!(search.reach, Reach::Typed(_)) {
+                sieve.scout = Some(past_edge.scout(game, search.wanted_values(others)));
+            }
+            let mut walker = Walker::new(game);
+            walker.sift(sieve);
+            walker.limit_work(PROVED_STEPS);
+            let at_best = if holds {
+                MoveCoverage::Whole
+            } else {
+                MoveCoverage::Cut
+            };
+            return Ok(Some((walker, at_best)));
+        }
+        Ok(self.walker.clone().map(|mut walker| {
+            walker.sift(sieve);
+            walker.limit_work(if tail.is_some() {
+                FAR_STEPS
+            } else {
+                MOST_STEPS
+            });
+            (walker, MoveCoverage::Whole)
+        }))
     }
 
     /// What the parts that are not moved in add up to; `None` if values do not add up.
@@ -202,17 +264,9 @@ impl Adviser<'_> {
 /// Runs the rules on the part that is moved in, while `visit` returns `true`.
 fn walk(
     mut walker: Walker,
-    search: MoveSearch,
-    tail: Option<PeriodicTail>,
+    SumPart { notation, numbers }: SumPart,
     visit: impl FnMut(&Move) -> bool,
 ) -> Result<MoveCoverage, Error> {
-    let SumPart { notation, numbers } = search.moving_part();
-    let far = match (notation, numbers) {
-        (PartNotation::Coordinates, &[heap]) => tail.filter(|tail| tail.contains(heap)),
-        (PartNotation::Coordinates | PartNotation::Piles, _) => None,
-    };
-    walker.sift(search.sieve(far));
-    walker.limit_work(if far.is_some() { FAR_STEPS } else { MOST_STEPS });
     let walked = match notation {
         PartNotation::Coordinates => walker.moves(numbers, visit),
         PartNotation::Piles => walker.plays(numbers, visit),

@@ -29,14 +29,26 @@ impl Adviser<'_> {
             return Unanswerable::GameOver { absence, outcome }.into();
         }
         let remedy = Remedy::find(self.solution, Lack::Position(&position));
-        Unanswerable::Beyond { absence, remedy }.into()
+        let proof = self.solution.proof_status();
+        Unanswerable::Beyond {
+            absence,
+            remedy,
+            proof,
+        }
+        .into()
     }
 
     /// The error for a number that the `opening` line does not list.
     #[cold]
     pub fn no_opening(&self, opening: i64) -> Error {
         let remedy = Remedy::find(self.solution, Lack::Opening(opening));
-        Unanswerable::OpeningBeyond { opening, remedy }.into()
+        let proof = self.solution.proof_status();
+        Unanswerable::OpeningBeyond {
+            opening,
+            remedy,
+            proof,
+        }
+        .into()
     }
 
     fn is_reduced(&self, part: SumPart) -> bool {

@@ -105,17 +105,17 @@ impl<'s> Adviser<'s> {
         Ok(())
     }
 
-    pub(super) fn add_opening(
-        &mut self,
-        opening: i64,
-        position: &mut Position,
-    ) -> Result<(), Error> {
+    /// Adds the position of an opening, also of one past the table if a proof answers there.
+    pub fn add_opening(&mut self, opening: i64, position: &mut Position) -> Result<(), Error> {
         let is_listed = match &mut self.walker {
             Some(walker) => walker.opening(opening, &mut self.scratch)?,
             None => false,
         };
         if !is_listed {
-            return Err(self.no_opening(opening));
+            self.solution.seek_proof(None);
+            let past_edge = self.solution.past_edge();
+            let far = past_edge.and_then(|past_edge| past_edge.opening(opening));
+            self.scratch = far.ok_or_else(|| self.no_opening(opening))?;
         }
         position.push(PartNotation::Coordinates, &self.scratch);
         Ok(())

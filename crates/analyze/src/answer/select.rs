@@ -14,7 +14,13 @@ use crate::verify::Crew;
 use crate::{Error, Solution};
 
 /// What an expression sees as the number of a value that has none: the remoteness of a draw.
-pub(super) const NO_NUMBER: i64 = -1;
+const NO_NUMBER: i64 = -1;
+
+/// What an expression sees as the number of a value in a table, which has at most 32 bits.
+#[inline]
+pub(super) fn number_of(value: Value) -> i64 {
+    value.number().map_or(NO_NUMBER, u64::cast_signed)
+}
 
 /// One position of a selection.
 #[derive(Clone, Copy, Debug)]
@@ -112,7 +118,7 @@ impl Expression {
             self.variables.extend(item.position);
         }
         self.variables.extend(item.opening);
-        let number = item.value.number().map_or(NO_NUMBER, i64::from);
+        let number = number_of(item.value);
         self.variables.push(number);
         Ok(self.formula.evaluate(item.position, &self.variables)?)
     }

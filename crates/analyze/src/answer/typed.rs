@@ -78,7 +78,7 @@ impl<'t> TypedMove<'t> {
             name: self.name.map(String::from),
             arguments: numbers.iter().enumerate().map(argument).collect(),
             target: self.target.as_ref().map(numbers_of),
-            abridgement: None,
+            ..Sieve::default()
         }
     }
 

@@ -7,6 +7,7 @@ use pilebase::value::Valuation;
 use pilebase_rules::text::printable;
 
 use super::Remedy;
+use crate::ProofStatus;
 
 /// Why a sound table has no answer. The message leaves out what only a front end can word: a
 /// [`Remedy`], and how to ask for Grundy values.
@@ -30,6 +31,8 @@ pub enum Unanswerable {
         absence: Absence,
         /// How to get a table that holds it.
         remedy: Remedy,
+        /// Why no proof answers.
+        proof: ProofStatus,
     },
     /// The `opening` line does not list a number.
     #[error("opening {opening} is outside the table")]
@@ -38,6 +41,8 @@ pub enum Unanswerable {
         opening: i64,
         /// How to get a table that holds it.
         remedy: Remedy,
+        /// Why no proof answers.
+        proof: ProofStatus,
     },
     /// The position is a sum, and the table's values do not add up.
     #[error(

@@ -58,7 +58,7 @@ fn write_values(solution: &Solution, out: &mut impl Write) -> Result<(), Error> 
     solution.each(None, |position, value| {
         let term = value
             .number()
-            .unwrap_or(outcome_number(value.outcome()) as u32);
+            .unwrap_or(outcome_number(value.outcome()) as u64);
         writeln!(out, "{} {term}", position[0])?;
         Ok(true)
     })?;

@@ -105,7 +105,7 @@ impl ArrayElement {
         let outcome = outcome_number(value.outcome()) as u8;
         let number = value
             .number()
-            .map_or(ENDLESS.into(), i64::from)
+            .map_or(ENDLESS.into(), u64::cast_signed)
             .to_le_bytes();
         match self {
             ArrayElement::Outcome => bytes.push(outcome),

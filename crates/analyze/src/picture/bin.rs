@@ -59,5 +59,5 @@ impl Bin {
 /// The number that a value is drawn with: its own, or 0 if it has none.
 #[inline]
 pub(super) fn number(value: Value) -> u64 {
-    value.number().unwrap_or(0).into()
+    value.number().unwrap_or(0)
 }

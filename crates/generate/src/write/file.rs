@@ -138,6 +138,7 @@ fn sections_before_data(table: &Description, contents: &Contents) -> Vec<(Tag, V
         (head::RULES, table.rules.as_bytes().to_vec()),
         (head::PARAMETERS, table.parameters.as_bytes().to_vec()),
         (head::PERIOD, period.unwrap_or_default()),
+        (head::AUTOMATON, table.automaton.to_vec()),
         (head::TOP, index_bytes(contents.top)),
         (head::NODES, index_bytes(contents.nodes)),
     ];

@@ -75,6 +75,8 @@ pub(crate) struct Description<'a> {
     /// The bits in a cell.
     pub width: u8,
     pub period: Option<Period>,
+    /// The section of a proved automaton, which may be empty.
+    pub automaton: &'a [u8],
 }
 
 /// How to write. Only the layout has a say in the bytes.

@@ -22,6 +22,8 @@ pub const RULES: Tag = *b"RULE";
 pub const PARAMETERS: Tag = *b"PARM";
 /// A proved period.
 pub const PERIOD: Tag = *b"PERD";
+/// A proved automaton.
+pub const AUTOMATON: Tag = *b"AUTO";
 /// The first level of a compact table's index.
 pub const TOP: Tag = *b"TOPS";
 /// The second level of a compact table's index.
@@ -72,6 +74,8 @@ pub struct Head {
     pub parameters: Range<usize>,
     /// See [`PERIOD`].
     pub period: Range<usize>,
+    /// See [`AUTOMATON`].
+    pub automaton: Range<usize>,
     /// See [`TOP`].
     pub top: Range<usize>,
     /// See [`NODES`].
@@ -158,8 +162,9 @@ pub fn decode(bytes: &[u8], length: usize) -> Result<Head, Error> {
     }
 
     // The body is within `length`, so from here on every offset inside it fits a `usize`.
-    let tags = [RULES, PARAMETERS, PERIOD, TOP, NODES, DATA];
-    let [rules, parameters, period, top, nodes, data] = find_sections(head, &preamble, tags)?;
+    let tags = [RULES, PARAMETERS, PERIOD, AUTOMATON, TOP, NODES, DATA];
+    let [rules, parameters, period, automaton, top, nodes, data] =
+        find_sections(head, &preamble, tags)?;
     let header = &head[preamble::SIZE..preamble.directory.start];
     let head = Head {
         header: Header::decode(header).ok_or(BAD_HEADER)?,
@@ -167,6 +172,7 @@ pub fn decode(bytes: &[u8], length: usize) -> Result<Head, Error> {
         rules,
         parameters,
         period,
+        automaton,
         top,
         nodes,
         data,

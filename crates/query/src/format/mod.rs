@@ -2,6 +2,7 @@
 //!
 //! For the sibling crates: this is not part of the public API, and may change in any release.
 
+pub mod automaton;
 pub mod cells;
 pub mod head;
 pub mod header;

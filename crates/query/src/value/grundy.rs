@@ -48,7 +48,7 @@ pub const NOTHING: Value = Value::from_grundy(0);
 /// a sum.
 #[inline]
 pub fn add(a: Value, b: Value) -> Value {
-    Value::from_grundy(GrundyValues::encode(a) ^ GrundyValues::encode(b))
+    Value::from_wide_grundy(a.wide_grundy().unwrap_or(0) ^ b.wide_grundy().unwrap_or(0))
 }
 
 /// The value of a sum, or the first error among its parts.

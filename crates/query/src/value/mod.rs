@@ -78,11 +78,12 @@ impl fmt::Display for ValueKind {
 /// assert_eq!((value.outcome(), value.grundy()), (Outcome::Win, Some(3)));
 /// assert_eq!(value.to_string(), "win 3");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value {
     outcome: Outcome,
-    grundy: Option<u32>,
-    remoteness: Option<u32>,
+    /// What `number` is. Beside an outcome alone it is 0.
+    kind: ValueKind,
+    number: u64,
 }
 
 impl Value {
@@ -91,14 +92,21 @@ impl Value {
     pub const fn from_outcome(outcome: Outcome) -> Value {
         Value {
             outcome,
-            grundy: None,
-            remoteness: None,
+            kind: ValueKind::Outcome,
+            number: 0,
         }
     }
 
     /// A Grundy value, and the outcome that follows from it.
     #[inline]
     pub const fn from_grundy(grundy: u32) -> Value {
+        Value::from_wide_grundy(grundy as u64)
+    }
+
+    /// As [`from_grundy`](Value::from_grundy), for a value past a table's edge.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn from_wide_grundy(grundy: u64) -> Value {
         let outcome = if grundy == 0 {
             Outcome::Lose
         } else {
@@ -106,23 +114,21 @@ impl Value {
         };
         Value {
             outcome,
-            grundy: Some(grundy),
-            remoteness: None,
+            kind: ValueKind::Grundy,
+            number: grundy,
         }
     }
 
     /// An outcome that is `moves` away. A draw has no remoteness, and drops the number.
     #[inline]
     pub const fn from_remoteness(outcome: Outcome, moves: u32) -> Value {
-        let remoteness = if matches!(outcome, Outcome::Draw) {
-            None
-        } else {
-            Some(moves)
-        };
+        if matches!(outcome, Outcome::Draw) {
+            return Value::from_outcome(outcome);
+        }
         Value {
             outcome,
-            grundy: None,
-            remoteness,
+            kind: ValueKind::Remoteness,
+            number: moves as u64,
         }
     }
 
@@ -132,23 +138,59 @@ impl Value {
         self.outcome
     }
 
-    /// The Grundy value, if the table holds them.
+    /// The Grundy value, if the table holds them. Past its edge one may be too large for this, and
+    /// only [`wide_grundy`](Value::wide_grundy) gives it.
     #[inline]
     pub const fn grundy(self) -> Option<u32> {
-        self.grundy
+        match self.wide_grundy() {
+            Some(grundy) if grundy <= u32::MAX as u64 => Some(grundy as u32),
+            _ => None,
+        }
+    }
+
+    /// The Grundy value however large, if the table holds them.
+    ///
+    /// ```
+    /// let nim = pilebase::Table::read("tests/fixtures/v1-nim-proved.ptb")?;
+    /// let value = nim.extended()?.value(&[1 << 60, 1 << 40, 1])?;
+    /// assert_eq!(value.wide_grundy(), Some(1 << 60 | 1 << 40 | 1));
+    /// # Ok::<(), pilebase::Error>(())
+    /// ```
+    #[inline]
+    pub const fn wide_grundy(self) -> Option<u64> {
+        match self.kind {
+            ValueKind::Grundy => Some(self.number),
+            ValueKind::Outcome | ValueKind::Remoteness => None,
+        }
     }
 
     /// The moves left in perfect play, if the table holds them and this is no draw.
     #[inline]
     pub const fn remoteness(self) -> Option<u32> {
-        self.remoteness
+        match self.kind {
+            ValueKind::Remoteness => Some(self.number as u32),
+            ValueKind::Outcome | ValueKind::Grundy => None,
+        }
     }
 
     /// The number that goes with the outcome, whichever kind it is of.
     #[doc(hidden)]
     #[inline]
-    pub fn number(self) -> Option<u32> {
-        self.grundy.or(self.remoteness)
+    pub fn number(self) -> Option<u64> {
+        match self.kind {
+            ValueKind::Grundy | ValueKind::Remoteness => Some(self.number),
+            ValueKind::Outcome => None,
+        }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Value")
+            .field("outcome", &self.outcome)
+            .field("grundy", &self.wide_grundy())
+            .field("remoteness", &self.remoteness())
+            .finish()
     }
 }
 

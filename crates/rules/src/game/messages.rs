@@ -45,10 +45,10 @@ fn describe_point(coordinates: &Coordinates, position: &[i64]) -> String {
 }
 
 /// A bag as messages name it: `piles 3 1`.
-pub fn describe_bag(piles: &[i64]) -> String {
+pub fn describe_bag(piles: &[impl ToString]) -> String {
     if piles.is_empty() {
         return "the empty bag".into();
     }
-    let sizes: Vec<String> = piles.iter().map(i64::to_string).collect();
+    let sizes: Vec<String> = piles.iter().map(ToString::to_string).collect();
     format!("piles {}", sizes.join(" "))
 }

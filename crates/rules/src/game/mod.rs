@@ -6,6 +6,7 @@ mod read;
 mod variants;
 
 pub use messages::describe_bag;
+pub(crate) use read::read_rules;
 
 use std::fmt;
 
@@ -13,13 +14,10 @@ use pilebase::position::{Numbering, Positions};
 use pilebase::value::Valuation;
 use pilebase::{Axis, ValueKind};
 
-use crate::ir::{Program, Rule};
+use crate::ir::{FOR_SUMS, Program, Rule};
 use crate::limits::MAX_FILE;
 use crate::lower::{Purpose, Scope, lower};
 use crate::{Error, Settings, text};
-
-/// The kind of value in which sums are solved.
-const FOR_SUMS: Valuation = Valuation::Grundy;
 
 /// Rules that have been checked, with every parameter settled.
 #[derive(Clone)]
@@ -43,18 +41,20 @@ impl Game {
         Game::for_purpose(rules, settings, Purpose::Solving)
     }
 
-    fn for_purpose(rules: &str, settings: &Settings, purpose: Purpose) -> Result<Game, Error> {
+    pub(crate) fn for_purpose(
+        rules: &str,
+        settings: &Settings,
+        purpose: Purpose,
+    ) -> Result<Game, Error> {
         check_length(rules.len())?;
         let text = text::normalise(rules);
         let lowered = lower(&text, settings, purpose).map_err(|error| error.locate(&text))?;
-        let own_valuation = lowered
-            .valuation
-            .unwrap_or(default_valuation(&lowered.program));
+        let own_valuation = lowered.own_valuation();
         let game = Game {
             text,
             file: None,
             parameters: lowered.parameters,
-            numbering: lowered.numbering,
+            numbering: lowered.extent,
             valuation: settings.valuation().unwrap_or(own_valuation),
             own_valuation,
             misere: settings.misere || lowered.program.misere.is_some(),
@@ -182,14 +182,6 @@ impl Game {
 
     pub(crate) fn scope(&self) -> &Scope {
         &self.scope
-    }
-}
-
-/// What a table holds if neither the rules nor the settings say.
-fn default_valuation(program: &Program) -> Valuation {
-    match program.first_sum() {
-        Some(_) => FOR_SUMS,
-        None => Valuation::Outcome,
     }
 }
 

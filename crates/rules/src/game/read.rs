@@ -57,7 +57,7 @@ impl Game {
     }
 }
 
-fn read_rules(path: &Path) -> Result<String, Error> {
+pub(crate) fn read_rules(path: &Path) -> Result<String, Error> {
     if path.is_dir() {
         return Err(Error::new("this is a folder").with_help("name a rule file (*.game)"));
     }

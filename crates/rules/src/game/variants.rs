@@ -3,7 +3,8 @@
 use pilebase::value::Valuation;
 
 use super::Game;
-use crate::lower::Purpose;
+use crate::ir::Program;
+use crate::lower::{Purpose, Scope};
 use crate::{Error, Settings};
 
 impl Game {
@@ -44,6 +45,16 @@ impl Game {
             &settings,
             Purpose::Extent { parameters: needed },
         )
+    }
+
+    /// The same cells, with the statements of other rules.
+    pub(crate) fn with_play(&self, text: String, program: Program, scope: Scope) -> Game {
+        Game {
+            text,
+            program,
+            scope,
+            ..self.clone()
+        }
     }
 
     /// The parameters that do not have the value of their default, given the earlier ones.

@@ -5,8 +5,6 @@ use pilebase::position::{Numbering, Positions};
 use crate::eval::Machine;
 use crate::ir::{Expr, Slot};
 use crate::lower::{Context, Scope};
-use crate::syntax::parse_expression;
-use crate::text::on_one_line;
 use crate::{Error, Game};
 
 /// A checked expression that gives a number. Each thread needs its own clone.
@@ -23,21 +21,13 @@ impl Formula {
     /// Checks `text`. It may use `variables`, and with a game its parameters, `let` names and axes
     /// or piles.
     pub fn new(text: &str, game: Option<&Game>, variables: &[&str]) -> Result<Formula, Error> {
-        let text = on_one_line(text);
         let mut scope = game.map_or_else(|| Scope::new(0), |game| game.scope().clone());
         scope.context = match game.map(Game::positions) {
             Some(Positions::Coordinates(_)) => Context::Axes,
             Some(Positions::Bags(_)) => Context::Bag,
             None => Context::Constant,
         };
-        scope.admit(&text);
-        let mut slots = Vec::new();
-        for name in variables {
-            slots.push(scope.bind_number(name));
-        }
-        let expr = parse_expression(&text)
-            .and_then(|node| scope.number(&node))
-            .map_err(|error| error.locate(&text))?;
+        let (expr, slots) = scope.formula(text, variables)?;
         Ok(Formula {
             expr,
             numbering: game.map(|game| game.numbering().clone()),

@@ -17,7 +17,7 @@ mod targets;
 pub use evaluator::ExprEvaluator;
 pub use formula::{Formula, MarkedRow, RowEvaluator, RowFormula};
 pub use moves::Move;
-pub use sieve::{Abridgement, Argument, Sieve};
+pub use sieve::{Abridgement, Argument, LongLoop, Scout, Sieve};
 pub use targets::Target;
 
 pub use crate::game::describe_bag;

@@ -5,14 +5,19 @@
 //! tests where `n` is 5. The moves and their order stay the same. An error that an item would
 //! have raised goes unseen with it, so this is for asking about a table and not for making one.
 
+use std::fmt::Debug;
+use std::sync::Arc;
+
 use pilebase::Axis;
 
 use crate::eval::{Bounds, Flow, Machine, Unknowns};
-use crate::ir::{Clause, Expr, Rule, Slot};
+use crate::ir::{Clause, Datum, Expr, Rule, Slot};
 use crate::text::is_same_name;
 
 /// A range of up to this many items is walked, which is cheaper than testing it.
 const SHORT: u64 = 32;
+/// A [`Scout`] is asked about ranges longer than this, and costs as many loop steps.
+const SCOUTED: u64 = 1 << 12;
 
 /// Which moves are wanted. By default all are. Others may be visited too.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +30,35 @@ pub struct Sieve {
     pub target: Option<Vec<i64>>,
     /// Of the moves that make sums, only those near the ends of a long range.
     pub abridgement: Option<Abridgement>,
+    /// In a long range, only those that this finds.
+    pub scout: Option<Arc<dyn Scout>>,
+}
+
+/// Finds the items of a long range that give wanted moves, without trying each.
+pub trait Scout: Debug + Send + Sync {
+    /// Those items and perhaps others, ascending; `None` if it cannot tell.
+    fn items(&self, over: LongLoop) -> Option<Box<dyn Iterator<Item = i64>>>;
+}
+
+/// A loop that a walk has come to.
+#[derive(Clone, Copy)]
+pub struct LongLoop<'a> {
+    /// The line that it is in.
+    pub rule: &'a Rule,
+    /// Its variable.
+    pub slot: Slot,
+    /// Its first item.
+    pub first: i64,
+    /// Its last item.
+    pub last: i64,
+    /// The clauses that it governs.
+    pub rest: &'a [Clause],
+    /// The numbers that are bound so far, by slot.
+    pub numbers: &'a [i64],
+    /// The lists that are bound so far, by slot.
+    pub lists: &'a [Datum],
+    /// The bag, in a `play` line.
+    pub piles: &'a [i64],
 }
 
 /// The value of one of a line's `with` and `for` names.
@@ -159,6 +193,9 @@ impl Sifting<'_> {
     }
 
     fn range(&mut self, machine: &mut Machine, over: RangeLoop, items: Bounds, body: Body) -> Flow {
+        if let Some(mut found) = self.scout(machine, over, items)? {
+            return found.try_for_each(|item| self.item(machine, over, item, body));
+        }
         let abridgement = self.sieve.abridgement.filter(|_| self.rule.is_sum());
         let Some(abridgement) = abridgement.filter(|own| own.shortens(items)) else {
             return self.halve(machine, over, items, body);
@@ -177,13 +214,40 @@ impl Sifting<'_> {
         self.halve(machine, over, Bounds::new(last - more, last), body)
     }
 
+    /// What the sieve's scout finds, if there is one and the range is worth asking about.
+    fn scout(
+        &self,
+        machine: &mut Machine,
+        over: RangeLoop,
+        items: Bounds,
+    ) -> Flow<Option<Box<dyn Iterator<Item = i64>>>> {
+        let is_long = items.high.abs_diff(items.low) >= SCOUTED;
+        let Some(scout) = self.sieve.scout.as_ref().filter(|_| is_long) else {
+            return Ok(None);
+        };
+        machine.spend(SCOUTED)?;
+        Ok(scout.items(LongLoop {
+            rule: self.rule,
+            slot: over.slot,
+            first: items.low,
+            last: items.high,
+            rest: over.rest,
+            numbers: &machine.numbers,
+            lists: &machine.lists,
+            piles: &machine.piles,
+        }))
+    }
+
+    fn item(&mut self, machine: &mut Machine, over: RangeLoop, item: i64, body: Body) -> Flow {
+        machine.spend(1)?;
+        machine.numbers[over.slot] = item;
+        self.clauses(machine, over.rest, body)
+    }
+
     fn halve(&mut self, machine: &mut Machine, over: RangeLoop, items: Bounds, body: Body) -> Flow {
         if items.high.abs_diff(items.low) < SHORT {
-            return (items.low..=items.high).try_for_each(|item| {
-                machine.spend(1)?;
-                machine.numbers[over.slot] = item;
-                self.clauses(machine, over.rest, body)
-            });
+            return (items.low..=items.high)
+                .try_for_each(|item| self.item(machine, over, item, body));
         }
         if self.may_move(machine, over, items)? {
             for half in halves(items) {

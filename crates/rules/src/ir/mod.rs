@@ -12,7 +12,7 @@ mod symmetry;
 pub use datum::Datum;
 pub use expr::{Clause, Expr, Fold, Sequence, Slot};
 pub use operators::{Associativity, Notation, Op, Precedence, Unary};
-pub use program::{End, Opening, Part, Program, Rule};
+pub use program::{End, FOR_SUMS, Opening, Part, Program, Rule};
 
 pub use crate::error::Span;
 pub use crate::eval::{Bounds, Items, Primes, Undefined};

@@ -1,8 +1,12 @@
 //! The statements of a game that are run on positions.
 
 use pilebase::Outcome;
+use pilebase::value::Valuation;
 
 use super::{Clause, Expr, Slot, Span};
+
+/// The kind of value in which sums are solved.
+pub const FOR_SUMS: Valuation = Valuation::Grundy;
 
 /// All that the rules say about play.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +32,8 @@ pub struct Program {
     pub moves_depend_on_bounds: bool,
     /// The parameters that decide which positions and openings there are, if only through defaults.
     pub parameters_in_extent: Vec<String>,
+    /// The parameters that `state` and `piles` lines read, if only through defaults.
+    pub parameters_in_bounds: Vec<String>,
     /// The parameters that moves, plays or end lines read, if only through defaults.
     pub parameters_in_play: Vec<String>,
 }

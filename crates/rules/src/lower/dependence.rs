@@ -10,6 +10,8 @@ pub(super) type ParameterSet = BTreeSet<usize>;
 pub(super) struct ParameterUses {
     /// What `state` lines read.
     pub in_bounds: ParameterSet,
+    /// What the `piles` line reads.
+    pub in_piles: ParameterSet,
     /// What `move` lines and end lines read.
     pub in_moves: ParameterSet,
     /// What `where`, `piles` and `opening` lines read.
@@ -31,6 +33,11 @@ impl ParameterUses {
     /// Those that decide which positions and openings there are.
     pub fn in_extent(&self) -> ParameterSet {
         self.with_sources(&(&self.in_bounds | &self.in_other_bounds))
+    }
+
+    /// Those that decide how far the table reaches.
+    pub fn in_reach(&self) -> ParameterSet {
+        self.with_sources(&(&self.in_bounds | &self.in_piles))
     }
 
     /// Those that decide how the game is played.

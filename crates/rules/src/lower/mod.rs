@@ -6,6 +6,7 @@
 mod constants;
 mod dependence;
 mod expression;
+mod extent;
 mod functions;
 mod membership;
 mod outline;
@@ -19,4 +20,4 @@ mod target;
 mod types;
 
 pub(crate) use scope::{Context, Scope};
-pub(crate) use statements::{Purpose, lower};
+pub(crate) use statements::{Lowered, Purpose, lower, lower_open};

@@ -23,6 +23,21 @@ const BAG_HELP: &str = "write `piles total 40`, or `piles count 4, size 30`";
 impl Scope {
     /// The least and greatest coordinate of a `state` line.
     pub(super) fn bounds(&mut self, range: &Node) -> Result<(i64, i64), Error> {
+        let (low, high, inclusive) = self.ends_of_axis(range)?;
+        let high = self.evaluate(&high, range.span)?.number();
+        if inclusive && low <= high {
+            return Ok((low, high));
+        }
+        if !inclusive && low < high {
+            return Ok((low, high - 1));
+        }
+        let dots = if inclusive { "..=" } else { ".." };
+        let message = format!("the axis {low}{dots}{high} is empty");
+        Err(Error::at(range.span, message).with_help("raise the parameter that bounds it"))
+    }
+
+    /// The low end of a `state` line, its high end, and whether that is a coordinate.
+    pub(super) fn ends_of_axis(&mut self, range: &Node) -> Result<(i64, Expr, bool), Error> {
         self.context = Context::Constant;
         let (expr, _) = self.expression(range)?;
         let Expr::Range {
@@ -34,17 +49,16 @@ impl Scope {
             return Err(Error::at(range.span, "an axis runs over a range")
                 .with_help("write it like `0..=size`"));
         };
-        let low = self.evaluate(&low, range.span)?.number();
-        let high = self.evaluate(&high, range.span)?.number();
-        if inclusive && low <= high {
-            return Ok((low, high));
+        self.refuse_sizes(&low, range.span)?;
+        Ok((self.evaluate(&low, range.span)?.number(), *high, inclusive))
+    }
+
+    /// Refuses an expression that must have a value, and reads a parameter that has none.
+    pub(super) fn refuse_sizes(&self, expr: &Expr, span: Span) -> Result<(), Error> {
+        if self.reads_size(expr) {
+            return Err(Error::at(span, "this cannot change with a size"));
         }
-        if !inclusive && low < high {
-            return Ok((low, high - 1));
-        }
-        let dots = if inclusive { "..=" } else { ".." };
-        let message = format!("the axis {low}{dots}{high} is empty");
-        Err(Error::at(range.span, message).with_help("raise the parameter that bounds it"))
+        Ok(())
     }
 
     /// The terms of a `where` line, in a game with this many axes.
@@ -66,7 +80,7 @@ impl Scope {
         limits: &[(Identifier, Node)],
         span: Span,
     ) -> Result<BagRanks, Error> {
-        let [total, count, size] = self.bag_limits(limits)?;
+        let [total, count, size] = self.bag_limits(limits, Scope::bag_limit)?;
         let is_finite = total.is_some() || (count.is_some() && size.is_some());
         if !is_finite {
             let error = Error::at(span, "these bounds allow endlessly many bags");
@@ -80,9 +94,13 @@ impl Scope {
         BagRanks::new(bounds).map_err(|fault| too_many_bags(fault, span))
     }
 
-    /// The number given for each of [`BAG_WORDS`].
-    fn bag_limits(&mut self, limits: &[(Identifier, Node)]) -> Result<[Option<u64>; 3], Error> {
-        let mut given = [None; 3];
+    /// What `read` makes of the bound that is given for each of [`BAG_WORDS`].
+    pub(super) fn bag_limits<T>(
+        &mut self,
+        limits: &[(Identifier, Node)],
+        read: impl Fn(&mut Scope, &Node) -> Result<T, Error>,
+    ) -> Result<[Option<T>; 3], Error> {
+        let mut given = [const { None }; 3];
         for (word, value) in limits {
             let unused = || (0..BAG_WORDS.len()).filter(|&at| given[at].is_none());
             let Some(at) = unused().find(|&at| BAG_WORDS[at] == word.text) else {
@@ -91,12 +109,14 @@ impl Scope {
                 let help = suggest(&word.text, others, BAG_HELP.into());
                 return Err(Error::at(word.span, message).with_help(help));
             };
-            let Ok(bound) = u64::try_from(self.constant_number(value)?) else {
-                return Err(Error::at(value.span, "this bound is negative").with_help(BAG_HELP));
-            };
-            given[at] = Some(bound);
+            given[at] = Some(read(self, value)?);
         }
         Ok(given)
+    }
+
+    fn bag_limit(&mut self, value: &Node) -> Result<u64, Error> {
+        u64::try_from(self.constant_number(value)?)
+            .map_err(|_| Error::at(value.span, "this bound is negative").with_help(BAG_HELP))
     }
 }
 
@@ -112,7 +132,9 @@ fn too_many_bags(fault: NumberingFault, span: Span) -> Error {
             format!("numbering the bags within these bounds takes more than {MAX_COUNTS} counters")
         }
     };
-    Error::at(span, message).with_help("lower the bounds; for a few large piles, use `state` axes")
+    Error::at(span, message)
+        .with_help("lower the bounds; for a few large piles, use `state` axes")
+        .for_size()
 }
 
 /// Why a `where` line is refused.
@@ -212,7 +234,9 @@ pub(super) fn grid(
     Grid::new(coordinates).map_err(|_| {
         let message =
             format!("the axes span {cells:.3e} positions, and a table holds at most {MAX_CELLS}");
-        Error::at(state, message).with_help("lower the parameters that bound them")
+        Error::at(state, message)
+            .with_help("lower the parameters that bound them")
+            .for_size()
     })
 }
 
@@ -221,6 +245,7 @@ fn bad_coordinates(fault: CoordinatesFault, span: Span) -> Error {
         CoordinatesFault::ConstraintOverflows => {
             Error::at(span, "a `where` term overflows 64 bits inside the axes")
                 .with_help("use smaller coefficients")
+                .for_size()
         }
         CoordinatesFault::Malformed => {
             let message = format!(

@@ -12,8 +12,8 @@ use crate::error::{Span, suggest};
 use crate::ir::{Datum, Expr, Slot};
 use crate::limits::MAX_EXPANSION;
 use crate::syntax::ast::{Identifier, Node};
-use crate::syntax::respell_word;
-use crate::text::is_same_name;
+use crate::syntax::{parse_expression, respell_word};
+use crate::text::{is_same_name, on_one_line};
 
 /// No text lowers to more terms than this for each byte, unless it is written out more than once.
 const TERMS_PER_BYTE: usize = 2;
@@ -34,6 +34,8 @@ pub(super) enum Meaning {
     Parameter(Datum, Type),
     Let(Arc<Node>),
     Axis(Slot),
+    /// A parameter that is left as a variable.
+    Size(Slot),
 }
 
 /// A name that a statement declares, for all the statements below it.
@@ -146,7 +148,7 @@ impl Scope {
         slot
     }
 
-    pub fn bind_number(&mut self, name: &str) -> Slot {
+    pub(super) fn bind_number(&mut self, name: &str) -> Slot {
         self.bind(name, Type::NUMBER)
     }
 
@@ -175,6 +177,10 @@ impl Scope {
                 Ok((Expr::Constant(value), holds))
             }
             Meaning::Axis(slot) => Ok((self.axis(name, slot, span)?, Type::NUMBER)),
+            Meaning::Size(slot) => {
+                self.note_read(Outermost::Slot(slot));
+                Ok((Expr::Variable(slot), Type::NUMBER))
+            }
             Meaning::Let(node) => self.write_out(number, &node),
         }
     }
@@ -256,6 +262,32 @@ impl Scope {
             is_known.then(|| format!("for a product, write `{first} * {second}`"))
         };
         respell_word(name).or_else(|| self.known_names().find_map(as_product))
+    }
+
+    /// The name and the slot of each parameter that is left as a variable.
+    pub fn sizes(&self) -> impl Iterator<Item = (&str, Slot)> {
+        self.globals
+            .iter()
+            .filter_map(|global| match global.meaning {
+                Meaning::Size(slot) => Some((global.name.as_str(), slot)),
+                Meaning::Parameter(..) | Meaning::Let(_) | Meaning::Axis(_) => None,
+            })
+    }
+
+    /// Whether an expression reads one of the [`sizes`](Scope::sizes).
+    pub(super) fn reads_size(&self, expr: &Expr) -> bool {
+        let mut slots = self.sizes().map(|(_, slot)| slot);
+        slots.any(|slot| expr.has_term(&mut |term| *term == Expr::Variable(slot)))
+    }
+
+    /// Lowers an expression that a user gives on its own. Gives it with the slots of `variables`.
+    pub fn formula(&mut self, text: &str, variables: &[&str]) -> Result<(Expr, Vec<Slot>), Error> {
+        let text = on_one_line(text);
+        self.admit(&text);
+        let slots = variables.iter().map(|name| self.bind_number(name));
+        let slots = slots.collect();
+        let expr = parse_expression(&text).and_then(|node| self.number(&node));
+        Ok((expr.map_err(|error| error.locate(&text))?, slots))
     }
 
     /// The name of a global.

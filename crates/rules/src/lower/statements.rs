@@ -2,32 +2,43 @@
 
 use std::mem::take;
 
-use pilebase::Axis;
 use pilebase::Outcome;
-use pilebase::position::{BagRanks, Constraint, Numbering};
+use pilebase::position::Numbering;
 use pilebase::value::Valuation;
 
 use super::constants::{Allowance, Calculator};
 use super::dependence::{ParameterSet, ParameterUses};
+use super::extent::{Extent, TableExtent};
 use super::outline::{self, Declared};
+use super::parameters;
 use super::scope::{Context, Meaning, Scope};
-use super::{parameters, positions};
 use crate::error::Span;
-use crate::ir::{End, Opening, Program};
+use crate::family::OpenExtent;
+use crate::ir::{End, FOR_SUMS, Opening, Program};
 use crate::syntax::ast::{Identifier, Node, RuleNode, Statement, StatementNode};
 use crate::syntax::parse_file;
 use crate::{Error, Settings};
 
-/// All that a rule file says, with its parameters settled.
-pub(crate) struct Lowered {
+/// All that a rule file says, with its parameters settled. `E` says which positions there are.
+pub(crate) struct Lowered<E> {
     pub program: Program,
-    pub numbering: Numbering,
+    pub extent: E,
     /// Each parameter's name and value, as a table stores them.
     pub parameters: Vec<(String, String)>,
     /// What a `value` line asks for.
-    pub valuation: Option<Valuation>,
+    valuation: Option<Valuation>,
     /// The names in force at the end of the file.
     pub scope: Scope,
+}
+
+impl<E> Lowered<E> {
+    /// What the table holds if no setting says.
+    pub fn own_valuation(&self) -> Valuation {
+        self.valuation.unwrap_or(match self.program.first_sum() {
+            Some(_) => FOR_SUMS,
+            None => Valuation::Outcome,
+        })
+    }
 }
 
 /// Why rules are read.
@@ -52,12 +63,34 @@ impl Purpose<'_> {
     }
 }
 
-pub(crate) fn lower(text: &str, settings: &Settings, purpose: Purpose) -> Result<Lowered, Error> {
+pub(crate) fn lower(
+    text: &str,
+    settings: &Settings,
+    purpose: Purpose,
+) -> Result<Lowered<Numbering>, Error> {
+    lower_as::<TableExtent>(text, settings, purpose, &[])
+}
+
+/// As `lower`, but the `free` parameters stay variables, and the bounds stay expressions.
+pub(crate) fn lower_open(
+    text: &str,
+    settings: &Settings,
+    free: &[&str],
+) -> Result<Lowered<OpenExtent>, Error> {
+    lower_as::<OpenExtent>(text, settings, Purpose::Solving, free)
+}
+
+fn lower_as<E: Extent>(
+    text: &str,
+    settings: &Settings,
+    purpose: Purpose,
+    free: &[&str],
+) -> Result<Lowered<E::Finished>, Error> {
     let lines = parse_file(text)?;
     let declared = outline::check(&lines)?;
     parameters::check_names(settings, &lines)?;
 
-    let mut lowering = Lowering::new(declared, settings);
+    let mut lowering = Lowering::<E>::new(declared, settings, free);
     lowering.scope.calculator = Calculator::new(purpose.allowance());
     lowering.scope.admit(text);
     for line in lines {
@@ -70,52 +103,28 @@ pub(crate) fn lower(text: &str, settings: &Settings, purpose: Purpose) -> Result
 }
 
 /// What the statements so far have said.
-struct Lowering<'s> {
+struct Lowering<'s, E> {
     declared: Declared,
     settings: &'s Settings,
+    /// The parameters that stay variables.
+    free: &'s [&'s str],
     scope: Scope,
     program: Program,
-    extent: TableExtent,
+    extent: E,
     parameters: Vec<(String, String)>,
     uses: ParameterUses,
     valuation: Option<Valuation>,
 }
 
-/// What the `state`, `where` and `piles` lines so far have said.
-#[derive(Default)]
-struct TableExtent {
-    axes: Vec<Axis>,
-    constraints: Vec<Constraint>,
-    bags: Option<BagRanks>,
-    /// The line to blame if the axes are too large.
-    last_state: Span,
-    /// The line to blame if the constraints are too many or too large.
-    last_where: Span,
-}
-
-impl TableExtent {
-    fn numbering(self) -> Result<Numbering, Error> {
-        if let Some(bags) = self.bags {
-            return Ok(Numbering::Ranks(bags));
-        }
-        let grid = positions::grid(
-            self.axes,
-            self.constraints,
-            self.last_state,
-            self.last_where,
-        )?;
-        Ok(Numbering::Grid(grid))
-    }
-}
-
-impl<'s> Lowering<'s> {
-    fn new(declared: Declared, settings: &'s Settings) -> Lowering<'s> {
+impl<'s, E: Extent> Lowering<'s, E> {
+    fn new(declared: Declared, settings: &'s Settings, free: &'s [&'s str]) -> Lowering<'s, E> {
         Lowering {
             declared,
             settings,
+            free,
             scope: Scope::new(declared.axes()),
             program: Program::default(),
-            extent: TableExtent::default(),
+            extent: E::default(),
             parameters: Vec::new(),
             uses: ParameterUses::default(),
             valuation: None,
@@ -172,6 +181,9 @@ impl<'s> Lowering<'s> {
     }
 
     fn param_line(&mut self, name: Identifier, default: &Node) -> Result<(), Error> {
+        if let Some(meaning) = self.unsettled_meaning(&name, default)? {
+            return self.scope.declare(&name, meaning).map(drop);
+        }
         let (value, holds) = self.scope.parameter(&name, default, self.settings)?;
         let stored = value.to_string();
         let number = self
@@ -183,6 +195,24 @@ impl<'s> Lowering<'s> {
         Ok(())
     }
 
+    /// What a parameter stands for if it is free, or if it follows a default that reads a free one.
+    fn unsettled_meaning(
+        &mut self,
+        name: &Identifier,
+        default: &Node,
+    ) -> Result<Option<Meaning>, Error> {
+        if self.free.contains(&name.text.as_str()) {
+            return Ok(Some(Meaning::Size(self.scope.new_slot())));
+        }
+        if self.free.is_empty() || self.settings.get(&name.text).is_some() {
+            return Ok(None);
+        }
+        self.scope.context = Context::Constant;
+        let (expr, _) = self.scope.expression(default)?;
+        let follows = self.scope.reads_size(&expr);
+        Ok(follows.then(|| Meaning::Let(default.clone().into())))
+    }
+
     fn let_line(&mut self, name: &Identifier, value: Node) -> Result<(), Error> {
         // Each use lowers it again. This finds its faults even if there is no use.
         self.scope.context = Context::Unknown;
@@ -192,21 +222,19 @@ impl<'s> Lowering<'s> {
     }
 
     fn state_line(&mut self, names: &[Identifier], range: &Node, span: Span) -> Result<(), Error> {
-        let (low, high) = self.scope.bounds(range)?;
-        for name in names {
-            let slot = self.extent.axes.len();
+        let first_slot = self.extent.axes();
+        self.extent.add_axes(&mut self.scope, names, range, span)?;
+        for (slot, name) in (first_slot..).zip(names) {
             self.scope.declare(name, Meaning::Axis(slot))?;
-            self.extent.axes.push(Axis::new(&name.text, low, high));
         }
-        self.extent.last_state = span;
         self.uses.in_bounds.append(&mut self.scope.parameters_read);
         Ok(())
     }
 
     fn where_line(&mut self, condition: &Node, span: Span) -> Result<(), Error> {
-        let constraints = self.scope.constraints(condition, self.declared.axes())?;
-        self.extent.constraints.extend(constraints);
-        self.extent.last_where = span;
+        let axes = self.declared.axes();
+        self.extent
+            .add_where(&mut self.scope, condition, axes, span)?;
         self.uses
             .in_other_bounds
             .append(&mut self.scope.parameters_read);
@@ -214,7 +242,8 @@ impl<'s> Lowering<'s> {
     }
 
     fn piles_line(&mut self, bounds: &[(Identifier, Node)], span: Span) -> Result<(), Error> {
-        self.extent.bags = Some(self.scope.bags(bounds, span)?);
+        self.extent.set_bags(&mut self.scope, bounds, span)?;
+        self.uses.in_piles.extend(&self.scope.parameters_read);
         self.uses
             .in_other_bounds
             .append(&mut self.scope.parameters_read);
@@ -285,18 +314,19 @@ impl<'s> Lowering<'s> {
         parameters.into_iter().map(name).collect()
     }
 
-    fn finish(mut self) -> Result<Lowered, Error> {
+    fn finish(mut self) -> Result<Lowered<E::Finished>, Error> {
         let program = Program {
             slots: self.scope.slots(),
             xor_powers: take(&mut self.scope.xor_powers),
             moves_depend_on_bounds: self.uses.moves_depend_on_bounds(),
             parameters_in_extent: self.names(self.uses.in_extent()),
+            parameters_in_bounds: self.names(self.uses.in_reach()),
             parameters_in_play: self.names(self.uses.in_play()),
             ..self.program
         };
         Ok(Lowered {
             program,
-            numbering: self.extent.numbering()?,
+            extent: self.extent.finish()?,
             parameters: self.parameters,
             valuation: self.valuation,
             scope: self.scope,

@@ -92,7 +92,7 @@ impl Cipher {
     /// `None` if the cells are too narrow.
     #[inline]
     pub fn key(self, value: Value) -> Option<u32> {
-        let (number, middle) = (value.number().unwrap_or(0), self.top_bit());
+        let (number, middle) = (value.number().unwrap_or(0) as u32, self.top_bit());
         match (self.valuation, value.outcome()) {
             (Valuation::Outcome, Outcome::Lose) => Some(Cipher::LOSE),
             (Valuation::Outcome, Outcome::Draw) => Some(Cipher::DRAW),
