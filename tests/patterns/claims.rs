@@ -7,6 +7,11 @@ use pilebase_rules::interpreter::{Formula, Walker};
 
 /// Panics unless the finding is true of the whole table, and counts its positions rightly.
 pub fn check(solution: &Solution, finding: &Finding) {
+    assert_eq!(finding.positions, audit(solution, finding), "{finding}");
+}
+
+/// Panics unless the finding is true of a table, and says of how many positions it speaks there.
+pub fn audit(solution: &Solution, finding: &Finding) -> u64 {
     let mut audit = Audit::new(solution, finding);
     if finding.subject == Subject::Openings {
         let mut walker = Walker::new(solution.game().unwrap());
@@ -22,7 +27,7 @@ pub fn check(solution: &Solution, finding: &Finding) {
         });
         walk.unwrap();
     }
-    assert_eq!(finding.positions, audit.positions, "{finding}");
+    audit.positions
 }
 
 /// The texts of a finding, parsed afresh.

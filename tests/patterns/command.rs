@@ -2,21 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{finish, pilebase, run};
-
-/// Splits a command line at spaces outside single quotes.
-fn words(line: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for (at, part) in line.split('\'').enumerate() {
-        let is_quoted = at % 2 == 1;
-        if is_quoted {
-            words.push(part);
-        } else {
-            words.extend(part.split_whitespace());
-        }
-    }
-    words
-}
+use crate::support::{finish, pilebase, run, words};
 
 #[test]
 fn verify_accepts_the_arguments_that_end_each_line() {

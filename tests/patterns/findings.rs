@@ -235,12 +235,12 @@ move right for i in 1..=y / 2 -> [x + i, y - 2 * i]\n";
     );
     expect(
         painted(&[900], |at| {
-            (at[0] % 5 == 1) != [3, 451, 900].contains(&at[0])
+            (at[0] % 5 == 1) != [3, 21, 40].contains(&at[0])
         }),
         Losses,
-        "x % 5 == 1 and x != 451 or x == 3 or x == 900",
+        "x % 5 == 1 and x != 21 or x == 3 or x == 40",
     );
-    let odd = [[7, 7], [40, 3]];
+    let odd = [[7, 7], [20, 3]];
     let finding = best(
         &painted(&[60, 60], |at| {
             (at[0] < 2 * at[1]) != odd.contains(&[at[0], at[1]])
@@ -324,8 +324,8 @@ fn what_breaks_past_the_sample_is_caught() {
             .map(|finding| finding.formula.unwrap())
             .collect::<Vec<_>>()
     };
-    assert_eq!(formulas(1), ["(x + y) % 3 == 0 or x == 899 and y == 900"]);
-    assert_eq!(formulas(9), [""; 0]);
+    assert_eq!(formulas(0), ["(x + y) % 3 == 0"]);
+    assert_eq!(formulas(1), [""; 0]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use pilebase_analyze::Solution;
 use pilebase_analyze::pattern::{self, Finding, Subject};
 use pilebase_generate::{CustomGame, Game, Generator, Settings};
 
-use crate::claims::check;
+use crate::claims::{audit, check};
 
 pub fn sized(size: i64) -> Settings {
     Settings::new().set("size", size)
@@ -67,6 +67,31 @@ pub fn best(solution: &Solution, subject: Subject) -> Finding {
         .find(|finding| finding.subject == subject)
         .unwrap_or_else(|| panic!("no {subject} in {all:#?}"))
         .clone()
+}
+
+/// The formula of the simplest finding about a subject. Every finding must also be true of a
+/// larger table of the same game.
+#[track_caller]
+pub fn lasting_formula(small: &Solution, large: &Solution, subject: Subject) -> Option<String> {
+    let all = findings(small);
+    for finding in &all {
+        audit(large, finding);
+    }
+    all.into_iter().find(|it| it.subject == subject)?.formula
+}
+
+/// Splits a command line at spaces outside single quotes.
+pub fn words(line: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for (at, part) in line.split('\'').enumerate() {
+        let is_quoted = at % 2 == 1;
+        if is_quoted {
+            words.push(part);
+        } else {
+            words.extend(part.split_whitespace());
+        }
+    }
+    words
 }
 
 /// A seeded stream of numbers (SplitMix64's finaliser).

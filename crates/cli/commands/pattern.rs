@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use pilebase_analyze::pattern::{self, Finding, Patterns, Subject};
+use pilebase_analyze::pattern::{self, Finding, Patterns, Scope, Subject};
+use pilebase_analyze::picture::Cut;
+use pilebase_generate::inspect::compile_formula;
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, remark};
@@ -12,23 +14,35 @@ use crate::support::source::TableArgs;
 /// Look for the rule behind the losing positions, losing openings, draws and Grundy values
 ///
 /// Each finding is a line, simplest first. `proved:` holds for ever, by the theorem named.
-/// `observed:` holds in the whole table, which is evidence and no proof. A line ends with
-/// arguments for `pilebase verify`, where the rule language can say the pattern.
+/// `observed:` was guessed from a quarter of the table and holds in all of it, which is evidence
+/// and no proof. A line ends with arguments for `pilebase verify`, where the rule language can say
+/// the pattern.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pilebase pattern wythoff
   pilebase pattern subtraction --set takes=2,5,7 --value grundy
+  pilebase pattern nim c=0 --where 'a > 0'
   pilebase pattern merge --json")]
 pub struct Args {
     #[command(flatten)]
     table: TableArgs,
+    /// Look only at a range (a=0..30, a=0..=30, a=100..) or a fixed value (a=5) of an axis. Bags
+    /// have count, total and size
+    #[arg(value_name = "AXIS=RANGE")]
+    cuts: Vec<Cut>,
+    /// Look only where this expression holds
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    condition: Option<String>,
     /// Report as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let patterns = pattern::find(&args.table.open()?)?;
+    let solution = args.table.open()?;
+    let mut scope = Scope::new(&solution, &args.cuts, args.condition.as_deref())?;
+    scope.compile(&solution, compile_formula);
+    let patterns = pattern::find_within(&solution, &scope)?;
     if args.json {
         return print_json(format_args!("{:#}", to_json(&patterns)));
     }
@@ -63,6 +77,11 @@ impl From<pattern::Error> for Failure {
         match error {
             pattern::Error::Solution(error) => error.into(),
             pattern::Error::BrokenPeriod => Failure::Failed(error.to_string()),
+            pattern::Error::Cut(error) => Failure::usage(error),
+            pattern::Error::Condition(error) => Failure::usage(error.in_file("--where")),
+            pattern::Error::NothingSelected => {
+                Failure::Failed(format!("{error}\n  help: widen --where, or the table"))
+            }
         }
     }
 }

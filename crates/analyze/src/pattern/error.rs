@@ -12,4 +12,13 @@ pub enum Error {
          regenerate it with `pilebase generate`"
     )]
     BrokenPeriod,
+    /// A cut does not suit the table.
+    #[error(transparent)]
+    Cut(#[from] crate::picture::WindowError),
+    /// The condition is no expression about the table's positions or openings.
+    #[error(transparent)]
+    Condition(pilebase_rules::Error),
+    /// The cuts and the condition leave nothing to look at.
+    #[error("no position was selected")]
+    NothingSelected,
 }

@@ -37,6 +37,10 @@ pub struct Finding {
     pub exceptions: Vec<Vec<i64>>,
     /// The size of the formula and its exceptions, by which findings are ordered.
     pub(super) bits: f64,
+    /// Whether it leaves out some of the positions that were asked about.
+    pub(super) is_partial: bool,
+    /// The part of the condition that the user gave.
+    scope: Option<String>,
 }
 
 impl Finding {
@@ -56,9 +60,11 @@ impl Finding {
             positions: evidence.positions(),
             formula,
             claim,
-            condition: guess.is_partial().then(|| topic.spell(&guess.condition())),
+            condition: condition(topic, guess),
             exceptions: positions.cloned().collect(),
             bits: guess.bits + evidence.exception_bits(),
+            is_partial: guess.is_partial(),
+            scope: topic.filter.as_ref().map(|filter| filter.text.clone()),
         }
     }
 
@@ -73,7 +79,10 @@ impl Finding {
     /// How far the pattern is known to hold.
     fn grounds(&self) -> String {
         if let Some(theorem) = self.theorem {
-            return format!("for ever, by {theorem}");
+            return match &self.scope {
+                Some(scope) => format!("for ever where {scope}, by {theorem}"),
+                None => format!("for ever, by {theorem}"),
+            };
         }
         let unit = match self.subject {
             Subject::Openings => "openings",
@@ -113,6 +122,16 @@ impl fmt::Display for Finding {
             write!(f, ": {formula}")?;
         }
         Ok(())
+    }
+}
+
+/// What the user asked about, and where in that the guess starts to hold.
+fn condition(topic: &Topic, guess: &Guess) -> Option<String> {
+    let start = guess.is_partial().then(|| topic.spell(&guess.condition()));
+    match (&topic.filter, start) {
+        (Some(filter), Some(start)) => Some(filter.and(&start)),
+        (Some(filter), None) => Some(filter.text.clone()),
+        (None, start) => start,
     }
 }
 

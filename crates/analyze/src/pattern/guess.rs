@@ -21,6 +21,10 @@ pub enum Family {
     Constant,
     /// One pattern from some coordinates on, and others on the slices before.
     Cases,
+    /// Linear equalities between the axes, or a linear formula for the values.
+    Linear,
+    /// A function of the prime factors of a number, or of the end of its digits.
+    Arithmetic,
 }
 
 impl Family {
@@ -34,7 +38,15 @@ impl Family {
             Family::Xor => "xor",
             Family::Constant => "constant",
             Family::Cases => "cases",
+            Family::Linear => "linear",
+            Family::Arithmetic => "arithmetic",
         }
+    }
+
+    /// Whether a finding of each would say one thing twice. An equality is a bound from both sides.
+    pub(super) fn overlaps(self, other: Family) -> bool {
+        let is_linear = |family| matches!(family, Family::Bound | Family::Linear);
+        self == other || (is_linear(self) && is_linear(other))
     }
 }
 

@@ -6,6 +6,8 @@ use pilebase::value::Valuation;
 use pilebase::{Outcome, Value};
 use pilebase_rules::interpreter::Walker;
 
+use super::topic::Topic;
+use crate::answer::Selected;
 use crate::{Error, Solution};
 
 /// What a finding speaks of.
@@ -85,28 +87,35 @@ pub(super) fn opening_name(solution: &Solution) -> Option<&str> {
     Some(&opening.name)
 }
 
-/// Visits the number of each opening that the table or an end line decides, with 1 if it loses
-/// and 0 if not, while `visit` returns `true`.
+/// Visits the number of each of a topic's openings that the table or an end line decides, with 1 if
+/// it loses and 0 if not, while `visit` returns `true`.
 pub(super) fn each_opening(
     solution: &Solution,
+    topic: &Topic,
     mut visit: impl FnMut(i64, u32) -> bool,
 ) -> Result<(), Error> {
     let Some(game) = solution.game() else {
         return Ok(());
     };
     let mut end_lines = Walker::new(game);
-    let mut result = Ok(());
-    Walker::new(game).openings(
-        |n, position| match decide(solution, &mut end_lines, position) {
-            Ok(Some(value)) => visit(n, Subject::Openings.number(value)),
-            Ok(None) => true,
-            Err(error) => {
-                result = Err(error);
-                false
-            }
-        },
-    )?;
-    result
+    let mut admits = topic.admits();
+    let mut offer = |n: i64, position: &[i64]| -> Result<bool, Error> {
+        let Some(value) = decide(solution, &mut end_lines, position)? else {
+            return Ok(true);
+        };
+        let item = Selected {
+            opening: Some(n),
+            position,
+            value,
+        };
+        Ok(!admits(item)? || visit(n, Subject::Openings.number(value)))
+    };
+    let mut result = Ok(true);
+    Walker::new(game).openings(|n, position| {
+        result = offer(n, position);
+        matches!(result, Ok(true))
+    })?;
+    result.map(drop)
 }
 
 /// The value of a position by the table, or outside it by the end lines.

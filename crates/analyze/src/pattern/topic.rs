@@ -5,9 +5,11 @@ use pilebase_rules::interpreter::Formula;
 use pilebase_rules::text::printable;
 
 use super::guess::commas;
+use super::scope::{Filter, Scope};
 use super::subject::{Subject, opening_name};
 use super::term::{Probe, Term};
-use crate::Solution;
+use crate::answer::Selected;
+use crate::{Error, Solution};
 
 /// The words that an expression cannot use as names.
 const KEYWORDS: [&str; 8] = ["if", "then", "else", "for", "in", "and", "or", "not"];
@@ -16,6 +18,8 @@ pub(super) struct Topic {
     pub subject: Subject,
     /// Whether the rules give the name `grundy` to something of their own.
     pub hides_grundy: bool,
+    /// What selects its positions, unless it has them all.
+    pub filter: Option<Filter>,
     variables: Variables,
 }
 
@@ -27,7 +31,7 @@ enum Variables {
 }
 
 impl Topic {
-    pub fn new(solution: &Solution, subject: Subject) -> Topic {
+    pub fn new(solution: &Solution, subject: Subject, scope: &Scope) -> Topic {
         let variables = match opening_name(solution) {
             Some(name) if subject == Subject::Openings => Variables::Axes(vec![name.into()]),
             _ => Variables::of(solution.positions()),
@@ -35,7 +39,17 @@ impl Topic {
         Topic {
             subject,
             hides_grundy: hides_grundy(solution),
+            filter: scope.filter(subject),
             variables,
+        }
+    }
+
+    /// A test whether a position, or an opening, is one of the topic's.
+    pub fn admits(&self) -> impl FnMut(Selected) -> Result<bool, Error> {
+        let mut expression = self.filter.as_ref().map(|filter| filter.expression.clone());
+        move |item| match &mut expression {
+            Some(expression) => Ok(expression.evaluate(item)? != 0),
+            None => Ok(true),
         }
     }
 

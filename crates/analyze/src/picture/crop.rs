@@ -50,11 +50,8 @@ impl Crop {
         coordinates: &Coordinates,
         window: &Window,
     ) -> Result<Crop, WindowError> {
-        let axes = coordinates.axes().iter();
-        let mut extents: Vec<AxisExtent> = axes
-            .map(|axis| AxisExtent::whole(axis.name(), axis.low(), axis.high()))
-            .collect();
-        let ranged = narrow(&mut extents, window)?;
+        let mut extents = extents_of_axes(coordinates);
+        let ranged = narrow(&mut extents, &window.cuts)?;
         if window.scatter && !solution.valuation().has_number() {
             return Err(WindowError::NothingToScatter);
         }
@@ -82,12 +79,8 @@ impl Crop {
     }
 
     fn of_bags(bounds: BagBounds, window: &Window) -> Result<Crop, WindowError> {
-        let mut extents = vec![
-            AxisExtent::whole("count", 0, bounds.count as i64),
-            AxisExtent::whole("total", 0, bounds.total as i64),
-            AxisExtent::whole("size", 0, bounds.size as i64),
-        ];
-        let ranged = narrow(&mut extents, window)?;
+        let mut extents = extents_of_bags(bounds);
+        let ranged = narrow(&mut extents, &window.cuts)?;
         if window.is_of_one_axis() {
             return Err(WindowError::BagsOnOneAxis);
         }
@@ -108,6 +101,29 @@ impl Crop {
             conditions,
         })
     }
+}
+
+/// Whether the cuts name different axes of the table, and stay inside it.
+pub(crate) fn check_cuts(solution: &Solution, cuts: &[Cut]) -> Result<(), WindowError> {
+    let mut extents = match solution.positions() {
+        Positions::Coordinates(coordinates) => extents_of_axes(coordinates),
+        Positions::Bags(bounds) => extents_of_bags(bounds),
+    };
+    narrow(&mut extents, cuts).map(drop)
+}
+
+fn extents_of_axes(coordinates: &Coordinates) -> Vec<AxisExtent> {
+    let axes = coordinates.axes().iter();
+    axes.map(|axis| AxisExtent::whole(axis.name(), axis.low(), axis.high()))
+        .collect()
+}
+
+fn extents_of_bags(bounds: BagBounds) -> Vec<AxisExtent> {
+    vec![
+        AxisExtent::whole("count", 0, bounds.count as i64),
+        AxisExtent::whole("total", 0, bounds.total as i64),
+        AxisExtent::whole("size", 0, bounds.size as i64),
+    ]
 }
 
 /// The count, total and size of a bag, which are its places on the extents.
@@ -208,9 +224,9 @@ impl AxisExtent {
 }
 
 /// Applies the cuts, and returns the extents that were given ranges, in the order of the cuts.
-fn narrow(extents: &mut [AxisExtent], window: &Window) -> Result<Vec<usize>, WindowError> {
+fn narrow(extents: &mut [AxisExtent], cuts: &[Cut]) -> Result<Vec<usize>, WindowError> {
     let mut ranged = Vec::new();
-    for cut in &window.cuts {
+    for cut in cuts {
         let at = find(extents, &printable(&cut.axis))?;
         extents[at].narrow(cut)?;
         if cut.is_range {

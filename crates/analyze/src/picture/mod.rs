@@ -18,6 +18,7 @@ mod strips;
 mod text;
 mod window;
 
+pub(crate) use crop::check_cuts;
 pub use error::{CutError, Error, SpareRange, WindowError};
 pub use image::{MAX_PIXELS, plot};
 pub use text::show;

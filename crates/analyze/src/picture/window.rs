@@ -19,10 +19,10 @@ pub struct Window {
 /// A range or a fixed value on one axis: `a=5`, `a=0..30`, `a=0..=30`, `a=100..` or `a=..`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cut {
-    pub(super) axis: String,
+    pub(crate) axis: String,
     /// Both are included. `None` is the end of the axis.
-    pub(super) low: Option<i64>,
-    pub(super) high: Option<i64>,
+    pub(crate) low: Option<i64>,
+    pub(crate) high: Option<i64>,
     pub(super) is_range: bool,
 }
 

@@ -8,28 +8,31 @@ use pilebase::position::{BagBounds, Numbering};
 
 use super::evidence::GuessEvidence;
 use super::guess::Guess;
+use super::scope::Filter;
 use super::subject::{Subject, each_opening};
 use super::term::{Forecaster, Probe};
+use super::topic::Topic;
 use crate::{Error, Solution};
 use actual::ActualValues;
 
 /// What the table says of a guess; `None` if it fails somewhere, or has too many exceptions.
 pub(super) fn confirm(
     solution: &Solution,
-    subject: Subject,
+    topic: &Topic,
     guess: &Guess,
 ) -> Result<Option<GuessEvidence>, Error> {
     let mut pass = GuessCheck {
         solution,
         guess,
-        actual: ActualValues::new(subject),
+        actual: ActualValues::new(topic.subject),
         evidence: GuessEvidence::default(),
         stands: true,
     };
-    match (subject, solution.numbering()) {
-        (Subject::Openings, _) => pass.over_openings()?,
-        (_, Numbering::Grid(_)) => pass.over_rows()?,
-        (_, Numbering::Ranks(ranks)) => pass.over_bags(ranks.bounds())?,
+    match (topic.subject, &topic.filter, solution.numbering()) {
+        (Subject::Openings, ..) => pass.over_openings(topic)?,
+        (_, Some(filter), _) => pass.over_selection(topic, filter)?,
+        (_, None, Numbering::Grid(_)) => pass.over_rows()?,
+        (_, None, Numbering::Ranks(ranks)) => pass.over_bags(ranks.bounds())?,
     }
     Ok(pass.stands.then_some(pass.evidence))
 }
@@ -45,15 +48,28 @@ struct GuessCheck<'a> {
 }
 
 impl GuessCheck<'_> {
-    fn over_openings(&mut self) -> Result<(), Error> {
-        let mut probe = Probe::on_coordinates(&self.guess.term);
-        each_opening(self.solution, |n, value| {
-            if self.guess.covers(&[n]) {
-                self.evidence.count(value, 1);
-                self.stands = self.evidence.admits(&mut probe, &[n], value);
-            }
-            self.stands
+    fn over_openings(&mut self, topic: &Topic) -> Result<(), Error> {
+        let mut probe = topic.probe(&self.guess.term);
+        each_opening(self.solution, topic, |n, value| {
+            self.visit(&mut probe, &[n], value)
         })
+    }
+
+    fn over_selection(&mut self, topic: &Topic, filter: &Filter) -> Result<(), Error> {
+        let mut probe = topic.probe(&self.guess.term);
+        filter.selection().each(self.solution, |item| {
+            Ok(self.visit(&mut probe, item.position, topic.subject.number(item.value)))
+        })
+    }
+
+    /// Tries the guess at one position, and says whether it still stands.
+    #[inline]
+    fn visit(&mut self, probe: &mut Probe, position: &[i64], value: u32) -> bool {
+        if self.guess.covers(position) {
+            self.evidence.count(value, 1);
+            self.stands = self.evidence.admits(probe, position, value);
+        }
+        self.stands
     }
 
     fn over_rows(&mut self) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use pilebase_rules::ir::{Op, Unary};
 
-use super::slope::Staircase;
+use super::slope::{Naming, Staircase};
 use crate::pattern::guess::{Family, Guess};
 use crate::pattern::sample::{BoxSample, Sample, Series, SetSide};
 use crate::pattern::term::Term;
@@ -30,16 +30,32 @@ fn starts_near_zero(low: i64) -> bool {
 /// The numbers `floor(k * slope)`. The others are such a sequence too, and may have the simpler
 /// formula.
 pub(super) fn sequence(series: &Series) -> Vec<Guess> {
+    sequences(series, Naming::Quadratic)
+}
+
+/// The guesses of all three kinds, with slopes that are only numbers.
+pub(super) fn unnamed(sample: &BoxSample) -> Vec<Guess> {
+    if let Some(series) = sample.series() {
+        return sequences(&series, Naming::Unnamed);
+    }
+    let plane = Plane::of(sample, Naming::Unnamed);
+    let guesses = plane.iter().flat_map(|plane| [plane.pairs(), plane.cone()]);
+    guesses.flatten().collect()
+}
+
+fn sequences(series: &Series, naming: Naming) -> Vec<Guess> {
     if !series.topic.is_set() || series.axis.is_none() || !starts_near_zero(series.low) {
         return Vec::new();
     }
     let sides = SetSide::BOTH.into_iter();
-    sides.filter_map(|side| sequence_on(series, side)).collect()
+    sides
+        .filter_map(|side| sequence_on(series, side, naming))
+        .collect()
 }
 
 /// Below `n` a Beatty sequence has `floor(n / slope)` members, so `n` is one where that count
 /// steps up.
-fn sequence_on(series: &Series, side: SetSide) -> Option<Guess> {
+fn sequence_on(series: &Series, side: SetSide, naming: Naming) -> Option<Guess> {
     let running_counts = series.values.iter().scan(0, move |count, &value| {
         *count += i64::from(side.has(value));
         Some(*count)
@@ -47,9 +63,9 @@ fn sequence_on(series: &Series, side: SetSide) -> Option<Guess> {
     let counts_below = (series.low + 1..).zip(running_counts).skip(SKIPPED);
     // A slope with a name shows in the first few members. One without is only as good as the
     // stretch that is fitted.
-    let mut stairs = Staircase::through(counts_below.clone().take(GLANCE))?;
+    let mut stairs = Staircase::through(counts_below.clone().take(GLANCE), naming)?;
     if !stairs.slope.is_exact() {
-        stairs = Staircase::through(counts_below)?;
+        stairs = Staircase::through(counts_below, naming)?;
     }
     // Only the steps matter.
     stairs.lift = 0;
@@ -75,12 +91,12 @@ fn sequence_on(series: &Series, side: SetSide) -> Option<Guess> {
 
 /// Pairs whose differences go up evenly, while the lesser coordinate is a Beatty sequence.
 pub(super) fn pairs(sample: &BoxSample) -> Vec<Guess> {
-    Vec::from_iter(Plane::of(sample).and_then(|plane| plane.pairs()))
+    Vec::from_iter(Plane::of(sample, Naming::Quadratic).and_then(|plane| plane.pairs()))
 }
 
 /// A bound on the ratio of two coordinates. The diagonal and the edges may go either way.
 pub(super) fn cone(sample: &BoxSample) -> Vec<Guess> {
-    Vec::from_iter(Plane::of(sample).and_then(|plane| plane.cone()))
+    Vec::from_iter(Plane::of(sample, Naming::Quadratic).and_then(|plane| plane.cone()))
 }
 
 /// A set near the origin that has two free axes, `a` and `b`.
@@ -88,6 +104,7 @@ struct Plane<'a> {
     sample: &'a BoxSample<'a>,
     a: usize,
     b: usize,
+    naming: Naming,
 }
 
 /// Two coordinates, in either order. Pairs sort by their difference.
@@ -98,12 +115,17 @@ struct UnorderedPair {
 }
 
 impl<'a> Plane<'a> {
-    fn of(sample: &'a BoxSample) -> Option<Plane<'a>> {
+    fn of(sample: &'a BoxSample, naming: Naming) -> Option<Plane<'a>> {
         let [a, b] = sample.free_axes()[..] else {
             return None;
         };
         let is_near = starts_near_zero(sample.low(a)) && starts_near_zero(sample.low(b));
-        (sample.topic.is_set() && is_near).then_some(Plane { sample, a, b })
+        (sample.topic.is_set() && is_near).then_some(Plane {
+            sample,
+            a,
+            b,
+            naming,
+        })
     }
 
     /// `a op b`.
@@ -124,7 +146,7 @@ impl<'a> Plane<'a> {
         let points = pairs
             .iter()
             .map(|pair| (pair.difference / gap, pair.lesser));
-        let stairs = Staircase::through(points)?;
+        let stairs = Staircase::through(points, self.naming)?;
 
         let difference = || self.term(Op::Subtract).call(Unary::Abs);
         let mut term = self.term(Op::Min).equals(stairs.at(difference() / gap));
@@ -171,7 +193,7 @@ impl<'a> Plane<'a> {
             Some((lesser, (lesser + 1..=high).find(is_outside)? - 1))
         };
         let edges: Vec<(i64, i64)> = (SKIPPED as i64..high).map_while(edge).collect();
-        let stairs = Staircase::through(edges.iter().copied())?;
+        let stairs = Staircase::through(edges.iter().copied(), self.naming)?;
 
         let is_inside = self.term(Op::Max).at_most(stairs.at(self.term(Op::Min)));
         let mut term = inside.set_from(is_inside);

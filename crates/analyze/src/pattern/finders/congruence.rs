@@ -8,8 +8,8 @@ use crate::pattern::sample::{BoxSample, HOLE, SetSide, size};
 use crate::pattern::term::Term;
 
 const LONGEST_PERIOD: usize = 128;
-/// How often a period must fit along its axis.
-const REPEATS: usize = 3;
+/// How often a period must fit along its axis in the sample.
+const REPEATS: usize = 2;
 /// An axis this short, such as whose turn it is, need not repeat.
 const SHORT: usize = 4;
 /// A condition on each axis reads better than an index, unless it is this much longer.
@@ -27,7 +27,7 @@ pub(super) fn find(sample: &BoxSample) -> Vec<Guess> {
     Vec::from_iter(guess(sample))
 }
 
-fn guess(sample: &BoxSample) -> Option<Guess> {
+pub(super) fn guess(sample: &BoxSample) -> Option<Guess> {
     let mut periods = Vec::new();
     for axis in sample.free_axes() {
         let period = period_along(sample, axis)?;

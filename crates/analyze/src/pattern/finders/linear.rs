@@ -4,7 +4,7 @@ use pilebase_rules::ir::{Op, Unary};
 
 use super::project::project_each;
 use crate::pattern::guess::{Family, Guess};
-use crate::pattern::sample::{BoxSample, points};
+use crate::pattern::sample::{BoxSample, HOLE, points};
 use crate::pattern::term::Term;
 
 pub(super) fn find(sample: &BoxSample) -> Vec<Guess> {
@@ -14,7 +14,7 @@ pub(super) fn find(sample: &BoxSample) -> Vec<Guess> {
         .map(Term::coordinate)
         .collect();
     if axes.len() < 2 {
-        return Vec::new();
+        return project_each(sample, step_count(sample));
     }
     let fold = |op| Term::fold(op, &axes);
     let mut features = linear_forms(&axes);
@@ -34,6 +34,18 @@ pub(super) fn find(sample: &BoxSample) -> Vec<Guess> {
             .filter(|guess| guess.family == Family::Bound),
     );
     guesses
+}
+
+/// The only axis over the even spacing of its positions, as when only odd piles are asked about.
+fn step_count(sample: &BoxSample) -> Option<Term> {
+    let [axis] = sample.free_axes()[..] else {
+        return None;
+    };
+    let places = (0..)
+        .zip(&sample.values)
+        .filter(|&(_, &value)| value != HOLE);
+    let spacing: i64 = places.map(|(at, _)| at).fold(0, num_integer::gcd);
+    (spacing > 1).then(|| Term::coordinate(axis) / spacing)
 }
 
 /// The weighted sums of the axes, and the absolute values of those that subtract.

@@ -4,20 +4,24 @@
 //! [`Guess`]es, and list it below. Exceptions, the check against the table, the weight of evidence
 //! and the claim are not its concern.
 
+mod arithmetic;
 mod bags;
 mod beatty;
 mod bounds;
 mod cases;
 mod congruence;
 mod digits;
+mod equalities;
 mod linear;
 mod lookup;
 mod named;
 mod nim;
+mod overlay;
 mod period;
 mod project;
 mod recurrence;
 mod slope;
+mod wedges;
 
 pub(super) use period::least_period;
 
@@ -26,20 +30,24 @@ use super::sample::{BagSample, BoxSample, Sample, Series};
 
 /// Finders for values that depend on one number. They are given the axis of a one-axis table, and
 /// whatever else turns out to settle the values, such as `abs(x - y)` or `sum(piles)`.
-const ON_SERIES: [fn(&Series) -> Vec<Guess>; 5] = [
+const ON_SERIES: [fn(&Series) -> Vec<Guess>; 6] = [
     period::find,
     bounds::find,
     named::find,
     recurrence::find,
+    overlay::find,
     beatty::sequence,
 ];
 
 /// Finders for coordinates.
-const ON_BOXES: [fn(&BoxSample) -> Vec<Guess>; 6] = [
+const ON_BOXES: [fn(&BoxSample) -> Vec<Guess>; 9] = [
     congruence::find,
     linear::find,
+    equalities::find,
+    wedges::find,
     nim::on_axes,
     digits::find,
+    arithmetic::find,
     beatty::pairs,
     beatty::cone,
 ];
@@ -50,18 +58,21 @@ const ON_BAGS: [fn(&BagSample) -> Vec<Guess>; 2] = [nim::in_bags, bags::find];
 /// The cells that finders for coordinates get, and that guesses are first tried on.
 const TRIAL_CELLS: usize = 1 << 18;
 /// Guesses of one family are mostly one pattern in several spellings, so a few are enough.
-const OF_A_FAMILY: usize = 3;
+const OF_A_FAMILY: usize = 6;
 
 /// The guesses that fit, simplest first. Those that leave part of the table out come last.
 pub(super) fn in_box(sample: &BoxSample) -> Vec<Candidate> {
     let corner = sample.corner(TRIAL_CELLS);
     let mut candidates = without_cases(sample, &corner);
-    if !candidates.iter().any(Candidate::explains_all) {
-        candidates.extend(cases::find(&corner).and_then(|guess| guess.try_on(&corner)));
-        candidates.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-    }
+    candidates.extend(cases::find(&corner).and_then(|guess| guess.try_on(&corner)));
+    candidates.sort_by(|a, b| a.bits.total_cmp(&b.bits));
     candidates.sort_by_key(|candidate| candidate.guess.is_partial());
     candidates
+}
+
+/// The guesses that fit with a slope that is only a number, simplest first.
+pub(super) fn unnamed_slopes(sample: &BoxSample) -> Vec<Candidate> {
+    rank(beatty::unnamed(sample), &sample.corner(TRIAL_CELLS))
 }
 
 /// The guesses that fit, simplest first.

@@ -10,7 +10,7 @@ use crate::pattern::term::{Probe, Term};
 /// A sequence is compared at this many first places, and as many later members.
 const GLANCE: usize = 256;
 /// Fewer members than this may be the start of anything.
-const FEWEST: usize = 4;
+const FEWEST: usize = 3;
 /// What may be added to every member, the plainest first.
 const SHIFTS: [i64; 5] = [0, -1, 1, -2, 2];
 

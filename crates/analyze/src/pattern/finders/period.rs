@@ -3,11 +3,11 @@
 use super::lookup::{constant, lookup};
 use crate::pattern::evidence::MAX_EXCEPTIONS;
 use crate::pattern::guess::{Family, Guess, Threshold};
-use crate::pattern::sample::Series;
+use crate::pattern::sample::{Series, size};
 use crate::pattern::term::Term;
 
-/// How often a period must be seen.
-const REPEATS: usize = 4;
+/// How often a period must be seen in the sample.
+const REPEATS: usize = 2;
 /// A constant end must be this many times as long as all before it, and as the longest run there.
 const TIMES_START: usize = 4;
 const TIMES_LONGEST_RUN: usize = 12;
@@ -26,9 +26,8 @@ pub(super) fn find(series: &Series) -> Vec<Guess> {
 }
 
 fn plain(series: &Series) -> Option<Repetition> {
-    let repetition = longest_repetition(series.values)?;
-    let is_telling = repetition.period > 1
-        || (series.axis.is_some() && has_settled(series.values, repetition.start));
+    let repetition = longest_repetition(series.values, shortest_end(series))?;
+    let is_telling = repetition.period > 1 || has_settled(series, repetition.start);
     is_telling.then_some(repetition)
 }
 
@@ -39,7 +38,8 @@ fn growing(series: &Series) -> Option<Repetition> {
     }
     let values = series.values;
     let differences = values.windows(2).map(|pair| pair[1].wrapping_sub(pair[0]));
-    let Repetition { start, period, .. } = longest_repetition(&differences.collect::<Vec<_>>())?;
+    let Repetition { start, period, .. } =
+        longest_repetition(&differences.collect::<Vec<_>>(), shortest_end(series))?;
     let step = i64::from(values[start + period]) - i64::from(values[start]);
     (step != 0).then_some(Repetition {
         start,
@@ -69,10 +69,17 @@ pub(in crate::pattern) fn least_period(series: &Series, mut start: usize) -> Gue
     .guess(series)
 }
 
-/// The longest repetition without a step that runs to the end, if it fills half of `values`.
+/// How many values must repeat. A feature may take few new values beyond the sample, so it must
+/// show more within it than an axis.
+fn shortest_end(series: &Series) -> usize {
+    let parts = if series.axis.is_some() { 4 } else { 2 };
+    series.values.len().div_ceil(parts)
+}
+
+/// The longest repetition without a step that runs to the end, if it has `shortest` values.
 ///
 /// This is the Z algorithm, from the back.
-fn longest_repetition(values: &[u32]) -> Option<Repetition> {
+fn longest_repetition(values: &[u32], shortest: usize) -> Option<Repetition> {
     let length = values.len();
     let from_back = |at: usize| values[length - 1 - at];
     // `matched[p]` values at the end equal those `p` before them.
@@ -97,7 +104,7 @@ fn longest_repetition(values: &[u32]) -> Option<Repetition> {
         }
     }
     let covered = matched[best] + best;
-    if best == 0 || 2 * covered < length {
+    if best == 0 || covered < shortest {
         return None;
     }
     Some(Repetition {
@@ -107,11 +114,16 @@ fn longest_repetition(values: &[u32]) -> Option<Repetition> {
     })
 }
 
-/// Whether a constant end is too long to be one more gap in a sequence that thins out.
-fn has_settled(values: &[u32], start: usize) -> bool {
-    let runs = values[..start].chunk_by(|a, b| a == b);
+/// Whether a constant end, if it lasts as long as the axis, is too long to be one more gap in a
+/// sequence that thins out.
+fn has_settled(series: &Series, start: usize) -> bool {
+    let Some(axis) = series.axis else {
+        return false;
+    };
+    let length = size(&(series.low..=axis.reach));
+    let runs = series.values[..start].chunk_by(|a, b| a == b);
     let longest_run = runs.map(<[u32]>::len).max().unwrap_or(0);
-    values.len() - start >= (TIMES_START * start).max(TIMES_LONGEST_RUN * longest_run)
+    length - start >= (TIMES_START * start).max(TIMES_LONGEST_RUN * longest_run)
 }
 
 impl Repetition {

@@ -3,11 +3,18 @@
 use pilebase::position::MAX_AXES;
 
 use crate::pattern::guess::{Family, Guess, commas};
-use crate::pattern::sample::{Series, SetSide, points};
+use crate::pattern::sample::{Series, SetSide, points, size};
 use crate::pattern::term::{Probe, Term, number_bits};
 
-/// The members that a recurrence must predict, beyond those that set it going.
+/// The members in the table that a recurrence must give, beyond those that set it going. One of
+/// them only tells its constant, and so is not needed if that is 0.
 const PREDICTED: usize = 4;
+/// How many of them must be in the sample.
+const FITTED: usize = 2;
+/// The members that a finding lists at least.
+const LISTED: usize = 4;
+/// A few members fit many recurrences. So many of the simplest are put to the test.
+const MOST_GUESSES: usize = 4;
 /// The largest factor in `x(k) = factor * x(k-1)`.
 const LARGEST_FACTOR: i64 = 16;
 /// The furthest back that `x(k-1) + x(k-lag)` may reach. Take-away games have such recurrences.
@@ -35,21 +42,23 @@ pub(super) fn find(series: &Series) -> Vec<Guess> {
     };
     let side = series.minority();
     let places = series.places(side);
-    // Even gaps are a period's business.
-    let thins_out = places.len().saturating_pow(2) <= 8 * series.values.len();
-    if places.len() <= PREDICTED || !thins_out {
+    if places.len() <= FITTED || !are_sparse(&places, series.high()) {
         return Vec::new();
     }
     let mut guesses = Vec::new();
     for weights in choices_of_weights() {
         if let Some(recurrence) = Recurrence::fit(&weights, &places)
             && let Some(members) = recurrence.continued(&places, axis.reach)
+            && recurrence.is_testable(&places, &members)
+            && are_sparse(&members, axis.reach)
             && gaps_widen(&members)
         {
             guesses.push(recurrence.guess(series, side, &members));
         }
     }
-    Vec::from_iter(guesses.into_iter().min_by(|a, b| a.bits.total_cmp(&b.bits)))
+    guesses.sort_by(|a, b| a.bits.total_cmp(&b.bits));
+    guesses.truncate(MOST_GUESSES);
+    guesses
 }
 
 fn choices_of_weights() -> Vec<Vec<i64>> {
@@ -76,6 +85,11 @@ fn weigh(weights: &[i64], members: &[i64]) -> Option<i64> {
     Some(sum)
 }
 
+/// Whether the members up to `end` are about as few as the squares. Even gaps are a period's business.
+fn are_sparse(members: &[i64], end: i64) -> bool {
+    members.len().saturating_pow(2) / 8 <= size(&(members[0]..=end))
+}
+
 /// Whether the last gap is more than twice the first.
 fn gaps_widen(members: &[i64]) -> bool {
     let last = members.len() - 1;
@@ -93,7 +107,7 @@ impl<'a> Recurrence<'a> {
             .count();
         let seeds = &places[..places.len() - predicted];
         let most_seeds = 2 * weights.len() + 2;
-        if predicted < PREDICTED || seeds.len() > most_seeds {
+        if predicted < FITTED || seeds.len() > most_seeds {
             return None;
         }
         Some(Recurrence {
@@ -117,6 +131,12 @@ impl<'a> Recurrence<'a> {
         Some(members)
     }
 
+    /// Whether the table has enough `members` to bear it out, and some beyond the sample's `places`.
+    fn is_testable(&self, places: &[i64], members: &[i64]) -> bool {
+        let needed = PREDICTED - usize::from(self.constant == 0);
+        members.len() > places.len() && members.len() >= self.seeds.len() + needed
+    }
+
     fn next_after(&self, members: &[i64]) -> Option<i64> {
         weigh(self.weights, members)?.checked_add(self.constant)
     }
@@ -130,7 +150,7 @@ impl<'a> Recurrence<'a> {
             "are {}{} = {}, ... by the recurrence x(k) = {}",
             side.prefix(),
             series.name(),
-            commas(&members[..self.seeds.len().max(PREDICTED)]),
+            commas(&members[..self.seeds.len().max(LISTED)]),
             rule.spell(&names)
         );
         let formula = self.geometric(&series.variable);

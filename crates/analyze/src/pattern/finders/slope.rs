@@ -9,7 +9,7 @@ use crate::pattern::term::{Term, number_bits};
 /// Fewer points than this leave the slope open.
 const FEWEST: usize = 4;
 /// A slope with no name needs more, to be told from a period.
-const FEWEST_UNNAMED: usize = 64;
+const FEWEST_UNNAMED: usize = 32;
 /// The offsets that are tried, the plainest first.
 const SHIFTS: [i64; 3] = [0, 1, -1];
 const LIFTS: [i64; 5] = [0, 1, -1, 2, -2];
@@ -23,6 +23,15 @@ const MAX_DIVISOR: i64 = (1 << 23) - 1;
 const DIVISORS: RangeInclusive<i64> = 1..=12;
 const WHOLES: RangeInclusive<i64> = -24..=24;
 const MAX_RADICAND: f64 = 1e6;
+/// A quadratic irrational is worth a test unless this many as simple would fit by chance.
+const MOST_RIVALS: f64 = 4.0;
+
+/// Whether to look for a name for a slope.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Naming {
+    Quadratic,
+    Unnamed,
+}
 
 /// `floor(slope * (k + shift)) + lift`.
 pub(super) struct Staircase {
@@ -42,18 +51,26 @@ pub(super) struct Slope {
 
 impl Staircase {
     /// The simplest staircase through the points `(k, y)`, which ascend.
-    pub fn through(points: impl Iterator<Item = (i64, i64)> + Clone) -> Option<Staircase> {
+    pub fn through(
+        points: impl Iterator<Item = (i64, i64)> + Clone,
+        naming: Naming,
+    ) -> Option<Staircase> {
         let mut fits = Vec::new();
         for shift in SHIFTS {
             for lift in LIFTS {
-                fits.extend(Staircase::fit(points.clone(), shift, lift));
+                fits.extend(Staircase::fit(points.clone(), shift, lift, naming));
             }
         }
         fits.into_iter()
             .min_by(|a, b| a.bits().total_cmp(&b.bits()))
     }
 
-    fn fit(points: impl Iterator<Item = (i64, i64)>, shift: i64, lift: i64) -> Option<Staircase> {
+    fn fit(
+        points: impl Iterator<Item = (i64, i64)>,
+        shift: i64,
+        lift: i64,
+        naming: Naming,
+    ) -> Option<Staircase> {
         let mut slopes = 0.0..f64::INFINITY;
         let mut count = 0;
         let mut last_k = 0.0;
@@ -70,7 +87,7 @@ impl Staircase {
             count += 1;
             last_k = k;
         }
-        let slope = Slope::among(&slopes, last_k)?;
+        let slope = Slope::among(&slopes, last_k, naming)?;
         let fewest = if slope.is_exact() {
             FEWEST
         } else {
@@ -104,16 +121,19 @@ impl Staircase {
 }
 
 impl Slope {
-    /// A quadratic irrational too simple to be in the interval by chance, or else the simplest
+    /// A quadratic irrational that is simple for so narrow an interval, or else the simplest
     /// fraction there. `None` if points up to `last_k` show that fraction to be a period.
-    fn among(slopes: &Range<f64>, last_k: f64) -> Option<Slope> {
+    fn among(slopes: &Range<f64>, last_k: f64, naming: Naming) -> Option<Slope> {
         let fraction = Slope::simplest_fraction(slopes)?;
         if REPEATS * fraction.divisor as f64 <= last_k {
             return None;
         }
+        if naming == Naming::Unnamed {
+            return Some(fraction);
+        }
         let width = slopes.end - slopes.start;
         match Slope::simplest_surd(slopes) {
-            Some(surd) if surd.height() as f64 * width < 1.0 => Some(surd),
+            Some(surd) if surd.height() as f64 * width < MOST_RIVALS => Some(surd),
             _ => Some(fraction),
         }
     }

@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use pilebase::position::Grid;
+use pilebase::position::{Grid, Numbering};
 
+use super::low_part::{LowPart, TIMES_LOW_PART, scaled};
 use super::series::{Series, SeriesAxis};
-use super::{HOLE, Sample};
-use crate::pattern::subject::each_opening;
+use super::{Extent, HOLE, Sample};
+use crate::answer::Selected;
+use crate::pattern::subject::{Subject, each_opening};
 use crate::pattern::term::Term;
 use crate::pattern::topic::Topic;
 use crate::{Error, Solution};
@@ -15,6 +17,8 @@ use crate::{Error, Solution};
 const ON_ONE_AXIS: usize = 1 << 22;
 /// The cells sampled on several axes.
 const ON_SEVERAL_AXES: usize = 1 << 18;
+/// What is left of a box each time that it proves to hold too many of the positions.
+const SHRINK: f64 = 0.85;
 
 /// A box: a range for each axis.
 pub(in crate::pattern) type Ranges = Vec<RangeInclusive<i64>>;
@@ -24,72 +28,78 @@ pub(in crate::pattern) struct BoxSample<'a> {
     pub ranges: Ranges,
     /// One for each cell, with the last axis changing fastest. Some may be a [`HOLE`].
     pub values: Vec<u32>,
-    /// The greatest coordinate on any axis of the whole table.
-    reach: i64,
+    /// The box that holds all the topic's positions.
+    whole: &'a Ranges,
 }
 
 impl<'a> BoxSample<'a> {
-    pub fn of_grid(
+    /// The low corner that has at most a quarter of the positions, and fits in memory.
+    pub fn of_low_part(
         solution: &Solution,
-        grid: &Grid,
         topic: &'a Topic,
+        extent: &'a Extent,
     ) -> Result<BoxSample<'a>, Error> {
-        let axes = grid.axes();
-        let whole: Ranges = axes.iter().map(|axis| axis.low()..=axis.high()).collect();
-        let free = axes.iter().filter(|axis| axis.size() > 1).count();
-        let ranges = corner(
-            &whole,
-            if free > 1 {
-                ON_SEVERAL_AXES
-            } else {
-                ON_ONE_AXIS
-            },
-        );
-
-        let mut values = Vec::new();
-        let mut position = first_point(&ranges);
-        loop {
-            values.push(match grid.index(&position) {
-                Some(cell) => topic.subject.number(solution.value_at(cell)?),
-                None => HOLE,
-            });
-            if !advance(&mut position, &ranges) {
-                break;
-            }
+        let cells: f64 = extent.ranges.iter().map(|on| size(on) as f64).product();
+        // Where some cells are no positions, the low corner may have more than its share or less.
+        let mut share = if cells == extent.positions as f64 {
+            1.0 / TIMES_LOW_PART as f64
+        } else {
+            SHRINK
+        };
+        let mut sample = BoxSample::of_share(solution, topic, extent, share)?;
+        let most = (extent.positions / TIMES_LOW_PART).max(1);
+        while sample.positions() > most {
+            share *= SHRINK;
+            let smaller = scaled(&extent.ranges, share)
+                .into_iter()
+                .zip(&sample.ranges);
+            let both = smaller.map(|(new, old)| *old.start()..=*new.end().min(old.end()));
+            sample = sample.part(both.collect());
         }
+        Ok(sample)
+    }
+
+    /// The low corner with a share of the cells, or as much of it as fits in memory.
+    pub fn of_share(
+        solution: &Solution,
+        topic: &'a Topic,
+        extent: &'a Extent,
+        share: f64,
+    ) -> Result<BoxSample<'a>, Error> {
+        let whole = &extent.ranges;
+        let most = match whole.iter().filter(|range| size(range) > 1).count() {
+            0 | 1 => ON_ONE_AXIS,
+            _ => ON_SEVERAL_AXES,
+        };
+        let ranges = corner(&scaled(whole, share), most);
+        let values = match solution.numbering() {
+            Numbering::Grid(grid) if topic.subject != Subject::Openings => {
+                read_grid(solution, grid, topic, &ranges)?
+            }
+            Numbering::Grid(_) | Numbering::Ranks(_) => read_openings(solution, topic, &ranges[0])?,
+        };
         Ok(BoxSample {
             topic,
             ranges,
             values,
-            reach: axes.iter().map(|axis| axis.high()).max().unwrap_or(0),
+            whole,
         })
     }
 
-    /// The openings on one axis, by their numbers, which may come in any order and with gaps.
-    pub fn of_openings(solution: &Solution, topic: &'a Topic) -> Result<BoxSample<'a>, Error> {
-        let mut openings = Vec::new();
-        let mut reach = 0;
-        each_opening(solution, |n, value| {
-            reach = reach.max(n);
-            if openings.len() < ON_ONE_AXIS {
-                openings.push((n, value));
-            }
-            true
-        })?;
-
-        let low = openings.iter().map(|&(n, _)| n).min().unwrap_or(0);
-        openings.retain(|(n, _)| n.abs_diff(low) < ON_ONE_AXIS as u64);
-        let high = openings.iter().map(|&(n, _)| n).max().unwrap_or(low);
-        let mut values = vec![HOLE; size(&(low..=high))];
-        for (n, value) in openings {
-            values[(n - low) as usize] = value;
+    pub fn low_part(&self) -> LowPart {
+        LowPart::Box {
+            seen: self.ranges.clone(),
+            whole: self.whole.clone(),
         }
-        Ok(BoxSample {
-            topic,
-            ranges: vec![low..=high],
-            values,
-            reach,
-        })
+    }
+
+    fn positions(&self) -> u64 {
+        self.values.iter().filter(|&&value| value != HOLE).count() as u64
+    }
+
+    /// The greatest coordinate on an axis, of any of the topic's positions.
+    pub fn reach(&self, axis: usize) -> i64 {
+        *self.whole[axis].end()
     }
 
     /// The value at coordinates, if the sample has it.
@@ -115,6 +125,20 @@ impl<'a> BoxSample<'a> {
         });
         BoxSample {
             ranges,
+            values,
+            ..*self
+        }
+    }
+
+    /// The same box with holes in place of the positions that fail a test.
+    pub fn only(&self, is_kept: impl Fn(&[i64]) -> bool) -> BoxSample<'a> {
+        let mut values = Vec::new();
+        each_point(&self.ranges, |position| {
+            let value = self.values[values.len()];
+            values.push(if is_kept(position) { value } else { HOLE });
+        });
+        BoxSample {
+            ranges: self.ranges.clone(),
             values,
             ..*self
         }
@@ -162,7 +186,7 @@ impl<'a> BoxSample<'a> {
         let mut series = Series::new(self.topic, variable, self.low(index), &self.values)?;
         series.axis = Some(SeriesAxis {
             index,
-            reach: self.reach,
+            reach: self.reach(index),
         });
         Some(series)
     }
@@ -183,6 +207,55 @@ impl Sample for BoxSample<'_> {
         }
         true
     }
+}
+
+fn read_grid(
+    solution: &Solution,
+    grid: &Grid,
+    topic: &Topic,
+    ranges: &Ranges,
+) -> Result<Vec<u32>, Error> {
+    let mut admits = topic.admits();
+    let mut number_at = |position: &[i64]| -> Result<u32, Error> {
+        let Some(cell) = grid.index(position) else {
+            return Ok(HOLE);
+        };
+        let value = solution.value_at(cell)?;
+        let item = Selected {
+            opening: None,
+            position,
+            value,
+        };
+        Ok(if admits(item)? {
+            topic.subject.number(value)
+        } else {
+            HOLE
+        })
+    };
+    let mut values = Vec::new();
+    let mut position = first_point(ranges);
+    loop {
+        values.push(number_at(&position)?);
+        if !advance(&mut position, ranges) {
+            return Ok(values);
+        }
+    }
+}
+
+/// The openings on one axis, by their numbers, which may come in any order and with gaps.
+fn read_openings(
+    solution: &Solution,
+    topic: &Topic,
+    numbers: &RangeInclusive<i64>,
+) -> Result<Vec<u32>, Error> {
+    let mut values = vec![HOLE; size(numbers)];
+    each_opening(solution, topic, |n, value| {
+        if numbers.contains(&n) {
+            values[n.abs_diff(*numbers.start()) as usize] = value;
+        }
+        true
+    })?;
+    Ok(values)
 }
 
 /// How many numbers a range has, or `usize::MAX` if they are more.

@@ -2,10 +2,14 @@
 
 mod bags;
 mod boxes;
+mod extent;
+mod low_part;
 mod series;
 
 pub(super) use bags::BagSample;
 pub(super) use boxes::{BoxSample, Ranges, points, size};
+pub(super) use extent::Extent;
+pub(super) use low_part::LowPart;
 pub(super) use series::{Series, SetSide};
 
 use super::topic::Topic;

@@ -20,7 +20,7 @@ pub(in crate::pattern) struct Series<'a> {
 #[derive(Clone, Copy)]
 pub(in crate::pattern) struct SeriesAxis {
     pub index: usize,
-    /// No coordinate in the whole table is greater.
+    /// Where the axis ends, beyond the sample.
     pub reach: i64,
 }
 

@@ -5,7 +5,7 @@ use pilebase_rules::ir::{Clause, Datum, Expr, Fold, Op, Sequence};
 use super::{PILE, Term, VARIABLE_BITS, number_bits};
 
 /// The base that the rules give to every sequence but `powers`, which alone reads it.
-const UNREAD_BASE: i64 = 2;
+pub(super) const UNREAD_BASE: i64 = 2;
 
 impl Term {
     /// `list[self]`.
@@ -103,7 +103,7 @@ fn constant_list(list: &[i64]) -> Expr {
     Expr::Constant(Datum::List(items.collect()))
 }
 
-fn sequence(sequence: Sequence, base: i64, argument: Expr) -> Expr {
+pub(super) fn sequence(sequence: Sequence, base: i64, argument: Expr) -> Expr {
     Expr::Sequence(sequence, Expr::number(base).into(), argument.into())
 }
 

@@ -4,6 +4,7 @@
 //! and printed, so what is claimed is what was checked.
 
 mod envelope;
+mod factors;
 mod forecast;
 mod lists;
 mod probe;
@@ -13,10 +14,12 @@ use std::ops;
 use pilebase::position::MAX_AXES;
 use pilebase_rules::ir::{Expr, Op, Precedence, Slot, Unary};
 
+pub(super) use factors::PrimeKind;
 pub(super) use forecast::{Forecaster, Prediction};
 pub(super) use probe::Probe;
 
-/// The variable of a loop over the piles. The axes come before it, and those of other loops after.
+/// The variable of a loop over the piles, or over prime factors. The axes come before it, and those
+/// of other loops after.
 const PILE: Slot = MAX_AXES;
 /// What an operator or a function adds to [`Term::bits`].
 const OPERATOR_BITS: f64 = 1.5;
@@ -78,6 +81,11 @@ impl Term {
     /// Roughly the bits that it takes to pick this formula among those that finders build.
     pub fn bits(&self) -> f64 {
         self.bits
+    }
+
+    /// The same formula as one of a few well-known ones, which take less to pick than to spell.
+    pub fn priced(self, bits: f64) -> Term {
+        Term { bits, ..self }
     }
 
     /// `self op other`.
@@ -192,16 +200,22 @@ impl Term {
     }
 
     fn spell_within(&self, loosest: Precedence, axes: &[String]) -> String {
-        let mut item = String::from("k");
-        while axes.contains(&item) {
-            item.push('k');
-        }
+        let (pile, item) = (unused_name('p', axes), unused_name('k', axes));
         let mut names: Vec<&str> = axes.iter().map(String::as_str).collect();
         names.resize(PILE, "");
-        names.push("p");
+        names.push(&pile);
         names.resize(self.slots, &item);
         self.expr.print(&names, loosest)
     }
+}
+
+/// A letter, repeated until it hides no axis.
+fn unused_name(letter: char, axes: &[String]) -> String {
+    let mut name = String::from(letter);
+    while axes.contains(&name) {
+        name.push(letter);
+    }
+    name
 }
 
 /// Roughly the bits that it takes to write a number.

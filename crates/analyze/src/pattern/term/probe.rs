@@ -8,6 +8,7 @@
 use pilebase_rules::interpreter::ExprEvaluator;
 use pilebase_rules::ir::{Clause, Expr, Fold, Op, Sequence};
 
+use super::factors::{PrimeCounter, PrimeLoop, multiplicity_of, prime_factors, times_divisible};
 use super::lists::Membership;
 use super::{PILE, Term};
 
@@ -16,6 +17,7 @@ pub(in crate::pattern) struct Probe<'a> {
     term: &'a Term,
     input: ProbeInput,
     interpreter: ExprEvaluator,
+    primes: PrimeCounter,
 }
 
 /// What the numbers of a position are.
@@ -38,6 +40,7 @@ impl<'a> Probe<'a> {
             term,
             input,
             interpreter: ExprEvaluator::new(term.slots),
+            primes: PrimeCounter::default(),
         }
     }
 
@@ -80,17 +83,27 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// Runs the loops that `lists.rs` builds, and leaves anything else to the interpreter.
+    /// Runs the loops that `lists.rs` and `factors.rs` build, and leaves anything else to the interpreter.
     fn run_loop(&mut self, expr: &Expr, piles: &[i64]) -> Option<i64> {
         if let Some(membership) = Membership::of(expr) {
             let number = self.descend(membership.number, piles)?;
             return Some(membership.has_member_within(number, number).into());
+        }
+        if let Some(prime_loop) = PrimeLoop::of(expr) {
+            return self.over_prime_factors(&prime_loop, piles);
+        }
+        if let Some((base, number)) = multiplicity_of(expr) {
+            return times_divisible(self.descend(number, piles)?, self.descend(base, piles)?);
         }
         let Expr::Fold(fold, list) = expr else {
             return self.interpret(expr, piles);
         };
         match (*fold, &**list) {
             (Fold::Count, Expr::Piles) => Some(piles.len() as i64),
+            (Fold::Count, Expr::Sequence(Sequence::Primes, _, n)) => {
+                let n = self.descend(n, piles)?;
+                self.primes.up_to(n)
+            }
             (Fold::With(op), Expr::Piles) => join(op, piles, Some),
             (Fold::With(Op::Add), Expr::Sequence(Sequence::Digits, _, n)) => {
                 digit_sum(self.descend(n, piles)?)
@@ -107,6 +120,26 @@ impl<'a> Probe<'a> {
                 _ => self.interpret(expr, piles),
             },
             _ => self.interpret(expr, piles),
+        }
+    }
+
+    fn over_prime_factors(&mut self, prime_loop: &PrimeLoop, piles: &[i64]) -> Option<i64> {
+        let factors = prime_factors(self.descend(prime_loop.number, piles)?)?;
+        let mut items = Vec::new();
+        for prime in factors {
+            self.interpreter.set_variable(PILE, prime);
+            if let Some(test) = prime_loop.test
+                && self.descend(test, piles)? == 0
+            {
+                continue;
+            }
+            items.push(self.descend(prime_loop.each, piles)?);
+        }
+        match prime_loop.fold {
+            Fold::With(op) => join(op, &items, Some),
+            Fold::Count => Some(items.len() as i64),
+            Fold::Any => Some(items.iter().any(|&item| item != 0).into()),
+            Fold::All => Some(items.iter().all(|&item| item != 0).into()),
         }
     }
 
@@ -150,6 +183,25 @@ fn digit_sum(n: i64) -> Option<i64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::pattern::term::PrimeKind;
+
+    #[test]
+    fn loops_over_factors_agree_with_the_interpreter() {
+        let n = || Term::coordinate(0);
+        let mut terms = vec![n().least_prime_index(), n().greatest_prime_index()];
+        for primes in [PrimeKind::Any, PrimeKind::Odd] {
+            terms.extend([n().prime_factors(primes), n().distinct_primes(primes)]);
+        }
+        terms.extend([1, 2, 6, 16].map(|base| n().multiplicity(base.into())));
+        for term in &terms {
+            let mut probe = Probe::on_coordinates(term);
+            for n in (-3..1100).chain([9973 * 9973, 3 << 20]) {
+                let given = probe.at(&[n]);
+                let expected = probe.interpret(&term.expr, &[]);
+                assert_eq!(given, expected, "{} at {n}", term.spell(&["n".into()]));
+            }
+        }
+    }
 
     #[test]
     fn loops_over_piles_agree_with_the_interpreter() {
