@@ -53,6 +53,30 @@ fn the_edge_of_the_table_makes_no_exceptions() {
 }
 
 #[test]
+fn a_period_is_not_taken_for_a_slope_close_to_it() {
+    let rules = "param size = 1\nstate n in 1..=size\nmove take for k in powers(4, n) -> [n - k]\n";
+    let large = solve(rules, &sized(5000));
+    for size in (100..300).step_by(20) {
+        assert!(lasting_formula(&solve(rules, &sized(size)), &large, Losses).is_some());
+    }
+}
+
+#[test]
+fn a_long_period_is_taken_for_no_slope_and_no_sum_of_digits() {
+    let seventeen = "param size = 1\nstate n in 1..=size
+move take for k in [1, 16, 18] if n > 0 or n % k == 7 -> [n - k]\n";
+    let [small, large] = [200, 5000].map(|size| solve(seventeen, &sized(size)));
+    lasting_formula(&small, &large, Losses);
+
+    let nine = "param size = 1\nstate a, b in 0..=size
+move pairs for k in 1..=2 -> [a - 2 * k, b - 2 * k]
+move both for k in 1..=size -> [a - k, b - k]
+move triples for k in 1..=2 -> [a, b - 3 * k]\n";
+    let [small, large] = [40, 300].map(|size| solve(nine, &sized(size)));
+    lasting_formula(&small, &large, Losses);
+}
+
+#[test]
 fn an_exception_beyond_the_low_part_refutes_a_guess() {
     let with_exception = |at: i64| findings(&painted(&[999], |x| (x[0] % 5 == 1) != (x[0] == at)));
     assert_eq!(with_exception(249)[0].exceptions, [[249]]);

@@ -29,6 +29,12 @@ fn a_fixed_axis_leaves_the_others_free() {
     let sizes = ["size=30", "size=70"];
     expect("nim", sizes, "c=0", "--where 'c == 0' --claim 'a == b'");
     expect(
+        "nim",
+        sizes,
+        "c=5",
+        "--where 'c == 5' --claim '(a ^ b ^ c) == 0'",
+    );
+    expect(
         "chomp3",
         ["size=100", "size=150"],
         "bottom=0",

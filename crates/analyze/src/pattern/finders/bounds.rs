@@ -18,6 +18,10 @@ pub(super) fn find(series: &Series) -> Vec<Guess> {
     if !topic.is_set() || !has_few_ranges(values) {
         return Vec::new();
     }
+    // A feature such as a sum of digits may take few new values beyond the sample to test this.
+    if series.axis.is_none() && !ends_in_long_run(values) {
+        return Vec::new();
+    }
     let runs = runs(values.iter().map(|&value| value == 1));
     // What lies between two ranges may be shorter to say than they are.
     let term = if runs.len() <= 2 {
@@ -32,6 +36,14 @@ pub(super) fn find(series: &Series) -> Vec<Guess> {
         _ => format!("lie in {} ranges of {}", runs.len(), series.name()),
     };
     vec![Guess::new(Family::Bound, words, term)]
+}
+
+/// Whether the last run of equal values outlasts all between it and the first, so that it is no
+/// mere part of a period.
+fn ends_in_long_run(values: &[u32]) -> bool {
+    let mut lengths = values.chunk_by(|a, b| a == b).map(<[u32]>::len);
+    let last = lengths.next_back().unwrap_or(0);
+    lengths.skip(1).all(|length| length < last)
 }
 
 /// Whether the values change, but seldom.

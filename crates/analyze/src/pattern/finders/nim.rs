@@ -93,6 +93,10 @@ fn choices_of_piles(sample: &BoxSample) -> Vec<Vec<Term>> {
     }
     let with_own_modulus = |&axis: &usize| pile(axis, own_modulus(sample, axis));
     choices.push(axes.iter().map(with_own_modulus).collect());
+    // An axis that the user has fixed is still a pile.
+    if axes.len() < sample.ranges.len() {
+        choices.push((0..sample.ranges.len()).map(Term::coordinate).collect());
+    }
     if axes.len() <= FEW_AXES {
         let all = (1 << axes.len()) - 1;
         for subset in 1..all {

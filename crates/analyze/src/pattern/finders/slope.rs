@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use pilebase_rules::ir::Unary;
 
+use crate::pattern::sample::TIMES_LOW_PART;
 use crate::pattern::term::{Term, number_bits};
 
 /// Fewer points than this leave the slope open.
@@ -124,18 +125,28 @@ impl Slope {
     /// A quadratic irrational that is simple for so narrow an interval, or else the simplest
     /// fraction there. `None` if points up to `last_k` show that fraction to be a period.
     fn among(slopes: &Range<f64>, last_k: f64, naming: Naming) -> Option<Slope> {
-        let fraction = Slope::simplest_fraction(slopes)?;
-        if REPEATS * fraction.divisor as f64 <= last_k {
+        // Slopes just below a fraction give a period too, for as long as they stay close to it.
+        let with_end = slopes.start..slopes.end * (1.0 + 4.0 * f64::EPSILON);
+        if REPEATS * Slope::simplest_fraction(&with_end)?.divisor as f64 <= last_k {
             return None;
         }
+        let fraction = Slope::simplest_fraction(slopes)?;
         if naming == Naming::Unnamed {
             return Some(fraction);
         }
         let width = slopes.end - slopes.start;
-        match Slope::simplest_surd(slopes) {
-            Some(surd) if surd.height() as f64 * width < MOST_RIVALS => Some(surd),
-            _ => Some(fraction),
-        }
+        let surd = Slope::simplest_surd(slopes)
+            .filter(|surd| surd.height() as f64 * width < MOST_RIVALS)
+            .filter(|surd| !surd.mimics(fraction, TIMES_LOW_PART as f64 * last_k));
+        Some(surd.unwrap_or(fraction))
+    }
+
+    /// Whether a fraction shows itself to be a period by `last_k`, and this keeps in step with it.
+    /// They part once they are `1 / divisor` apart in height.
+    fn mimics(self, fraction: Slope, last_k: f64) -> bool {
+        let divisor = fraction.divisor as f64;
+        let drift = (self.value() - fraction.value()).abs() * last_k;
+        REPEATS * divisor <= last_k && drift * divisor < 1.0
     }
 
     fn simplest_fraction(slopes: &Range<f64>) -> Option<Slope> {

@@ -7,7 +7,7 @@ use super::{Ranges, size};
 use crate::pattern::evidence::Exception;
 
 /// The table has at least this many times the positions of its low part.
-pub(super) const TIMES_LOW_PART: u64 = 4;
+pub(in crate::pattern) const TIMES_LOW_PART: u64 = 4;
 /// An axis this short may be a kind of position, such as whose turn it is, and not a size.
 const SHORT: usize = 8;
 /// No exception may lie further than this towards an edge of the table.

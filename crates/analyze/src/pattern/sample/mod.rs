@@ -9,7 +9,7 @@ mod series;
 pub(super) use bags::BagSample;
 pub(super) use boxes::{BoxSample, Ranges, points, size};
 pub(super) use extent::Extent;
-pub(super) use low_part::LowPart;
+pub(super) use low_part::{LowPart, TIMES_LOW_PART};
 pub(super) use series::{Series, SetSide};
 
 use super::topic::Topic;
