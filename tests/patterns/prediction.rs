@@ -72,8 +72,10 @@ move take for k in [1, 16, 18] if n > 0 or n % k == 7 -> [n - k]\n";
 move pairs for k in 1..=2 -> [a - 2 * k, b - 2 * k]
 move both for k in 1..=size -> [a - k, b - k]
 move triples for k in 1..=2 -> [a, b - 3 * k]\n";
-    let [small, large] = [40, 300].map(|size| solve(nine, &sized(size)));
-    lasting_formula(&small, &large, Losses);
+    let large = solve(nine, &sized(300));
+    for size in [40, 80] {
+        assert!(lasting_formula(&solve(nine, &sized(size)), &large, Losses).is_some());
+    }
 }
 
 #[test]
