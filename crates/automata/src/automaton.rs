@@ -71,6 +71,26 @@ impl Automaton {
         self.labels[state]
     }
 
+    /// As [`label`](Automaton::label), quicker for many numbers of 64 bits. It uses them up.
+    pub fn reader(&self) -> impl FnMut(&mut [u64]) -> Label {
+        let weights = self.numeration.weights();
+        let weights: Vec<u64> = weights.map_while(|own| own.try_into().ok()).collect();
+        let mut letter = vec![0; self.tracks.len()];
+        move |numbers| {
+            let largest = numbers.iter().copied().max().unwrap_or(0);
+            let places = weights.partition_point(|&weight| weight <= largest);
+            let mut state = 0;
+            for &weight in weights[..places].iter().rev() {
+                for (digit, number) in letter.iter_mut().zip(&mut *numbers) {
+                    *digit = (*number / weight) as u8;
+                    *number %= weight;
+                }
+                state = self.step(state, &letter);
+            }
+            self.labels[state]
+        }
+    }
+
     /// The state, if there is one, from which every word gives the label 0.
     pub fn dead_state(&self) -> Option<State> {
         (0..self.states()).find(|&state| self.labels[state] == 0 && self.is_sink(state))

@@ -36,6 +36,16 @@ impl Numeration {
         }
     }
 
+    /// Every way to give a digit to each of so many tracks, with the last changing fastest.
+    pub fn letters(self, tracks: usize) -> Vec<Vec<u8>> {
+        let radix = self.radix();
+        let letter = |code: usize| {
+            let digit = |place: u32| (code / radix.pow(place) % radix) as u8;
+            (0..tracks as u32).rev().map(digit).collect()
+        };
+        (0..radix.pow(tracks as u32)).map(letter).collect()
+    }
+
     /// The weights that fit in 128 bits, least first.
     pub fn weights(self) -> impl Iterator<Item = u128> {
         let next = move |&(below, weight): &(u128, u128)| {

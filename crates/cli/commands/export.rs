@@ -4,27 +4,33 @@ use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use pilebase::Layout;
+use pilebase::{Layout, Table};
 use pilebase_analyze::Solution;
 use pilebase_analyze::export::{self, BfileTerms, CLayouts, CName, Counted, Error};
 use pilebase_generate::Generator;
+use pilebase_generate::inspect::{PROOF_TIME, prove};
+use pilebase_proof::{Goal, Obstacle};
+use pilebase_rules::family::Family;
 use pilebase_rules::text::printable;
 
 use crate::failure::{Failure, remark};
 use crate::support::destination::Destination;
 use crate::support::options::LayoutChoice;
-use crate::support::source::TableArgs;
+use crate::support::proving;
+use crate::support::source::{Opened, TableArgs};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
 const EXAMPLES: &str = "Examples:
   pilebase export wythoff --set size=200 --format c -o wythoff.h
+  pilebase export wythoff --prove --format c -o wythoff.h      for every size
+  pilebase export wythoff --format dot | dot -Tsvg > wythoff.svg
   pilebase export kayles --format csv
   pilebase export wythoff --value grundy --set size=100 --format npy -o wythoff.npy
   pilebase export fibonacci --format bfile
   pilebase export squares --format bfile --losing";
 
-/// Write a table as a C header, CSV, a NumPy array or an OEIS b-file
+/// Write a table as a C header, CSV, a NumPy array or an OEIS b-file, or draw its proof
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -37,9 +43,13 @@ pub struct Args {
     /// With `--format c`: what the header's names start with [default: the name of TABLE]
     #[arg(long)]
     name: Option<CName>,
-    /// With `--format c`: how values are stored [default: whichever is shorter]
+    /// With `--format c`: how values are stored [default: whichever is shorter, or with a proof
+    /// not at all]
     #[arg(long)]
     layout: Option<LayoutChoice>,
+    /// With `--format c`: seek a proof if TABLE has none, so that the header answers at every size
+    #[arg(long)]
+    prove: bool,
     /// With `--format bfile`: the losing positions of a one-axis table, in place of its values
     #[arg(long)]
     losing: bool,
@@ -57,6 +67,8 @@ enum ExportFormat {
     Npy,
     /// `n a(n)`: the values of a one-axis table, or the losing openings
     Bfile,
+    /// The automaton of a proof, for Graphviz; one is sought if TABLE has none
+    Dot,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -67,7 +79,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             "npy is binary, and the output is a terminal\n  help: add `-o FILE.npy`",
         ));
     }
-    let solution = args.source.open()?;
+    let solution = args.open()?;
     let terms = if args.losing {
         BfileTerms::Losses
     } else {
@@ -78,6 +90,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         ExportFormat::Csv => write(&mut destination, |out| export::csv(&solution, out))?,
         ExportFormat::Npy => write(&mut destination, |out| export::npy(&solution, out))?,
         ExportFormat::Bfile => write(&mut destination, |out| export::bfile(&solution, terms, out))?,
+        ExportFormat::Dot => write(&mut destination, |out| export::dot(&solution, out))?,
     };
     destination.finish()
 }
@@ -98,11 +111,24 @@ fn write<T>(
     }
 }
 
+/// The table itself if it is compact, or else a copy that `spare` keeps.
+fn in_compact_layout<'a>(
+    solution: &'a Solution,
+    spare: &'a mut Option<Table>,
+) -> Result<&'a Table, Failure> {
+    let table = solution.table()?;
+    if table.layout() == Layout::Compact {
+        return Ok(table);
+    }
+    let generator = Generator::new().layout(Layout::Compact);
+    Ok(spare.insert(generator.lay_out(table)?))
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         let help = match error {
             Error::Solution(error) => return error.into(),
-            Error::DamagedIndex => return Failure::Failed(error.to_string()),
+            Error::DamagedIndex | Error::NoProof => return Failure::Failed(error.to_string()),
             Error::NoSequence => {
                 "add a line such as `opening n in 0..=size -> [n, n]`, or use `--format csv`"
             }
@@ -127,6 +153,12 @@ impl Args {
         if self.layout.is_some() && self.format != ExportFormat::C {
             return refuse("--layout is for `--format c`");
         }
+        if self.prove && !matches!(self.format, ExportFormat::C | ExportFormat::Dot) {
+            return refuse(
+                "--prove is for `--format c` and `--format dot`; the other formats end at the \
+                 table's edge",
+            );
+        }
         if self.would_replace_source() {
             return refuse(
                 "the export would replace the file that it is made from\n  \
@@ -149,23 +181,70 @@ impl Args {
         }
     }
 
+    /// The table, with a proof if the export needs one.
+    fn open(&self) -> Result<Solution, Failure> {
+        let is_drawing = self.format == ExportFormat::Dot;
+        if !self.prove && !is_drawing {
+            return self.source.open();
+        }
+        let solution = match self.source.open_if_small()? {
+            Opened::Table(solution) => *solution,
+            Opened::TooLarge(_, failure) if self.wanted_layout().is_some() => return Err(failure),
+            Opened::TooLarge(family, _) => {
+                return proving::stand_in(&family).map_err(|obstacle| self.not_proved(obstacle));
+            }
+        };
+        let period_will_do = solution.period().is_some() && !is_drawing;
+        if solution.automaton().is_some() || period_will_do {
+            return Ok(solution);
+        }
+        let section = self.seek_proof(&solution)?;
+        Ok(solution.with_automaton(section)?)
+    }
+
+    fn seek_proof(&self, solution: &Solution) -> Result<Vec<u8>, Failure> {
+        let Some(game) = solution.game() else {
+            return Err(Failure::failed(
+                "not proved: this table's game was defined in Rust, so it carries no rules to \
+                 prove from",
+            ));
+        };
+        prove(&Family::of(game)?, &Goal::within(PROOF_TIME))
+            .and_then(|proof| proof.to_bytes())
+            .map_err(|obstacle| self.not_proved(obstacle))
+    }
+
+    fn not_proved(&self, obstacle: Obstacle) -> Failure {
+        let help = if self.format == ExportFormat::Dot {
+            "only a proof has an automaton to draw; `pilebase plot` draws the table"
+        } else {
+            "without --prove, the header holds the table and ends at its edge"
+        };
+        match proving::unless_rules_fail(obstacle) {
+            Ok(obstacle) => Failure::Failed(format!("not proved: {obstacle}\n  help: {help}")),
+            Err(failure) => failure,
+        }
+    }
+
+    fn wanted_layout(&self) -> Option<Layout> {
+        self.layout.and_then(LayoutChoice::layout)
+    }
+
     /// Its size is reported, since judges limit that of a submission.
     fn write_header(
         &self,
         solution: &Solution,
         mut destination: Destination,
     ) -> Result<(), Failure> {
-        let wanted = self.layout.and_then(LayoutChoice::layout);
-        let mut compact = solution.table()?;
-        let laid_out;
-        if wanted != Some(Layout::Dense) && compact.layout() != Layout::Compact {
-            laid_out = Generator::new().layout(Layout::Compact).lay_out(compact)?;
-            compact = &laid_out;
-        }
+        let wanted = self.wanted_layout();
+        // A period answers faster than an automaton, and from few cells.
+        let needs_no_cells = solution.automaton().is_some() && solution.period().is_none();
+        let spare = &mut None;
         let layouts = match wanted {
-            None => CLayouts::Either(compact),
-            Some(Layout::Dense) => CLayouts::Dense,
-            Some(_) => CLayouts::Compact(compact),
+            None if needs_no_cells => None,
+            Some(Layout::Dense) => Some(CLayouts::Dense),
+            None => Some(CLayouts::Either(in_compact_layout(solution, spare)?)),
+            Some(_) => Some(CLayouts::Compact(in_compact_layout(solution, spare)?)),
         };
         let name = self.c_name();
         let (layout, bytes) = write(&mut destination, |out| {
@@ -174,7 +253,8 @@ impl Args {
         let place = destination
             .path()
             .map_or("a header".into(), Path::to_string_lossy);
-        let summary = format!("{}, {bytes} bytes ({layout})", printable(&place));
+        let form = layout.map_or("automaton".into(), |layout| layout.to_string());
+        let summary = format!("{}, {bytes} bytes ({form})", printable(&place));
         destination.finish()?;
         remark("wrote", summary);
         Ok(())

@@ -3,9 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
+use pilebase::format::automaton::Automaton;
 use pilebase::position::{BagBounds, Positions};
+use pilebase::value::Valuation;
 use pilebase::{Axis, Period};
 use pilebase_analyze::Solution;
+use pilebase_proof::numeration_of;
 use pilebase_rules::text::printable;
 use serde_json::json;
 
@@ -99,6 +102,9 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
     if let Some(period) = solution.period() {
         field(out, "period", period_text(period))?;
     }
+    if let Some(automaton) = solution.automaton() {
+        field(out, "proof", proof_text(&automaton))?;
+    }
     field(out, "layout", solution.layout())?;
     field(out, "size", format!("{} bytes", solution.bytes()))?;
     Ok(())
@@ -154,6 +160,25 @@ fn period_text(period: Period) -> String {
     )
 }
 
+fn proof_text(automaton: &Automaton) -> String {
+    let counted = |count: usize, noun: &str| match count {
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    };
+    let mut parts = counted(automaton.labels.len(), "state");
+    if automaton.registers > 0 {
+        parts += &format!(" and {}", counted(automaton.registers, "register"));
+    }
+    let values = if automaton.gives_grundy {
+        "Grundy values"
+    } else {
+        "outcomes"
+    };
+    let sizes = Vec::from_iter(automaton.sizes.lines()).join(" and ");
+    let numeration = numeration_of(automaton);
+    format!("an automaton of {parts} in {numeration} gives the {values} for every {sizes}")
+}
+
 fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
     let axes: Vec<_> = solution.axes().iter().map(axis_json).collect();
     let piles = match solution.positions() {
@@ -171,6 +196,7 @@ fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
         "value": solution.valuation().name(),
         "bits": solution.cell_width(),
         "period": solution.period().map(period_json),
+        "proof": solution.automaton().as_ref().map(proof_json),
         "layout": solution.layout().to_string(),
         "bytes": solution.bytes(),
     }))
@@ -182,6 +208,21 @@ fn axis_json(axis: &Axis) -> serde_json::Value {
 
 fn bounds_json(BagBounds { total, count, size }: BagBounds) -> serde_json::Value {
     json!({ "total": total, "count": count, "size": size })
+}
+
+fn proof_json(automaton: &Automaton) -> serde_json::Value {
+    let valuation = if automaton.gives_grundy {
+        Valuation::Grundy
+    } else {
+        Valuation::Outcome
+    };
+    json!({
+        "value": valuation.name(),
+        "numeration": numeration_of(automaton).to_string(),
+        "states": automaton.labels.len(),
+        "registers": automaton.registers,
+        "sizes": Vec::from_iter(automaton.sizes.lines()),
+    })
 }
 
 fn period_json(period: Period) -> serde_json::Value {

@@ -1,19 +1,21 @@
 //! `pilebase pattern`.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
-use pilebase_analyze::pattern::{self, Finding, Patterns, Scope, Subject};
+use pilebase_analyze::pattern::{self, Finding, Learnt, Patterns, Proofs, Refuted, Scope, Subject};
 use pilebase_analyze::picture::Cut;
-use pilebase_generate::inspect::compile_formula;
+use pilebase_generate::inspect::{compile_formula, solve_by};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, remark};
 use crate::support::output::print_json;
+use crate::support::proving;
 use crate::support::source::TableArgs;
 
 /// Look for the rule behind the losing positions, losing openings, draws and Grundy values
 ///
-/// Each finding is a line, simplest first. `proved:` holds for ever, by the theorem named.
+/// Each finding is a line, simplest first. `proved:` holds at every size, by the means named.
 /// `observed:` was guessed from a quarter of the table and holds in all of it, which is evidence
 /// and no proof. A line ends with arguments for `pilebase verify`, where the rule language can say
 /// the pattern.
@@ -33,6 +35,9 @@ pub struct Args {
     /// Look only where this expression holds
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     condition: Option<String>,
+    /// Seek a proof for about this long
+    #[arg(long, value_name = "SECONDS", value_parser = proving::seconds, default_value = "1")]
+    budget: Duration,
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -42,7 +47,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
     let mut scope = Scope::new(&solution, &args.cuts, args.condition.as_deref())?;
     scope.compile(&solution, compile_formula);
-    let patterns = pattern::find_within(&solution, &scope)?;
+    let proofs = Proofs::new(&solution, &solve_by, args.budget);
+    let patterns = pattern::find_within(&solution, &scope, Some(&proofs))?;
+    for Refuted { statement, place } in &patterns.refuted {
+        let note = format_args!("in this table {statement}, but that fails at {place}");
+        remark("note", note);
+    }
     if args.json {
         return print_json(format_args!("{:#}", to_json(&patterns)));
     }
@@ -95,7 +105,7 @@ fn to_json(patterns: &Patterns) -> Value {
 fn finding_to_json(finding: &Finding) -> Value {
     json!({
         "status": finding.status(),
-        "theorem": finding.theorem.map(|theorem| theorem.to_string()),
+        "theorem": finding.warrant.as_ref().map(|warrant| &warrant.means),
         "subject": key(finding.subject),
         "kind": finding.family.name(),
         "statement": finding.statement,
@@ -104,6 +114,16 @@ fn finding_to_json(finding: &Finding) -> Value {
         "formula": finding.formula,
         "where": finding.condition,
         "claim": finding.claim,
+        "automaton": finding.learnt.as_ref().map(learnt_to_json),
+    })
+}
+
+fn learnt_to_json(learnt: &Learnt) -> Value {
+    json!({
+        "numeration": learnt.numeration().to_string(),
+        "numbers": learnt.numbers,
+        "next": learnt.next(),
+        "values": learnt.values(),
     })
 }
 

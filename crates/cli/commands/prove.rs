@@ -24,6 +24,11 @@ const EXAMPLES: &str = "Examples:
 
 /// The most cells of a table in which a counterexample is sought, when there is no proof.
 const SEARCHED_CELLS: u64 = 1 << 22;
+/// The share of the time that the search for a proof gets at first, if there is a claim. A false
+/// claim may need a numeration in which the game has no automaton, and a table then refutes it.
+const FIRST_SHARE: f32 = 0.05;
+/// The share of the time left that a proof may take. The rest is for the claim itself.
+const PROOF_SHARE: f32 = 0.75;
 
 /// Prove a game's values, or your formula for them, at every size
 ///
@@ -62,23 +67,13 @@ pub struct Args {
     #[arg(long, requires = "claims")]
     openings: bool,
     /// Give up after about this long [default: 15]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = proving::seconds)]
     budget: Option<Duration>,
     /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     options: GameOptions,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    const MOST: f64 = 1e7;
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|&own: &f64| own > 0.0 && own <= MOST);
-    let seconds = seconds.ok_or("write a positive number of seconds, up to 10000000")?;
-    Ok(Duration::from_secs_f64(seconds))
 }
 
 enum Verdict {
@@ -101,9 +96,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
+/// Proves the values, and then asks them about a claim.
+fn decide(family: &Family, claim: &Question, time: Duration) -> Result<Verdict, Failure> {
+    let start = Instant::now();
+    let goal = Goal::within(time.mul_f32(PROOF_SHARE)).answering(claim);
+    let verdict = prove(family, &goal).and_then(|proof| {
+        let refuted = proof.refute(claim, time.saturating_sub(start.elapsed()))?;
+        Ok(refuted.map_or(Verdict::Proved(proof.into()), Verdict::Refuted))
+    });
+    verdict.or_else(|obstacle| proving::unless_rules_fail(obstacle).map(Verdict::Open))
+}
+
 impl Args {
     fn question(&self) -> Option<Question> {
-        let losses = self.claim.clone().map(About::Losses);
+        let losses = (self.claim.clone()).map(|claim| About::Exactly(Outcome::Lose, claim));
         Some(Question {
             openings: self.openings,
             condition: self.condition.clone(),
@@ -121,20 +127,18 @@ impl Args {
             };
         };
         proving::check_question(family, &question)?;
-        // A quarter of the time is kept for the claim itself.
-        let proof = prove(
-            family,
-            &Goal::within(time.mul_f32(0.75)).answering(&question),
-        );
-        let refuted = proof.and_then(|proof| {
-            let refuted = proof.refute(&question, time.saturating_sub(start.elapsed()))?;
-            Ok(refuted.map_or(Verdict::Proved(proof.into()), Verdict::Refuted))
-        });
-        refuted.or_else(|obstacle| {
-            let obstacle = proving::unless_rules_fail(obstacle)?;
-            let example = self.counterexample_in_table(family, start + time);
-            Ok(example.map_or(Verdict::Open(obstacle), Verdict::Refuted))
-        })
+        let left = || time.saturating_sub(start.elapsed());
+        let obstacle = match decide(family, &question, time.mul_f32(FIRST_SHARE))? {
+            Verdict::Open(obstacle) => obstacle,
+            decided => return Ok(decided),
+        };
+        if let Some(example) = self.counterexample_in_table(family, Instant::now() + left() / 4) {
+            return Ok(Verdict::Refuted(example));
+        }
+        if !obstacle.may_yield_to_time() {
+            return Ok(Verdict::Open(obstacle));
+        }
+        decide(family, &question, left())
     }
 
     /// A claim that cannot be proved may still fail in a small table.

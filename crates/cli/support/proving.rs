@@ -19,6 +19,15 @@ const TIME_FOR_A_POSITION: Duration = Duration::from_secs(5);
 /// The most cells of a table that only stands beside a proof.
 const STAND_IN_CELLS: u64 = 1 << 22;
 
+/// Reads the value of `--budget`.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const MOST: f64 = 1e7;
+    let is_allowed = |&own: &f64| own > 0.0 && own <= MOST;
+    let seconds = text.parse().ok().filter(is_allowed);
+    let seconds = seconds.ok_or("write a positive number of seconds, up to 10000000")?;
+    Ok(Duration::from_secs_f64(seconds))
+}
+
 /// The automaton of a proof, if possible of one that reaches a position, as a table would store it.
 pub fn reaching(game: &Game, position: Option<&[i64]>) -> Result<Vec<u8>, Obstacle> {
     let goal = Goal::within(TIME_FOR_A_POSITION).reaching(position);

@@ -110,6 +110,10 @@ pub struct TableArgs {
 }
 
 impl TableArgs {
+    pub fn new(table: OsString, options: GameOptions) -> TableArgs {
+        TableArgs { table, options }
+    }
+
     /// Opens the file, or finds the built-in table, or solves the game.
     pub fn open(&self) -> Result<Solution, Failure> {
         solution(&self.table, &self.options)

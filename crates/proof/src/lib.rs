@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 
 use pilebase::Theorem;
 use pilebase::value::Valuation;
-use pilebase_automata::Budget;
+use pilebase_automata::{Automaton, Budget};
 use pilebase_rules::family::Size;
 use pilebase_rules::text::printable;
 
@@ -101,6 +101,21 @@ impl Proof {
         self.model.rules.program.reduce.is_some()
     }
 
+    /// Such as `an automaton of 7 states in base 2`.
+    pub fn name(&self) -> String {
+        name_of(self.values.automaton())
+    }
+
+    /// The tables that it covers, such as `for every size from 4 on`.
+    pub fn range(&self) -> String {
+        let sizes = self.free_sizes().iter();
+        let sizes = and_list(sizes.map(|size| printable(&size.name).into()).collect());
+        match self.floor() {
+            0 => format!("for every {sizes}"),
+            floor => format!("for every {sizes} from {floor} on"),
+        }
+    }
+
     /// The section of a table that holds it.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Obstacle> {
         store::encode(&self.values, self.tracks(), self.free_sizes())
@@ -135,25 +150,12 @@ impl Proof {
 /// What is proved, as the words after `proved:`.
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (states, numeration) = (self.states(), self.numeration());
-        let plural = if states == 1 { "" } else { "s" };
         let values = if self.values.is_grundy() {
             "Grundy values"
         } else {
             "outcomes"
         };
-        let sizes = self
-            .free_sizes()
-            .iter()
-            .map(|size| printable(&size.name).into());
-        let sizes = and_list(sizes.collect());
-        write!(
-            f,
-            "an automaton of {states} state{plural} in {numeration} gives the {values} for every {sizes}"
-        )?;
-        if self.floor() > 0 {
-            write!(f, " from {} on", self.floor())?;
-        }
+        write!(f, "{} gives the {values} {}", self.name(), self.range())?;
         if let Some(theorem) = self.theorem {
             write!(f, ", by {theorem}")?;
         }
@@ -163,6 +165,13 @@ impl fmt::Display for Proof {
             None => write!(f, "; bags of up to {} piles have no edge", self.tracks()),
         }
     }
+}
+
+/// Such as `an automaton of 7 states in base 2`.
+pub fn name_of(automaton: &Automaton) -> String {
+    let (states, numeration) = (automaton.states(), automaton.numeration());
+    let plural = if states == 1 { "" } else { "s" };
+    format!("an automaton of {states} state{plural} in {numeration}")
 }
 
 /// `a, b and c`.

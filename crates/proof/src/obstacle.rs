@@ -73,6 +73,13 @@ pub enum Obstacle {
     Rules(#[from] pilebase_rules::Error),
 }
 
+impl Obstacle {
+    /// Whether a longer search might find a proof.
+    pub fn may_yield_to_time(&self) -> bool {
+        matches!(self, Obstacle::NoAutomaton { .. } | Obstacle::Exhausted)
+    }
+}
+
 impl From<Exhausted> for Obstacle {
     fn from(_: Exhausted) -> Obstacle {
         Obstacle::Exhausted

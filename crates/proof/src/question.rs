@@ -29,8 +29,8 @@ pub struct Question {
 /// What a [`Question`] asks. An expression may read `grundy`, if those are the values.
 #[derive(Clone, Debug)]
 pub enum About {
-    /// Whether exactly the losing positions satisfy an expression, at every size.
-    Losses(String),
+    /// Whether exactly the positions with an outcome satisfy an expression, at every size.
+    Exactly(Outcome, String),
     /// Whether every position satisfies one, at every size.
     All(String),
     /// The sum of an expression over the positions with an outcome, or over all, at the sizes that
@@ -48,7 +48,7 @@ impl Question {
         let opening = rules.program.opening.as_ref().filter(|_| self.openings);
         let mut names = Vec::from_iter(value_name(rules, valuation));
         names.extend(opening.map(|opening| opening.name.as_str()));
-        let (About::Losses(text) | About::All(text) | About::Sum(_, text)) = &self.about;
+        let (About::Exactly(_, text) | About::All(text) | About::Sum(_, text)) = &self.about;
         for text in self.condition.iter().chain([text]) {
             rules.expression(text, &names)?;
         }
@@ -173,7 +173,7 @@ impl Posed {
         let is_wrong = self.some(model, values, |subject| {
             let is_claimed = Case::some(&subject.said, |_| Formula::TRUE);
             let is_due = match self.question.about {
-                About::Losses(_) => values.means(&Linear::var(code), Outcome::Lose),
+                About::Exactly(outcome, _) => values.means(&Linear::var(code), outcome),
                 About::All(_) | About::Sum(..) => Formula::TRUE,
             };
             is_claimed
@@ -219,7 +219,7 @@ impl Posed {
         let code = Linear::var(model.value_var());
         let is_wanted = match self.question.about {
             About::Sum(Some(outcome), _) => values.means(&code, outcome),
-            About::Sum(None, _) | About::Losses(_) | About::All(_) => Formula::TRUE,
+            About::Sum(None, _) | About::Exactly(..) | About::All(_) => Formula::TRUE,
         };
         self.rule_out_faults(model, values, &are_set.and(&is_wanted), solver)?;
 
@@ -264,7 +264,7 @@ impl Posed {
         });
         let mut tracks = model.tracks();
         let (automaton, reading) = match (&self.question.about, valuation) {
-            (About::Losses(_), Valuation::Outcome) => {
+            (About::Exactly(Outcome::Lose, _), Valuation::Outcome) => {
                 let held = solver.solve_on(&model.reach(), &tracks)?;
                 let losses = solver.solve(&claimed.shadow_on(&tracks))?;
                 // The labels of a win and of a loss are 1 and 2.
@@ -392,7 +392,7 @@ impl<'a> Poser<'a> {
         }
         translator.then(vec![Case::when(is_selected, landing)], |own, landing| {
             let said = match &self.question.about {
-                About::Losses(text) | About::All(text) => {
+                About::Exactly(_, text) | About::All(text) => {
                     let claim = self.expression(own, text, "the claim")?;
                     vec![Case::when(own.condition(&claim)?, Linear::default())]
                 }

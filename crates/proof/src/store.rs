@@ -104,15 +104,6 @@ fn advance(graph: &Automaton, states: &[State], letter: &[u8]) -> Vec<(State, Up
     next
 }
 
-/// Every letter, with the last track's digit changing fastest.
-fn letters(radix: usize, tracks: usize) -> Vec<Vec<u8>> {
-    let letter = |code: usize| {
-        let digit = |place: u32| (code / radix.pow(place) % radix) as u8;
-        (0..tracks as u32).rev().map(digit).collect()
-    };
-    (0..radix.pow(tracks as u32)).map(letter).collect()
-}
-
 /// The section, for a position of so many tracks and a proof that leaves these sizes free.
 pub(crate) fn encode(values: &Values, tracks: usize, free: &[Size]) -> Result<Vec<u8>, Obstacle> {
     let automaton = values.automaton();
@@ -120,7 +111,7 @@ pub(crate) fn encode(values: &Values, tracks: usize, free: &[Size]) -> Result<Ve
     if !fits(automaton.states(), radix.saturating_pow(tracks as u32), 0) {
         return Err(Obstacle::TooLargeToStore);
     }
-    let letters = letters(radix, tracks);
+    let letters = values.numeration().letters(tracks);
     let listing = match values.codes() {
         Some(_) => Listing::of_labels(automaton, &letters),
         None => Listing::of_graph(automaton, &letters)?,

@@ -17,6 +17,9 @@ pub enum Error {
     /// A b-file was asked of values of which some have no number.
     #[error("a draw has no remoteness, and a b-file may have no gaps")]
     DrawInSequence,
+    /// An automaton was asked of a table that has none.
+    #[error("the table has no proof, and so no automaton")]
+    NoProof,
     /// The index of a compact table points past its data, where C would read unchecked.
     #[error(
         "the table is damaged in its index; copy it again, or regenerate it with \

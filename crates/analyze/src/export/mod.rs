@@ -4,6 +4,7 @@ mod bfile;
 mod c;
 mod counted;
 mod csv;
+mod dot;
 mod error;
 mod npy;
 
@@ -11,6 +12,7 @@ pub use bfile::{BfileTerms, bfile};
 pub use c::{CLayouts, CName, InvalidCName, c};
 pub use counted::Counted;
 pub use csv::csv;
+pub use dot::dot;
 pub use error::Error;
 pub use npy::npy;
 

@@ -79,6 +79,11 @@ impl GuessEvidence {
             let doubt = (1.0 + self.exceptions.len() as f64).powi(2);
             return self.positions() as f64 >= POSITIONS_FOR_CONSTANT * doubt;
         }
+        self.outweighs(bits)
+    }
+
+    /// Whether the values hold far more than so many bits.
+    pub fn outweighs(&self, bits: f64) -> bool {
         self.information() >= FACTOR * bits + MARGIN
     }
 

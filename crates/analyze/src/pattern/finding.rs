@@ -6,12 +6,31 @@ use pilebase::Theorem;
 
 use super::evidence::{Exception, GuessEvidence};
 use super::guess::{Family, Guess, list};
+use super::learnt::Learnt;
 use super::subject::Subject;
 use super::term::Term;
 use super::topic::Topic;
 
 /// Longer formulas are a copy of the table rather than a description, and are not printed.
 const LONGEST_FORMULA: usize = 2000;
+
+/// What makes a finding true beyond the table.
+#[derive(Clone, Debug)]
+pub struct Warrant {
+    /// How far, such as `for ever`.
+    pub range: String,
+    /// A theorem, or an automaton that was checked against the rules.
+    pub means: String,
+}
+
+impl From<Theorem> for Warrant {
+    fn from(theorem: Theorem) -> Warrant {
+        Warrant {
+            range: "for ever".into(),
+            means: theorem.to_string(),
+        }
+    }
+}
 
 /// A pattern that holds in the whole table. It displays as one line.
 #[derive(Clone, Debug)]
@@ -23,7 +42,9 @@ pub struct Finding {
     /// The pattern in words.
     pub statement: String,
     /// What proves it beyond the table, if anything does.
-    pub theorem: Option<Theorem>,
+    pub warrant: Option<Warrant>,
+    /// The automaton, if that is the pattern and it is only observed.
+    pub learnt: Option<Learnt>,
     /// How many positions, or openings, it was checked on.
     pub positions: u64,
     /// An expression that is true exactly of the subject's members, or that gives the Grundy value.
@@ -56,7 +77,8 @@ impl Finding {
             subject: topic.subject,
             family: guess.family,
             statement: statement(topic, guess, exceptions),
-            theorem: None,
+            warrant: None,
+            learnt: None,
             positions: evidence.positions(),
             formula,
             claim,
@@ -68,9 +90,29 @@ impl Finding {
         }
     }
 
+    /// That an automaton, which has this name, gives all the topic's values. It comes after any formula.
+    pub(super) fn of_automaton(topic: &Topic, name: &str, positions: u64) -> Finding {
+        let scope = topic.filter.as_ref().map(|filter| filter.text.clone());
+        Finding {
+            subject: topic.subject,
+            family: Family::Automaton,
+            statement: format!("{} are given by {name}", topic.subject),
+            warrant: None,
+            learnt: None,
+            positions,
+            formula: None,
+            claim: None,
+            condition: scope.clone(),
+            exceptions: Vec::new(),
+            bits: f64::INFINITY,
+            is_partial: false,
+            scope,
+        }
+    }
+
     /// `proved` or `observed`.
     pub fn status(&self) -> &'static str {
-        match self.theorem {
+        match self.warrant {
             Some(_) => "proved",
             None => "observed",
         }
@@ -78,10 +120,11 @@ impl Finding {
 
     /// How far the pattern is known to hold.
     fn grounds(&self) -> String {
-        if let Some(theorem) = self.theorem {
+        if let Some(Warrant { range, means }) = &self.warrant {
             return match &self.scope {
-                Some(scope) => format!("for ever where {scope}, by {theorem}"),
-                None => format!("for ever, by {theorem}"),
+                _ if self.family == Family::Automaton => range.clone(),
+                Some(scope) => format!("{range} where {scope}, by {means}"),
+                None => format!("{range}, by {means}"),
             };
         }
         let unit = match self.subject {

@@ -25,6 +25,8 @@ pub enum Family {
     Linear,
     /// A function of the prime factors of a number, or of the end of its digits.
     Arithmetic,
+    /// A finite automaton that reads the digits of a position.
+    Automaton,
 }
 
 impl Family {
@@ -40,6 +42,7 @@ impl Family {
             Family::Cases => "cases",
             Family::Linear => "linear",
             Family::Arithmetic => "arithmetic",
+            Family::Automaton => "automaton",
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Finders look at the low part of a table and guess formulas. They need not be right: the simplest
 //! guesses are checked against the whole table, and kept only if they predict all the rest, and the
-//! evidence far outweighs the formula.
+//! evidence far outweighs the formula. A proof of the game then settles what it can of them.
 
 mod confirm;
 mod error;
@@ -10,6 +10,8 @@ mod evidence;
 mod finders;
 mod finding;
 mod guess;
+mod learnt;
+mod proving;
 mod sample;
 mod scope;
 mod subject;
@@ -17,8 +19,10 @@ mod term;
 mod topic;
 
 pub use error::Error;
-pub use finding::Finding;
+pub use finding::{Finding, Warrant};
 pub use guess::Family;
+pub use learnt::Learnt;
+pub use proving::{Proofs, Refuted};
 pub use scope::Scope;
 pub use subject::Subject;
 
@@ -43,15 +47,22 @@ pub struct Patterns {
     pub findings: Vec<Finding>,
     /// The subjects of which nothing was found.
     pub unexplained: Vec<Subject>,
+    /// What holds in the whole table, and is proved to fail beyond it.
+    pub refuted: Vec<Refuted>,
 }
 
 /// Looks for patterns in a table's losing positions, losing openings, draws and Grundy values.
 pub fn find(solution: &Solution) -> Result<Patterns, Error> {
-    find_within(solution, &Scope::default())
+    find_within(solution, &Scope::default(), None)
 }
 
-/// As [`find`], in some of the positions. The condition of each finding says which.
-pub fn find_within(solution: &Solution, scope: &Scope) -> Result<Patterns, Error> {
+/// As [`find`], in some of the positions. The condition of each finding says which. With
+/// `proofs` it also proves them, and offers automata.
+pub fn find_within(
+    solution: &Solution,
+    scope: &Scope,
+    proofs: Option<&Proofs>,
+) -> Result<Patterns, Error> {
     let mut patterns = Patterns::default();
     for subject in Subject::of(solution)? {
         if !scope.applies_to(subject) {
@@ -62,7 +73,11 @@ pub fn find_within(solution: &Solution, scope: &Scope) -> Result<Patterns, Error
         if extent.positions == 0 && topic.filter.is_some() {
             continue;
         }
-        let findings = explain(solution, &topic, &extent)?;
+        let mut findings = explain(solution, &topic, &extent)?;
+        if let Some(proofs) = proofs.filter(|_| extent.positions > 0) {
+            let refuted = proofs.settle(&topic, &extent, &mut findings)?;
+            patterns.refuted.extend(refuted);
+        }
         if findings.is_empty() {
             patterns.unexplained.push(subject);
         }
@@ -187,7 +202,7 @@ fn prove(solution: &Solution, topic: &Topic, period: Period) -> Result<Finding, 
     let guess = finders::least_period(&series, start as usize);
     let evidence = confirm(solution, topic, &guess)?.ok_or(Error::BrokenPeriod)?;
     let mut finding = Finding::new(topic, &guess, &evidence);
-    finding.theorem = Some(period.theorem());
+    finding.warrant = Some(period.theorem().into());
     Ok(finding)
 }
 

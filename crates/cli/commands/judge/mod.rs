@@ -8,21 +8,21 @@ use std::path::PathBuf;
 
 use pilebase::Outcome;
 use pilebase::games::{Fibonacci, Merge};
+use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Adviser, Misread, Misspelling, Position, Words};
-use pilebase_analyze::{Error, Solution};
 
 use self::cases::CaseReader;
 use crate::failure::Failure;
 use crate::support::input::InputLines;
 use crate::support::options::GameOptions;
 use crate::support::output::{self, Out, printing};
-use crate::support::source;
+use crate::support::source::TableArgs;
 use crate::support::wording::{self, Wording};
 
 const EXAMPLES: &str = "Examples:
   echo '1  3  1 1 2' | pilebase judge hdu4111
   pilebase judge candy input.txt
-  pilebase judge candy input.txt --set size=5000       past the contest's limits
+  echo 1000000000000000000 | pilebase judge candy      past the contest's limits
   pilebase judge hdu4111 input.txt --table large.ptb";
 
 /// Answer a contest problem's input: HDU 4111, or the candy problem
@@ -54,13 +54,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
         ContestProblem::Candy => "fibonacci",
     };
     let lines = InputLines::open(args.file.as_deref())?;
-    let solution = source::solution(
-        args.table.as_deref().unwrap_or(game.as_ref()),
-        &args.options,
-    )?;
+    let table = args.table.unwrap_or(game.into());
+    let solution = TableArgs::new(table, args.options).open_past_edge()?;
     let mut contest = Contest {
         lines,
         solution: &solution,
+        adviser: Adviser::new(&solution),
         wording: Wording::named(game),
     };
     printing(|out| match args.problem {
@@ -73,6 +72,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 struct Contest<'a> {
     lines: InputLines,
     solution: &'a Solution,
+    adviser: Adviser<'a>,
     wording: Wording<'a>,
 }
 
@@ -92,23 +92,17 @@ impl Contest<'_> {
         }
     }
 
-    /// The failure for a case that a typed front has refused. Its `error` cannot name the
-    /// parameters of a larger table, so the adviser is asked the same.
-    #[cold]
-    fn refusal(&self, numbers: &[i64], error: pilebase::Error) -> Failure {
-        let cause = match self.ask_adviser(numbers) {
-            Err(better) => self.wording.misread(&better),
-            Ok(()) => self.wording.error(&Error::Table(error)),
-        };
-        self.lines.fault(cause)
+    /// The outcome of a case that a typed front has refused. A front ends at the table's edge,
+    /// and cannot name the parameters of a larger table, so the adviser is asked the same.
+    fn second_opinion(&mut self, numbers: &[i64]) -> Result<Outcome, Failure> {
+        self.ask_adviser(numbers)
+            .map_err(|why| self.lines.fault(self.wording.misread(&why)))
     }
 
-    fn ask_adviser(&self, numbers: &[i64]) -> Result<(), Misread> {
-        let mut adviser = Adviser::new(self.solution);
+    fn ask_adviser(&mut self, numbers: &[i64]) -> Result<Outcome, Misread> {
         let mut position = Position::default();
-        adviser.add(numbers, &mut position)?;
-        adviser.value(&position)?;
-        Ok(())
+        self.adviser.add(numbers, &mut position)?;
+        Ok(self.adviser.value(&position)?.outcome())
     }
 }
 
@@ -126,10 +120,10 @@ fn candy(contest: &mut Contest, out: &mut Out) -> Result<(), Failure> {
                     "there cannot be {candies} candies; the game starts with at least 1"
                 )));
             }
-            match fibonacci.opening_outcome(candies) {
-                Ok(Outcome::Win) => out.write_all(b"Small\n")?,
-                Ok(Outcome::Lose | Outcome::Draw) => out.write_all(b"Big\n")?,
-                Err(error) => return Err(contest.refusal(&[candies], error)),
+            let outcome = fibonacci.opening_outcome(candies);
+            match outcome.or_else(|_| contest.second_opinion(&[candies]))? {
+                Outcome::Win => out.write_all(b"Small\n")?,
+                Outcome::Lose | Outcome::Draw => out.write_all(b"Big\n")?,
             }
         }
     }
@@ -148,10 +142,10 @@ fn hdu4111(contest: &mut Contest, out: &mut Out) -> Result<(), Failure> {
             let Some(case) = cases.take(numbers, at, &contest.lines)? else {
                 continue;
             };
-            let winner: &[u8] = match merge.outcome(case.piles) {
-                Ok(Outcome::Win) => b": Alice\n",
-                Ok(Outcome::Lose | Outcome::Draw) => b": Bob\n",
-                Err(error) => return Err(contest.refusal(case.piles, error)),
+            let outcome = merge.outcome(case.piles);
+            let winner: &[u8] = match outcome.or_else(|_| contest.second_opinion(case.piles))? {
+                Outcome::Win => b": Alice\n",
+                Outcome::Lose | Outcome::Draw => b": Bob\n",
             };
             answers.extend_from_slice(b"Case #");
             output::number(&mut answers, case.number)?;

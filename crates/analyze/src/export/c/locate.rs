@@ -3,43 +3,39 @@
 use std::io::{self, Write};
 
 use pilebase::Period;
-use pilebase::position::{BagBounds, Constraint, Grid};
+use pilebase::position::{BagBounds, Constraint, Grid, Numbering, Positions};
 
 use super::CName;
 use super::arrays::write_narrow_array;
 use super::form::StoredCells;
+use super::signature::{CSignature, literal};
 use crate::Solution;
 
-/// How the functions of a header take a position.
-pub(super) struct CSignature {
-    pub parameters: String,
-    /// What passes the parameters on.
-    pub arguments: String,
+/// Writes the function, and any array that it needs.
+pub(super) fn write(
+    solution: &Solution,
+    cells: &StoredCells,
+    name: &CName,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    match solution.numbering() {
+        Numbering::Grid(grid) => coordinates(solution, grid, cells, name, out),
+        Numbering::Ranks(ranks) => piles(ranks.bounds(), name, out),
+    }
 }
 
-/// Writes the function for a grid. Its parameters are `x0`, `x1` and so on.
-pub(super) fn coordinates(
+/// Writes the function for a grid.
+fn coordinates(
     solution: &Solution,
     grid: &Grid,
     cells: &StoredCells,
     name: &CName,
     out: &mut impl Write,
-) -> io::Result<CSignature> {
+) -> io::Result<()> {
     let name = name.inner();
     let axes = grid.axes();
-    let list = |prefix: &str| {
-        let items: Vec<String> = (0..axes.len()).map(|at| format!("{prefix}x{at}")).collect();
-        items.join(", ")
-    };
-    let signature = CSignature {
-        parameters: list("int64_t "),
-        arguments: list(""),
-    };
-    writeln!(
-        out,
-        "\nstatic inline int64_t {name}_code({}) {{",
-        signature.parameters
-    )?;
+    let parameters = CSignature::of(solution.positions()).parameters;
+    writeln!(out, "\nstatic inline int64_t {name}_code({parameters}) {{")?;
     writeln!(out, "    uint64_t cell = 0;")?;
     if let Some(period) = solution.period() {
         let last_stored = axes[0].low().wrapping_add_unsigned(cells.count - 1);
@@ -59,8 +55,7 @@ pub(super) fn coordinates(
     for constraint in grid.constraints() {
         writeln!(out, "    if ({}) return -1;", violation(constraint))?;
     }
-    writeln!(out, "    return {name}_load(cell);\n}}")?;
-    Ok(signature)
+    writeln!(out, "    return {name}_load(cell);\n}}")
 }
 
 /// Writes the statement that brings a heap past the last that is stored back among them.
@@ -82,14 +77,6 @@ fn violation(constraint: &Constraint) -> String {
         .map(|(at, &coefficient)| format!("{} * x{at}", literal(coefficient)))
         .collect();
     format!("{} > {}", products.join(" + "), literal(constraint.bound))
-}
-
-/// C has no literal for the least number: its digits overflow before the sign applies.
-fn literal(number: i64) -> String {
-    match number {
-        i64::MIN => "INT64_MIN".into(),
-        _ => number.to_string(),
-    }
 }
 
 /// `N(t, c, s)` of docs/format.md: how many bags have at most `t` stones in at most `c` piles of
@@ -142,11 +129,7 @@ impl BagCountArray {
 }
 
 /// Writes the function for bags, which ranks them as docs/format.md says.
-pub(super) fn piles(
-    bounds: BagBounds,
-    name: &CName,
-    out: &mut impl Write,
-) -> io::Result<CSignature> {
+fn piles(bounds: BagBounds, name: &CName, out: &mut impl Write) -> io::Result<()> {
     let name = name.inner();
     let BagBounds { total, count, size } = bounds;
     let BagCountArray {
@@ -157,7 +140,7 @@ pub(super) fn piles(
     write_narrow_array(&format!("{name}_bags"), entries.iter().copied(), out)?;
     // Ranking starts with all stones and piles to spare: in the last run of `s`.
     let start = entries.len() - (size as usize + 1);
-    let parameters = "const int64_t *piles, size_t count";
+    let parameters = CSignature::of(Positions::Bags(bounds)).parameters;
     write!(
         out,
         "
@@ -188,9 +171,5 @@ static inline int64_t {name}_code({parameters}) {{
     return {name}_load(cell);
 }}
 "
-    )?;
-    Ok(CSignature {
-        parameters: parameters.into(),
-        arguments: "piles, count".into(),
-    })
+    )
 }

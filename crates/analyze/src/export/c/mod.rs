@@ -1,16 +1,19 @@
-//! One C header with a table's bits and inline lookups.
+//! One C header with inline lookups, from a table's bits, from its proof's automaton, or from both.
 //!
 //! No user's text becomes an identifier but the checked [`CName`]. The rest goes through
 //! [`comment`].
 
 mod arrays;
+mod automaton;
 mod form;
 mod locate;
 mod name;
+mod signature;
 
 use std::io::{self, Write};
 
-use pilebase::position::Numbering;
+use pilebase::format::automaton::Automaton;
+use pilebase::position::Positions;
 use pilebase::value::Valuation;
 use pilebase::{Layout, Outcome};
 use pilebase_rules::text::is_in_name;
@@ -20,7 +23,8 @@ pub use name::{CName, InvalidCName};
 
 use super::{ENDLESS, Error, OUTSIDE, outcome_number};
 use crate::Solution;
-use locate::CSignature;
+use automaton::TOO_LARGE;
+use signature::CSignature;
 
 /// The most characters of a comment, which may be of a parameter with a million items.
 const LONGEST_COMMENT: usize = 400;
@@ -34,37 +38,75 @@ struct CLookup {
     suffix: &'static str,
     /// The statements that give the result from a cell's `code`.
     body: String,
+    /// The result for a Grundy value that has no code, if it is not that of a position outside.
+    if_too_large: Option<String>,
 }
 
-/// Writes the header, which is valid C99 and C++11, and says which layout it has.
+/// What a header answers from: the cells if it holds the position, and otherwise the automaton.
+/// It has at least one of the two.
+struct Contents<'a> {
+    layout: Option<Layout>,
+    automaton: Option<Automaton<'a>>,
+}
+
+/// Writes the header, which is valid C99 and C++11, and says which layout its cells have.
+///
+/// Without `layouts` it has no cells, and answers from the automaton alone.
 pub fn c(
     solution: &Solution,
-    layouts: CLayouts,
+    layouts: Option<CLayouts>,
     name: &CName,
     out: &mut impl Write,
-) -> Result<Layout, Error> {
-    let table = solution.table()?;
-    let (cells, spelling) = form::shortest(solution, layouts, name)?;
-    let layout = cells.geometry.layout;
-    for line in introduction(solution, layout) {
+) -> Result<Option<Layout>, Error> {
+    let shortest = |layouts| form::shortest(solution, layouts, name);
+    let cells = layouts.map(shortest).transpose()?;
+    // With its cells, a period answers every heap.
+    let is_complete = cells.is_some() && solution.period().is_some();
+    let contents = Contents {
+        layout: cells.as_ref().map(|(cells, _)| cells.geometry.layout),
+        automaton: solution.automaton().filter(|_| !is_complete),
+    };
+    let mut proved = Vec::new();
+    if let Some(automaton) = &contents.automaton {
+        automaton.check()?;
+        automaton::write(solution, automaton, name, &mut proved)?;
+    } else if cells.is_none() {
+        return Err(Error::NoProof);
+    }
+    let fingerprint = fingerprint(solution, &contents, &proved)?;
+
+    for line in introduction(solution, &contents) {
         writeln!(out, "// {}", comment(&line))?;
     }
-    let fingerprint = crc32fast::hash(&table.as_bytes()[..table.head().body]);
     write_preamble(name, fingerprint, out)?;
-    arrays::write(&cells, spelling, name, out)?;
-    let signature = match solution.numbering() {
-        Numbering::Grid(grid) => locate::coordinates(solution, grid, &cells, name, out)?,
-        Numbering::Ranks(ranks) => locate::piles(ranks.bounds(), name, out)?,
-    };
+    if let Some((cells, spelling)) = &cells {
+        arrays::write(cells, *spelling, name, out)?;
+        locate::write(solution, cells, name, out)?;
+    }
+    out.write_all(&proved)?;
+    let signature = CSignature::of(solution.positions());
     for lookup in lookups(solution.valuation(), name) {
-        lookup.write(name, &signature, out)?;
+        lookup.write(name, &signature, &contents, out)?;
     }
     writeln!(out, "\n#endif")?;
-    Ok(layout)
+    Ok(contents.layout)
+}
+
+/// A number that differs between headers that answer differently. `proved` is the automaton's C.
+fn fingerprint(solution: &Solution, contents: &Contents, proved: &[u8]) -> Result<u32, Error> {
+    let mut hasher = crc32fast::Hasher::new();
+    if contents.layout.is_some() {
+        let table = solution.table()?;
+        hasher.update(&table.as_bytes()[..table.head().body]);
+    } else {
+        hasher.update(solution.valuation().name().as_bytes());
+    }
+    hasher.update(proved);
+    Ok(hasher.finalize())
 }
 
 /// What the table is, and what its lookups take.
-fn introduction(solution: &Solution, layout: Layout) -> Vec<String> {
+fn introduction(solution: &Solution, contents: &Contents) -> Vec<String> {
     let mut lines = Vec::new();
     let description = solution.game().map(|game| game.description());
     lines.extend(description.filter(|text| !text.is_empty()));
@@ -74,18 +116,42 @@ fn introduction(solution: &Solution, layout: Layout) -> Vec<String> {
     } else {
         "normal"
     };
+    let form = match contents.layout {
+        Some(layout) => format!("{layout} layout"),
+        None => "automaton".into(),
+    };
     lines.push(format!(
-        "Written by `pilebase export`: {}, {play} play, {layout} layout.",
+        "Written by `pilebase export`: {}, {play} play, {form}.",
         solution.valuation(),
     ));
+    let sizes = contents.automaton.map_or("", |automaton| automaton.sizes);
     for (name, value) in solution.parameters() {
-        lines.push(format!("  param {name} = {value}"));
+        lines.push(if sizes.lines().any(|size| size == name) {
+            format!("  param {name} has any value: the answers are proved for all")
+        } else {
+            format!("  param {name} = {value}")
+        });
     }
+    lines.extend(lines_on_positions(solution, contents));
+    lines
+}
+
+fn lines_on_positions(solution: &Solution, contents: &Contents) -> Vec<String> {
+    let mut lines = Vec::new();
     for (at, axis) in solution.axes().iter().enumerate() {
         let (name, low, high) = (axis.name(), axis.low(), axis.high());
-        lines.push(format!("  x{at} is {name}, from {low} to {high}"));
+        lines.push(match contents.automaton {
+            Some(_) => format!("  x{at} is {name}, from {low}"),
+            None => format!("  x{at} is {name}, from {low} to {high}"),
+        });
     }
-    if let Some(period) = solution.period() {
+    if let (Positions::Bags(_), Some(automaton)) = (solution.positions(), contents.automaton) {
+        let count = automaton.tracks;
+        lines.push(format!(
+            "  up to {count} piles, in any order; empty ones do not count"
+        ));
+    }
+    if let (Some(period), None) = (solution.period(), contents.automaton) {
         let (start, length) = (period.preperiod(), period.length());
         lines.push(format!(
             "  or larger: from {start} on, values have period {length}"
@@ -143,6 +209,7 @@ fn lookups(valuation: Valuation, name: &CName) -> Vec<CLookup> {
         returns: "int",
         suffix: "outcome",
         body: format!("return {expression};"),
+        if_too_large: Some(format!("{upper}_WIN")),
     };
     match valuation {
         Valuation::Outcome => {
@@ -158,6 +225,7 @@ fn lookups(valuation: Valuation, name: &CName) -> Vec<CLookup> {
                 returns: "int64_t",
                 suffix: "grundy",
                 body: "return code;".into(),
+                if_too_large: None,
             },
         ],
         Valuation::Remoteness => vec![
@@ -172,33 +240,58 @@ fn lookups(valuation: Valuation, name: &CName) -> Vec<CLookup> {
                 returns: "int64_t",
                 suffix: "remoteness",
                 body: format!("if (code == 0) return {upper}_ENDLESS;\n    return (code - 1) / 2;"),
+                if_too_large: None,
             },
         ],
     }
 }
 
 impl CLookup {
-    fn write(&self, name: &CName, signature: &CSignature, out: &mut impl Write) -> io::Result<()> {
+    fn write(
+        &self,
+        name: &CName,
+        signature: &CSignature,
+        contents: &Contents,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         let CLookup {
             remark,
             returns,
             suffix,
             body,
+            ..
         } = self;
-        let CSignature {
-            parameters,
-            arguments,
-        } = signature;
-        let (upper, inner) = (name.upper(), name.inner());
+        let (parameters, upper) = (&signature.parameters, name.upper());
+        let find_code = self.find_code(name, &signature.arguments, contents);
         write!(
             out,
             "
 {remark}static inline {returns} {name}_{suffix}({parameters}) {{
-    int64_t code = {inner}_code({arguments});
+    {find_code}
     if (code < 0) return {upper}_OUTSIDE;
     {body}
 }}
 "
         )
+    }
+
+    /// The statements that set `code`.
+    fn find_code(&self, name: &CName, arguments: &str, contents: &Contents) -> String {
+        let inner = name.inner();
+        let stored = format!("int64_t code = {inner}_code({arguments});");
+        let Some(automaton) = &contents.automaton else {
+            return stored;
+        };
+        let proved = format!("code = {inner}_proved({arguments});");
+        let statements = match contents.layout {
+            Some(_) => format!("{stored}\n    if (code < 0) {proved}"),
+            None => format!("int64_t {proved}"),
+        };
+        match &self.if_too_large {
+            Some(result) if automaton.registers > 0 => {
+                format!("{statements}\n    if (code == {TOO_LARGE}) return {result};")
+            }
+            _ => statements,
+        }
     }
 }
