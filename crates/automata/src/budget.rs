@@ -31,6 +31,11 @@ impl Budget {
         Budget::new(u64::MAX, None)
     }
 
+    /// One with the same deadline, and steps of its own.
+    pub fn with_steps(&self, steps: u64) -> Budget {
+        Budget::new(steps, self.deadline)
+    }
+
     /// Pays for some steps.
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {

@@ -1,10 +1,10 @@
 //! A game at every size, as formulas, and the three things that must hold of it: no move fails
-//! (`faults`), play ends (`order`), and each value follows from the moves (`sentence`).
+//! (`floor`), play ends (`order`), and each value follows from the moves (`sentence`).
 //!
 //! The first variables are the tracks of a position. Then come two for values, and the sizes.
 
 mod extent;
-mod faults;
+mod floor;
 mod order;
 mod sentence;
 

@@ -92,6 +92,7 @@ impl<'a> Attempt<'a> {
     pub fn run(mut self, solve: Solve, deadline: Instant) -> Result<Proof, Obstacle> {
         let mut solver = solver_for(&self.model, deadline);
         self.model.rule_out_faults(&mut solver)?;
+        self.model.drop_idle_guards(&mut solver);
         self.model.rule_out_cycles(&mut solver)?;
         let (values, theorem) = match self.offered_values(share(deadline, 2)) {
             Some(values) => (values, None),
