@@ -37,7 +37,13 @@ pub trait Answer: numpy::Element {
     /// Whether it needs only the outcome, which a view gives faster than the whole value.
     const IS_OUTCOME: bool;
 
+    /// It is right for every value that a cell can hold.
     fn of(value: Value) -> Self;
+
+    /// Whether it is right for a value that a proof may have given.
+    fn holds(value: Value) -> bool {
+        Self::IS_OUTCOME || value.number().is_none_or(|own| i64::try_from(own).is_ok())
+    }
 }
 
 impl Answer for i8 {
@@ -61,7 +67,13 @@ impl Answer for i64 {
 /// The first position of a batch that has no answer.
 pub struct BatchFault {
     pub index: usize,
-    pub error: Error,
+    pub cause: Cause,
+}
+
+pub enum Cause {
+    Lookup(Error),
+    /// Its Grundy value does not fit the array.
+    Overflow,
 }
 
 /// Answers positions of equal length that lie end to end.
@@ -88,9 +100,11 @@ pub fn look_up<A: Answer>(
     }
     // Checked lookups answer the rest, or say why a view stopped.
     for (index, answer) in answers.iter_mut().enumerate().skip(answered) {
+        let fault = |cause| Err(BatchFault { index, cause });
         match solution.value(&positions[index * length..][..length]) {
-            Ok(value) => *answer = A::of(value),
-            Err(error) => return Err(BatchFault { index, error }),
+            Ok(value) if A::holds(value) => *answer = A::of(value),
+            Ok(_) => return fault(Cause::Overflow),
+            Err(error) => return fault(Cause::Lookup(error)),
         }
     }
     Ok(())

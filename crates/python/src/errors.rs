@@ -10,6 +10,7 @@ use pyo3::{PyErr, import_exception};
 
 use crate::wording;
 
+import_exception!(pilebase._errors, NotProvedError);
 import_exception!(pilebase._errors, PositionError);
 import_exception!(pilebase._errors, RulesError);
 import_exception!(pilebase._errors, RulesWarning);
@@ -76,13 +77,14 @@ impl From<pilebase_rules::Error> for Raised {
 
 impl From<pilebase_generate::Error> for Raised {
     fn from(error: pilebase_generate::Error) -> Raised {
-        use pilebase_generate::Error::{Cancelled, Io, Memory, Rules, Table};
+        use pilebase_generate::Error::{Cancelled, Io, Memory, NotProved, Rules, Table};
         let message = error.to_string();
         match error {
             Rules(error) => error.into(),
             Table(error) => error.into(),
             Io { path, source, .. } => os_error(path, source, message).into(),
             Memory { .. } => PyMemoryError::new_err(message).into(),
+            NotProved { .. } => NotProvedError::new_err(wording::not_proved(&message)).into(),
             Cancelled => PyKeyboardInterrupt::new_err(()).into(),
             _ => PyOSError::new_err(message).into(),
         }

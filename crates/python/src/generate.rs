@@ -44,6 +44,7 @@ pub struct Keywords {
     value: Option<String>,
     layout: String,
     threads: usize,
+    prove: bool,
 }
 
 impl Keywords {
@@ -60,7 +61,7 @@ impl Keywords {
     }
 
     fn generator<'a>(&self) -> PyResult<Generator<'a>> {
-        let generator = Generator::new().threads(self.threads);
+        let generator = Generator::new().threads(self.threads).prove(self.prove);
         match self.layout.as_str() {
             "auto" => Ok(generator),
             "dense" => Ok(generator.layout(Layout::Dense)),

@@ -12,12 +12,12 @@ use pilebase_analyze::answer::{
 use pilebase_analyze::export::outcome_number;
 use pilebase_analyze::verify::{Crew, checksums};
 use pilebase_generate::inspect::available_memory;
+use pilebase_proof::numeration_of;
 use pilebase_rules::Game;
-use pilebase_rules::interpreter::Walker;
-use pyo3::exceptions::PyMemoryError;
+use pyo3::exceptions::{PyMemoryError, PyOverflowError};
 use pyo3::prelude::*;
 
-use crate::batch::{self, Answer, BatchFault, Trust};
+use crate::batch::{self, Answer, BatchFault, Cause, Trust};
 use crate::cautions::Cautions;
 use crate::errors::{PositionError, Raised, UnsupportedError};
 use crate::moves::{self, MoveFields};
@@ -88,11 +88,6 @@ impl NativeTable {
             .map_err(|fault| batch_error(py, fault))
     }
 
-    fn game_with_openings(&self) -> Result<&Game, Unanswerable> {
-        let game = self.solution.game_with_openings();
-        game.ok_or(Unanswerable::NoOpenings)
-    }
-
     /// How many numbers hold any position of the table.
     fn position_length(&self) -> usize {
         match self.solution.positions() {
@@ -122,7 +117,13 @@ fn check_piles(piles: &[i64]) -> PyResult<()> {
 }
 
 /// The exception that the error would be alone, with a message that says where in the array it is.
-fn batch_error(py: Python, BatchFault { index, error }: BatchFault) -> PyErr {
+fn batch_error(py: Python, BatchFault { index, cause }: BatchFault) -> PyErr {
+    let Cause::Lookup(error) = cause else {
+        return PyOverflowError::new_err(format!(
+            "position {index} of the array has a Grundy value of 2**63 or more, which int64 does \
+             not hold; `grundy` gives it"
+        ));
+    };
     let message = format!("position {index} of the array: {error}");
     let Raised(alone) = error.into();
     PyErr::from_type(alone.get_type(py), message)
@@ -164,6 +165,14 @@ impl NativeTable {
         Some((period.preperiod(), period.length(), theorem))
     }
 
+    /// The fields of a `Proof`.
+    fn proof(&self) -> Option<(String, usize, Vec<&str>)> {
+        let automaton = self.solution.automaton()?;
+        let numeration = numeration_of(&automaton).to_string();
+        let sizes = automaton.sizes.lines().collect();
+        Some((numeration, automaton.labels.len(), sizes))
+    }
+
     fn verify(&self, py: Python) -> Result<(), Raised> {
         let check = || {
             let crew = Crew {
@@ -176,11 +185,12 @@ impl NativeTable {
     }
 
     fn opening(&self, n: i64) -> Result<Vec<i64>, Raised> {
-        let mut position = Vec::new();
-        if !Walker::new(self.game_with_openings()?).opening(n, &mut position)? {
-            return Err(Adviser::new(&self.solution).no_opening(n).into());
+        if self.solution.game_with_openings().is_none() {
+            return Err(Unanswerable::NoOpenings.into());
         }
-        Ok(position)
+        let mut position = Position::default();
+        Adviser::new(&self.solution).add_opening(n, &mut position)?;
+        Ok(position.part(0).numbers.into())
     }
 
     /// The outcome's number, and the Grundy value or the remoteness.

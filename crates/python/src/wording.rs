@@ -1,13 +1,19 @@
 //! Why a table has no answer, with the remedy worded as arguments of `pilebase.generate`.
 
+use pilebase_analyze::ProofStatus;
 use pilebase_analyze::answer::{LargerTable, Remedy, Unanswerable};
 use pilebase_generate::inspect::hurdle;
 
 /// The library's own message, which gives the cause, and then what Python can do about it.
 pub fn unanswerable(why: &Unanswerable) -> String {
     match why {
-        Unanswerable::Beyond { remedy, .. } | Unanswerable::OpeningBeyond { remedy, .. } => {
-            format!("{why}\n  help: {}", advice(remedy))
+        Unanswerable::Beyond { remedy, proof, .. }
+        | Unanswerable::OpeningBeyond { remedy, proof, .. } => {
+            format!(
+                "{why}\n  help: {}{}",
+                advice(remedy),
+                note_on_proof(proof, remedy)
+            )
         }
         Unanswerable::SumWithoutGrundy { obstacle: None, .. }
         | Unanswerable::MovesWithoutGrundy => {
@@ -18,6 +24,20 @@ pub fn unanswerable(why: &Unanswerable) -> String {
         | Unanswerable::GameOver { .. }
         | Unanswerable::MovesWithoutRules
         | Unanswerable::NoOpenings => why.to_string(),
+    }
+}
+
+pub fn not_proved(message: &str) -> String {
+    format!("{message}\n  help: without prove=True, the table is made and ends at its edge")
+}
+
+fn note_on_proof(proof: &ProofStatus, remedy: &Remedy) -> &'static str {
+    match (proof, remedy) {
+        (ProofStatus::Found | ProofStatus::Failed(_), _)
+        | (_, Remedy::WidenAxes | Remedy::Never) => "",
+        (ProofStatus::NotSought, _) => {
+            "\n  note: a table that is generated with prove=True answers past its edge"
+        }
     }
 }
 

@@ -268,3 +268,40 @@ def test_an_answer_that_rests_on_more_than_was_checked_warns():
         table = pilebase.generate(turns, value="grundy")
     with pytest.warns(pilebase.RulesWarning, match="flips on every move"):
         table.outcome(parts=[(3, 0), (4, 0)])
+
+
+def test_a_proof_answers_past_the_edge(tmp_path):
+    pilebase.generate(game("nim"), tmp_path / "nim.ptb", parameters={"size": 7}, value="grundy", prove=True)
+    table = pilebase.open(tmp_path / "nim.ptb")
+    assert (table.proof.numeration, table.proof.sizes) == ("base 2", ("size",))
+    piles = np.random.default_rng(1).integers(0, 2**63, (200, 3))
+    piles[::2] %= 8
+    assert (table.grundy_values(piles) == np.bitwise_xor.reduce(piles, axis=1)).all()
+    assert table.grundy(parts=[[10**18, 0, 0], [1, 2, 3]]) == 10**18
+    assert [move.target for move in table.winning_moves([10**18, 5, 6])] == [((3, 5, 6),)]
+
+
+def test_the_shipped_tables_answer_past_the_edge():
+    fibonacci = pilebase.open(ROOT / "tables/fibonacci.ptb")
+    number = 679891637638612258
+    assert [fibonacci.outcome(fibonacci.opening(n)) for n in (number, number + 1)] == [Outcome.LOSE, Outcome.WIN]
+    merge = pilebase.open(ROOT / "tables/merge.ptb")
+    assert [merge.outcome(piles=[10**15, n]) for n in (3, 4)] == [Outcome.LOSE, Outcome.WIN]
+
+
+def test_a_grundy_value_that_no_array_holds_is_an_error():
+    lasker = pilebase.generate(game("lasker"), parameters={"size": 20}, prove=True)
+    assert lasker.grundy(2**63 - 1) == 2**63
+    assert lasker.outcomes([2**63 - 1]).tolist() == [Outcome.WIN]
+    with pytest.raises(OverflowError, match="position 1 of the array"):
+        lasker.grundy_values([5, 2**63 - 1])
+
+
+def test_without_a_proof_the_table_ends_at_its_edge(tmp_path):
+    with pytest.raises(pilebase.NotProvedError, match=r"`squares`[^$]*without prove=True"):
+        pilebase.generate(game("squares"), tmp_path / "squares.ptb", prove=True)
+    assert not os.listdir(tmp_path)
+    table = pilebase.generate(game("wythoff"), parameters={"size": 20})
+    assert table.proof is None
+    with pytest.raises(pilebase.PositionError, match="prove=True"):
+        table.outcome([21, 0])

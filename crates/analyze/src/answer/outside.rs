@@ -40,7 +40,7 @@ impl Adviser<'_> {
 
     /// The error for a number that the `opening` line does not list.
     #[cold]
-    pub fn no_opening(&self, opening: i64) -> Error {
+    pub(super) fn no_opening(&self, opening: i64) -> Error {
         let remedy = Remedy::find(self.solution, Lack::Opening(opening));
         let proof = self.solution.proof_status();
         Unanswerable::OpeningBeyond {

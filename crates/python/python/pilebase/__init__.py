@@ -6,20 +6,31 @@
 lose
 """
 
-from ._errors import Error, IncompleteWarning, PositionError, RulesError, RulesWarning, TableError, UnsupportedError
+from ._errors import (
+    Error,
+    IncompleteWarning,
+    NotProvedError,
+    PositionError,
+    RulesError,
+    RulesWarning,
+    TableError,
+    UnsupportedError,
+)
 from ._generate import generate
 from ._native import VERSION as __version__
 from ._table import Table, open
-from ._types import Axis, Move, Outcome, Period
+from ._types import Axis, Move, Outcome, Period, Proof
 
 __all__ = [
     "Axis",
     "Error",
     "IncompleteWarning",
     "Move",
+    "NotProvedError",
     "Outcome",
     "Period",
     "PositionError",
+    "Proof",
     "RulesError",
     "RulesWarning",
     "Table",

@@ -26,6 +26,10 @@ class UnsupportedError(Error):
     """The table cannot answer this kind of question, as when it holds outcomes and is asked for Grundy values."""
 
 
+class NotProvedError(Error):
+    """A proof was asked for, and none was found. The message gives the reason."""
+
+
 class RulesWarning(UserWarning):
     """A line of the rules is likely a slip, or an answer rests on more than was checked."""
 

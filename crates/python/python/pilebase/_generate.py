@@ -21,12 +21,15 @@ def generate(
     value: ValueKind | None = None,
     layout: Layout | Literal["auto"] = "auto",
     threads: int = 0,
+    prove: bool = False,
 ) -> Table:
     """Solves a game into memory, or into the file `path`, which appears whole or not at all.
 
     `rules` is the text of a rule file, the `pathlib.Path` of one, or a code such as `"octal:0.77"`.
     `parameters` replaces `param` lines. `value` is what the table holds, if not what the rules say.
     `threads` is the most to use, and 0 means one for each core. Ctrl-C stops the run.
+    With `prove`, the values are proved for every size and the table answers past its edge; that may take
+    15 seconds, and raises `NotProvedError` if no proof is found.
     """
     if not isinstance(rules, str | PathLike):
         raise TypeError(f"rules must be text or a pathlib.Path, not {type(rules).__name__}")
@@ -34,7 +37,16 @@ def generate(
         raise ValueError("threads must be positive, or 0 for one on each core")
     settings = [(name, _spell(given)) for name, given in (parameters or {}).items()]
     table, remarks = _native.generate(
-        rules, path, {"parameters": settings, "misere": misere, "value": value, "layout": layout, "threads": threads}
+        rules,
+        path,
+        {
+            "parameters": settings,
+            "misere": misere,
+            "value": value,
+            "layout": layout,
+            "threads": threads,
+            "prove": prove,
+        },
     )
     for remark in remarks:
         warnings.warn(remark, RulesWarning, stacklevel=2)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._errors import IncompleteWarning, PositionError, UnsupportedError
-from ._types import Axis, Datum, Layout, Move, Outcome, Period, Position, ValueKind
+from ._types import Axis, Datum, Layout, Move, Outcome, Period, Position, Proof, ValueKind
 
 _Item = TypeVar("_Item", np.int8, np.int64)
 _OUTCOMES = tuple(Outcome)
@@ -25,7 +25,7 @@ class Table:
 
     A position is its coordinates, or one number if there is one axis, or in a table of bags its piles.
     In its place, `piles=` gives real piles to a game with `play` lines, and `parts=` gives a sum of
-    positions to a table of Grundy values. With a proved period, heaps past the table are answered.
+    positions to a table of Grundy values. With a proof or a period, positions past the table are answered.
     """
 
     def __init__(self, native: _native.Table) -> None:
@@ -74,6 +74,15 @@ class Table:
         """The proved period of a one-axis table, if it has one."""
         period = self._native.period()
         return None if period is None else Period(*period)
+
+    @property
+    def proof(self) -> Proof | None:
+        """The automaton that answers past the edge, if the table was generated with one."""
+        proof = self._native.proof()
+        if proof is None:
+            return None
+        numeration, states, sizes = proof
+        return Proof(numeration, states, tuple(sizes))
 
     def verify(self) -> None:
         """Checks every byte against its checksum, and raises `TableError` for damage."""

@@ -43,6 +43,18 @@ class Period(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Proof:
+    """An automaton that gives the values of the game's tables at every size."""
+
+    numeration: str
+    """How it reads numbers, such as `base 2`."""
+    states: int
+    """How many states it has, as it is stored."""
+    sizes: tuple[str, ...]
+    """The parameters that may have any value."""
+
+
+@dataclass(frozen=True)
 class Move:
     """A move. It prints as the command line shows it: `take k=3 -> 17 6`."""
 
