@@ -182,15 +182,15 @@ fn periods_come_with_their_preperiod() {
 }
 
 #[test]
-fn only_a_theorem_proves() {
-    let theorem = |solution, subject| best(&solution, subject).theorem;
+fn a_table_alone_proves_only_by_a_theorem() {
+    let theorem = |solution, subject| best(&solution, subject).warrant.map(|own| own.means);
     assert_eq!(
         theorem(solve("kayles", &sized(400)), Grundy),
-        Some(Theorem::GuySmith)
+        Some(Theorem::GuySmith.to_string())
     );
     assert_eq!(
         theorem(solve("subtraction", &sized(30)), Losses),
-        Some(Theorem::Window)
+        Some(Theorem::Window.to_string())
     );
     assert_eq!(theorem(solve("digits", &sized(5000)), Losses), None);
     assert_eq!(theorem(painted(&[500], |at| at[0] % 7 == 0), Losses), None);

@@ -270,3 +270,16 @@ fn the_default_form_is_the_shortest_and_its_size_is_reported() {
         assert!(String::from_utf8_lossy(&auto.stderr).contains(&format!(" {size} bytes")));
     }
 }
+
+#[test]
+fn a_proved_header_is_small_and_has_no_edge() {
+    let folder = tempfile::tempdir().unwrap();
+    let header = text(pilebase(folder.path(), "export wythoff --prove --format c"));
+    assert!(header.len() < 4000, "{} bytes", header.len());
+    fs::write(folder.path().join("wythoff.h"), header).unwrap();
+    let input = "618033988749894848 1000000000000000000\n618033988749894849 1000000000000000000\n";
+    assert_eq!(
+        run(folder.path(), &block("export.md", "c"), input),
+        "second\nfirst\n"
+    );
+}

@@ -67,8 +67,30 @@ pub static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
             >= 3,
         "some tables must share blocks"
     );
-    tables
+    tables.into_iter().chain(proved_tables(game)).collect()
 });
+
+/// Each numeration and form of automaton: labels, registers, bags, and axes that are bounded or
+/// start below 0.
+fn proved_tables(game: impl Fn(&str) -> String) -> Vec<Table> {
+    let small = || Settings::new().set("size", 6);
+    let bounded = "param size = 1\nstate a in -3..=size, b in 2..=4\n\
+                   move slide for k in 1..=2 -> [a - k, b]\nmove drop -> [a, b - 1]";
+    let games = [
+        (game("wythoff"), small()),
+        (game("nim"), small().value(ValueKind::Grundy)),
+        (game("lasker"), small()),
+        (game("lasker"), small().value(ValueKind::Outcome)),
+        (game("digits"), small()),
+        (game("moore"), small()),
+        (bounded.into(), small().value(ValueKind::Grundy)),
+    ];
+    let solve = |(rules, settings): (String, Settings)| {
+        let game = Game::new(&rules, &settings).unwrap();
+        Generator::new().prove(true).solve(&game).unwrap()
+    };
+    games.map(solve).into()
+}
 
 /// Every cell in order, also those that `where` leaves out.
 pub fn cells(table: &Table) -> Vec<Vec<i64>> {
@@ -100,6 +122,8 @@ pub fn questions(table: &Table) -> Vec<Vec<i64>> {
                 position[at].saturating_sub(1),
                 position[at].saturating_add(1),
                 1 << 32,
+                679_891_637_638_612_258,
+                i64::MAX - 1,
                 i64::MAX,
             ] {
                 all.push([&position[..at], &[x], &position[at + 1..]].concat());
@@ -109,12 +133,12 @@ pub fn questions(table: &Table) -> Vec<Vec<i64>> {
     all
 }
 
-/// What the library says, past the table's end too if it has a period.
+/// What the library says, past the table's edge too.
 pub fn answer(table: &Table, position: &[i64]) -> Option<Value> {
-    match table.period().unwrap() {
-        Some(period) => table.value(&[period.fold(position[0])]).ok(),
-        None if table.axes().is_empty() => table.bag_value(position).ok(),
-        None => table.value(position).ok(),
+    let extended = table.extended().unwrap();
+    match table.axes() {
+        [] => extended.bag_value(position).ok(),
+        _ => extended.value(position).ok(),
     }
 }
 
@@ -125,9 +149,10 @@ pub fn numbers(value: Option<Value>) -> [i64; 2] {
             .iter()
             .position(|word| *word == value.outcome().to_string())
             .unwrap();
+        let number = value.wide_grundy().or(value.remoteness().map(u64::from));
         [
             outcome as i64,
-            value.grundy().or(value.remoteness()).map_or(-2, i64::from),
+            number.map_or(-2, |own| own.try_into().unwrap_or(-1)),
         ]
     })
 }

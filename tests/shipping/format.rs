@@ -152,9 +152,77 @@ impl Reader<'_> {
             .then_some(cell)
     }
 
+    fn tracks(&self, position: &[i64], tracks: usize) -> Option<Vec<u128>> {
+        if self.bags.is_none() {
+            let track = |(&x, &(low, _)): (&i64, &(i64, i64))| {
+                (x >= low).then(|| (i128::from(x) - i128::from(low.min(0))) as u128)
+            };
+            return position.iter().zip(&self.axes).map(track).collect();
+        }
+        let piles = position.iter().filter(|&&pile| pile != 0);
+        let mut piles: Vec<u128> = piles
+            .map(|&pile| pile.try_into().ok())
+            .collect::<Option<_>>()?;
+        (piles.len() <= tracks).then_some(())?;
+        piles.resize(tracks, 0);
+        Some(piles)
+    }
+
+    /// The value kind of the automaton, and the code that it gives.
+    fn proved(&self, position: &[i64]) -> Option<(u64, u64)> {
+        let mut at = Cursor(Some(self.section("AUTO")).filter(|own| !own.is_empty())?);
+        let [metallic, a, kind, tracks, registers, lead, _, states] =
+            [1, 1, 1, 1, 1, 1, 2, 4].map(|size| at.number(size));
+        let (radix, letters) = (a + metallic, (a + metallic).pow(tracks as u32));
+        let [label, next, updates] =
+            [4, 2 * letters, 2 * letters * registers].map(|size| at.bytes(size * states));
+        let mut tracks = self.tracks(position, tracks as usize)?;
+
+        let mut weights = vec![1, u128::from(radix)];
+        while let [.., before, last @ ..=0xFFFF_FFFF_FFFF_FFFF_FFFF] = weights[..] {
+            weights.push(u128::from(a) * last + u128::from(metallic) * before);
+        }
+        let reached = weights.partition_point(|w| tracks.iter().any(|t| t >= w));
+        let (mut state, mut register) = (0, vec![0; registers as usize]);
+        for &w in weights[..reached.max(1) + lead as usize].iter().rev() {
+            let letter = tracks
+                .iter()
+                .fold(0, |letter, t| letter * radix + (t / w) as u64);
+            tracks.iter_mut().for_each(|t| *t %= w);
+            let step = state * letters + letter;
+            let update = |r| {
+                let [source, digit] =
+                    [0, 1].map(|at| load(updates, 2 * (step * registers + r) + at, 1));
+                register[source as usize] + u128::from(digit) * w
+            };
+            register = (0..registers).map(update).collect();
+            state = load(next, 2 * step, 2);
+        }
+        let code = load(label, 4 * state, 4).checked_sub(1)?;
+        Some((
+            kind,
+            register.get(code as usize).map_or(code, |&own| own as u64),
+        ))
+    }
+
     fn answer(&self, position: &[i64]) -> Option<String> {
-        let [kind, _, width, layout, _, leaf_shift, node_shift] = self.fields;
-        let mut place = self.cell(position)?;
+        let (kind, code) = match self.cell(position) {
+            Some(cell) => (self.fields[0], self.code(cell)),
+            None => self.proved(position)?,
+        };
+        Some(match (kind, code) {
+            (0, code) => ["win", "lose", "draw"][code as usize].into(),
+            (1, grundy) if self.fields[0] == 0 => ["lose", "win"][grundy.min(1) as usize].into(),
+            (1, 0) => "lose 0".into(),
+            (1, grundy) => format!("win {grundy}"),
+            (_, 0) => "draw".into(),
+            (_, code) if code % 2 == 1 => format!("win {}", (code - 1) / 2),
+            (_, code) => format!("lose {}", (code - 2) / 2),
+        })
+    }
+
+    fn code(&self, mut place: u64) -> u64 {
+        let [_, _, width, layout, _, leaf_shift, node_shift] = self.fields;
         if layout == 1 {
             let leaf = place >> leaf_shift;
             let entry = (load(self.section("TOPS"), 4 * (leaf >> node_shift), 4) << node_shift)
@@ -163,19 +231,7 @@ impl Reader<'_> {
                 + place % (1 << leaf_shift);
         }
         let bit = place * width;
-        Some(
-            match (
-                kind,
-                (load(self.section("DATA"), bit / 8, 8) >> (bit % 8)) % (1 << width),
-            ) {
-                (0, code) => ["win", "lose", "draw"][code as usize].into(),
-                (1, 0) => "lose 0".into(),
-                (1, grundy) => format!("win {grundy}"),
-                (_, 0) => "draw".into(),
-                (_, code) if code % 2 == 1 => format!("win {}", (code - 1) / 2),
-                (_, code) => format!("lose {}", (code - 2) / 2),
-            },
-        )
+        (load(self.section("DATA"), bit / 8, 8) >> (bit % 8)) % (1 << width)
     }
 }
 

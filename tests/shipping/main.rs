@@ -2,6 +2,7 @@
 
 mod c_header;
 mod corpus;
+mod drawing;
 mod exports;
 mod format;
 mod outside;

@@ -43,10 +43,12 @@ fn lookups_allocate_nothing_even_when_they_fail() {
     assert_eq!(allocations(|| Box::new(1)), 1);
     for bytes in FIXTURES {
         let (table, checked) = (open(bytes), open(bytes).checked());
-        for at in sample(&table, 200)
-            .iter()
-            .chain(&[vec![-9, 0], vec![6, 126], vec![1 << 40]])
-        {
+        for at in sample(&table, 200).iter().chain(&[
+            vec![-9, 0],
+            vec![6, 126],
+            vec![1 << 40],
+            vec![1 << 60; 3],
+        ]) {
             let through_view = || {
                 table
                     .view::<2>()
@@ -57,6 +59,12 @@ fn lookups_allocate_nothing_even_when_they_fail() {
                 0
             );
             assert_eq!(allocations(through_view), 0);
+            let past_edge = || {
+                table
+                    .extended()
+                    .map(|own| (own.value(at), own.bag_value(at)))
+            };
+            assert_eq!(allocations(past_edge), 0);
         }
     }
     assert_eq!(allocations_of_fronts(&open(MERGE), &open(FIBONACCI)), 0);

@@ -85,6 +85,10 @@ fn look_up(checked: &Checked<&[u8]>, position: &[i64]) {
     if let Ok(value) = checked.bag_value(position) {
         assert_eq!(Some(value), table.bag_value(position).ok());
     }
+    if let Ok(extended) = table.extended() {
+        let (value, _) = (extended.value(position), extended.bag_value(position));
+        assert!(plain.is_none() || value.is_ok() || table.period().is_ok_and(|own| own.is_some()));
+    }
     view::<1>(table, position);
     view::<2>(table, position);
     view::<3>(table, position);

@@ -4,6 +4,7 @@ mod bags;
 mod damage;
 mod embedding;
 mod exercise;
+mod extended;
 mod fronts;
 mod messages;
 mod values;
@@ -19,7 +20,13 @@ const KAYLES: &[u8] = include_bytes!("../fixtures/v1-kayles-grundy.ptb");
 const CANDY: &[u8] = include_bytes!("../fixtures/v1-candy-bags.ptb");
 const DRAWS: &[u8] = include_bytes!("../fixtures/v1-pass-draws.ptb");
 const REMOTENESS: &[u8] = include_bytes!("../fixtures/v1-pass-remoteness.ptb");
-const FIXTURES: [&[u8]; 6] = [MERGE, FIBONACCI, KAYLES, CANDY, DRAWS, REMOTENESS];
+const WYTHOFF: &[u8] = include_bytes!("../fixtures/v1-wythoff-proved.ptb");
+const NIM: &[u8] = include_bytes!("../fixtures/v1-nim-proved.ptb");
+const LASKER: &[u8] = include_bytes!("../fixtures/v1-lasker-proved.ptb");
+const MOORE: &[u8] = include_bytes!("../fixtures/v1-moore-proved.ptb");
+const FIXTURES: [&[u8]; 10] = [
+    MERGE, FIBONACCI, KAYLES, CANDY, DRAWS, REMOTENESS, WYTHOFF, NIM, LASKER, MOORE,
+];
 
 fn open(bytes: &[u8]) -> Table<&[u8]> {
     Table::from_bytes(bytes).unwrap()
@@ -55,6 +62,7 @@ fn rebuild(bytes: &[u8], change: impl FnOnce(&mut Header, &mut Sections)) -> Vec
         (head::RULES, old.rules),
         (head::PARAMETERS, old.parameters),
         (head::PERIOD, old.period),
+        (head::AUTOMATON, old.automaton),
         (head::TOP, old.top),
         (head::NODES, old.nodes),
         (head::DATA, old.data),
