@@ -11,6 +11,8 @@ mod general;
 #[cfg(unix)]
 mod layouts;
 #[cfg(unix)]
+mod proofs;
+#[cfg(unix)]
 mod reading;
 #[cfg(unix)]
 mod solving;
@@ -21,7 +23,7 @@ mod values;
 fn main() {
     type Section = fn(&bench::Bench);
     // A child's peak memory counts this process's too, so the section that loads tables comes last.
-    let sections: [(&str, Section); 13] = [
+    let sections: [(&str, Section); 14] = [
         ("outcomes", solving::outcomes),
         ("general", general::general),
         ("irregular", general::irregular),
@@ -33,6 +35,7 @@ fn main() {
         ("graphs", values::graphs),
         ("compact", layouts::compact),
         ("trillion", layouts::trillion),
+        ("proofs", proofs::proofs),
         ("commands", reading::commands),
         ("lookups", reading::lookups),
     ];

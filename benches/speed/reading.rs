@@ -23,7 +23,7 @@ fn map(bench: &Bench, name: &str) -> Table {
 }
 
 /// The median seconds of each of some jobs, taken in turn.
-fn medians<const N: usize>(runs: usize, jobs: [&dyn Fn(); N]) -> [f64; N] {
+pub fn medians<const N: usize>(runs: usize, jobs: [&dyn Fn(); N]) -> [f64; N] {
     let mut times = [(); N].map(|()| Vec::new());
     for _ in 0..runs {
         for (job, times) in jobs.iter().zip(&mut times) {

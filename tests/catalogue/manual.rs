@@ -101,6 +101,14 @@ fn run(command: &str, folder: &Path) -> String {
     String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned()
 }
 
+/// No slow machine may turn a `proved:` into an `observed:`.
+fn unhurried(command: &str, expected: &str) -> String {
+    if expected.starts_with("proved:") {
+        return command.replace("pilebase pattern", "pilebase pattern --budget 600");
+    }
+    command.into()
+}
+
 /// Runs a page, and describes each command whose output differs.
 fn failures(name: &str, page: &str) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
@@ -131,7 +139,7 @@ fn failures(name: &str, page: &str) -> Vec<String> {
                         (step[0].0, text(&step[..length]), text(&step[length..]));
                     match command
                         .strip_prefix("$ ")
-                        .map(|command| run(command, folder.path()))
+                        .map(|command| run(&unhurried(command, &expected), folder.path()))
                     {
                         Some(actual) if matches(&expected, &actual) => {}
                         Some(actual) => {

@@ -7,6 +7,7 @@ mod columns;
 mod common;
 #[cfg(unix)]
 mod destinations;
+mod far;
 mod founding;
 mod generate;
 mod judge;
@@ -14,6 +15,7 @@ mod list;
 mod long_ranges;
 mod periods;
 mod play;
+mod prove;
 mod query;
 mod reports;
 #[cfg(target_os = "linux")]

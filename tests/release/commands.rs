@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::tools::{self, Answer};
 use crate::transcript::{self, Case};
-use crate::{matching, scratch};
+use crate::{amendments, matching, scratch};
 
 #[test]
 fn every_command_answers_as_it_did() {
@@ -19,7 +19,11 @@ fn every_command_answers_as_it_did() {
 /// Runs a transcript's commands in one folder, and describes each that answers differently.
 fn replay(path: &Path) -> Vec<String> {
     let folder = scratch::copy_of("files");
-    let cases = transcript::parse(&fs::read_to_string(path).unwrap());
+    let name = path.file_name().unwrap().to_string_lossy();
+    let cases = transcript::parse(&amendments::apply(
+        &name,
+        &fs::read_to_string(path).unwrap(),
+    ));
     assert!(!cases.is_empty(), "{} has no command", path.display());
     let mut differences = Vec::new();
     for case in cases {

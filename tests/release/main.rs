@@ -10,8 +10,9 @@
 //!
 //! A frozen file is never edited or regenerated. When a test here fails, the change under test
 //! has broken a user's program, and it is the change that must be mended. A later release adds
-//! files of its own.
+//! files of its own. The few answers that are rightly better today are in `amendments.rs`.
 
+mod amendments;
 mod commands;
 mod libraries;
 mod matching;

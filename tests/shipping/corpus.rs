@@ -8,10 +8,12 @@ use pilebase_generate::{Game, Generator, Settings};
 const PASS: &str = include_str!("../../crates/query/tests/fixtures/pass.game");
 const NIM: &str = "play take with p for k in 1..=p -> [p - k]";
 
+fn game(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/games/{name}.game", crate::ROOT)).unwrap()
+}
+
 pub static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
-    let (plain, game) = (Settings::new, |name| {
-        std::fs::read_to_string(format!("{}/games/{name}.game", crate::ROOT)).unwrap()
-    });
+    let plain = Settings::new;
     let far = "state a in -9223372036854775807 - 1..=-9223372036854775805\n\
                state b in 9223372036854775800..=9223372036854775807\nmove take -> [a, b - 1]";
     let games = [
@@ -67,12 +69,12 @@ pub static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
             >= 3,
         "some tables must share blocks"
     );
-    tables.into_iter().chain(proved_tables(game)).collect()
+    tables.into_iter().chain(proved_tables()).collect()
 });
 
 /// Each numeration and form of automaton: labels, registers, bags, and axes that are bounded or
 /// start below 0.
-fn proved_tables(game: impl Fn(&str) -> String) -> Vec<Table> {
+fn proved_tables() -> Vec<Table> {
     let small = || Settings::new().set("size", 6);
     let bounded = "param size = 1\nstate a in -3..=size, b in 2..=4\n\
                    move slide for k in 1..=2 -> [a - k, b]\nmove drop -> [a, b - 1]";

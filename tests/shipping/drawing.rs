@@ -35,7 +35,7 @@ fn ends(drawing: &str, letters: &[String]) -> Vec<(String, u64)> {
 }
 
 fn in_binary(numbers: &[u64]) -> Vec<String> {
-    let letter = |place| {
+    let letter = |place: u32| {
         numbers
             .iter()
             .map(|n| (n >> place & 1).to_string())

@@ -11,6 +11,7 @@ use pilebase_rules::family::Family;
 
 use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
 use crate::options::{Engine, Options, Switches};
+use crate::progress::HAS_CLOCK;
 use crate::progress::{Callback, Progress};
 use crate::proving::{PROOF_TIME, prove};
 use crate::solve::Run;
@@ -193,6 +194,9 @@ impl<'a> Generator<'a> {
     fn proof(&self, source: Source) -> Result<Option<Proof>, Error> {
         match source {
             _ if !self.proves => Ok(None),
+            _ if !HAS_CLOCK => Err(Error::NotProved {
+                reason: "the search needs a clock, and this platform has none".into(),
+            }),
             Source::Rules(game) => Ok(Some(prove(&Family::of(game)?, &Goal::within(PROOF_TIME))?)),
             Source::Custom(_) => Err(Error::NotProved {
                 reason: "a game that is defined in Rust has no rules to prove from".into(),

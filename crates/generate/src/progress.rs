@@ -57,10 +57,12 @@ impl Listener<'_> {
     }
 }
 
+/// Without a clock, `Instant::now` panics.
+pub(crate) const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// The time, where there is a clock.
 fn now() -> Option<Instant> {
-    let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-    has_clock.then(Instant::now)
+    HAS_CLOCK.then(Instant::now)
 }
 
 impl<'a> Monitor<'a> {

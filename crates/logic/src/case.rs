@@ -5,6 +5,9 @@ use pilebase_rules::linear::{Linear, TooLarge, Var};
 
 use crate::{Budget, Interval, Path, Set};
 
+/// The most cases that [`Case::unrolled`] makes of one.
+const MOST_UNROLLED: i128 = 32;
+
 /// Where a case leads.
 #[derive(Clone, Debug)]
 pub enum Goal {
@@ -86,6 +89,38 @@ impl Case {
         let old = Linear::var(k).combine(sign, &rest, -sign).ok()?;
         let bounds = self.path.value_range(value, budget);
         self.clone().substitute(k, &old, bounds).ok()
+    }
+
+    /// The case with one loop fewer, once for each value of a sum of loop variables that the guards
+    /// keep within a few values. So `abs(k - j) <= 1` leaves `k = j - 1`, `k = j` and `k = j + 1`.
+    pub fn unrolled(&self, budget: &Budget) -> Option<Vec<Case>> {
+        let (counted, k) = (self.path.guards().iter())
+            .find_map(|guard| self.count_by_few(&self.path.loop_terms(guard), budget))?;
+        let Interval { low, high } = counted.path.variables()[k].bounds;
+        let mut cases = Vec::new();
+        for item in low..=high {
+            let fixed = Linear::constant(item);
+            let case = counted
+                .clone()
+                .substitute(k, &fixed, Interval::new(item, item));
+            let case = case.ok()?;
+            let path = case.path.clone().without_loop(k, budget);
+            cases.extend(path.map(|path| case.narrowed_to(path)));
+        }
+        Some(cases)
+    }
+
+    /// The same case with some loop changed so that it equals `value`, if that has few values.
+    fn count_by_few(&self, value: &Linear, budget: &Budget) -> Option<(Case, Var)> {
+        let range = self.path.value_range(value, budget);
+        if range.high - range.low >= MOST_UNROLLED {
+            return None;
+        }
+        let mut loops = self.path.loops().into_iter();
+        loops.find_map(|(k, set)| match set {
+            Set::Integers => Some((self.count_by(k, value, budget)?, k)),
+            Set::Listed(_) | Set::Endless { .. } => None,
+        })
     }
 
     /// The case, then the same with its one loop counting how far back it goes along each axis.

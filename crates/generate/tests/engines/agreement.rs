@@ -67,6 +67,17 @@ fn random_games_with_long_rows() {
 }
 
 #[test]
+fn random_games_with_paired_loops() {
+    let census = Census::of(120, Source::paired_loops);
+    census.assert_at_most(0, Refused);
+    census.assert_floors(&[
+        (90, &[Solved]),
+        (40, &[Plan("loop of shifts")]),
+        (4, &[Plan("more than one long loop")]),
+    ]);
+}
+
+#[test]
 fn random_games_that_are_checked_at_every_cell() {
     let census = Census::of(80, Source::irregular);
     census.assert_at_most(0, Refused);

@@ -175,6 +175,14 @@ impl Path {
         loops
     }
 
+    /// An expression without its constant, and without every variable that is not a loop's.
+    pub(crate) fn loop_terms(&self, of: &Linear) -> Linear {
+        let others = of
+            .vars()
+            .filter(|&var| !matches!(self.role(var), Role::Loop(_)));
+        others.fold(of.clone(), |rest, var| rest.without(var)) - of.constant_term()
+    }
+
     /// Whether some value is known only by its facts, so that the path may allow more than the
     /// rules do.
     pub fn has_opaque(&self) -> bool {

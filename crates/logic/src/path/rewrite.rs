@@ -73,6 +73,15 @@ impl Path {
         }
     }
 
+    /// The path on which a loop variable that nothing reads any longer is a constant, its lower
+    /// bound. There is none if the guards cannot hold.
+    pub(crate) fn without_loop(mut self, k: Var, budget: &Budget) -> Option<Path> {
+        let item = Linear::constant(self.variables[k].bounds.low);
+        self.variables[k].role = Role::Atom(Atom::Binary(Op::Add, item, Linear::default()));
+        let guards = std::mem::take(&mut self.guards);
+        (guards.into_iter()).try_fold(self, |path, guard| path.assume(guard, budget))
+    }
+
     /// Changes a variable: the old one is `value`, which speaks of the new one, and `bounds` hold
     /// of the new one. After an error the path is of no use.
     pub(crate) fn substitute(

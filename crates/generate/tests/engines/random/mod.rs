@@ -17,6 +17,7 @@ mod grids;
 mod heaps;
 mod irregular;
 mod lists;
+mod pairs;
 mod rows;
 mod sets;
 mod sums;

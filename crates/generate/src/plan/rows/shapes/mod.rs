@@ -106,7 +106,7 @@ impl ShapeFinder<'_> {
             return Err(Irregularity::Opaque);
         }
         if case.path.loops().len() > 1 {
-            return Err(Irregularity::SeveralLoops);
+            return self.shapes_of_unrolled(&case);
         }
         case.path.square_out_roots(self.x(), self.budget);
         let Some(target) = case.parts().first() else {
@@ -128,6 +128,17 @@ impl ShapeFinder<'_> {
                 Some(still_tied) => tied = still_tied,
                 None => break,
             }
+        }
+        Ok(shapes)
+    }
+
+    fn shapes_of_unrolled(self, case: &Case) -> Result<Vec<Shape>, Irregularity> {
+        let mut shapes = Vec::new();
+        for part in case
+            .unrolled(self.budget)
+            .ok_or(Irregularity::SeveralLoops)?
+        {
+            shapes.extend(self.shapes_of(part)?);
         }
         Ok(shapes)
     }
