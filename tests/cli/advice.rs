@@ -27,8 +27,9 @@ fn a_clamp_is_advised_only_where_it_keeps_the_end_line() {
 
 #[test]
 fn a_table_that_cannot_be_made_is_not_advised() {
-    let nim =
-        "param size = 100; state n in 0..=size; value grundy; move t for k in 1..=n -> [n - k]";
+    // No proof reads `isqrt`, and so none answers in the place of a table.
+    let nim = "param size = 100; state n in 0..=size; value grundy; \
+               move t for k in 1..=n if k >= isqrt(k) -> [n - k]";
     let timed = "param size = 9; state n in 0..=size; value remoteness; move t -> [n - 1]";
     let listed = "param size = 9; param all = [k for k in 1..=size]; state n in 0..=size; \
                   move t for k in all -> [n - k]";
@@ -36,8 +37,8 @@ fn a_table_that_cannot_be_made_is_not_advised() {
         remarks(nim, "550209917"),
         remarks(timed, "900000000000"),
         remarks(listed, "20000000"),
-        run("query fibonacci 1000000000").err,
-        run("query wythoff 9223372036854775807 1").err,
+        run("query squares 1000000000000000000").err,
+        run("query euclid 9223372036854775807 1").err,
     ];
     for error in errors {
         assert!(
@@ -74,7 +75,8 @@ fn advice_is_found_without_working_out_other_parameters_or_overshooting() {
     assert!(remarks(heavy, "1000000").contains("raising size may"));
 
     // Twice the parameter is far too much.
-    let subsets = "param cards = 26; state m in 0..2**cards; move t for k in 1..=m -> [m - k]";
+    let subsets = "param cards = 26; state m in 0..2**cards; move t for k in 1..=m -> [m - k]; \
+                   lose if m == 2**cards";
     assert!(remarks(subsets, "100000000").contains("--set cards=27 "));
 }
 

@@ -31,7 +31,7 @@ fn a_batch_stops_at_its_first_bad_line() {
     for (bad, cause) in [
         ("3 five", "`five`"),
         ("3 5 8", "a position has 2"),
-        ("3 999", "b = 999 is outside"),
+        ("3 -9", "b = -9 is outside"),
     ] {
         let input = format!("3 5\r\n\r\n{bad}\r\n4 4\r\n");
         assert_eq!(

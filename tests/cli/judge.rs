@@ -91,14 +91,14 @@ fn what_is_no_size_is_named_with_its_line() {
 }
 
 #[test]
-fn larger_cases_take_a_larger_table_of_the_same_game() {
+fn larger_cases_take_a_proof_or_a_larger_table_of_the_same_game() {
     let desk = Desk::new();
-    desk.feed("judge candy", "1597")
-        .fails(1, "pilebase generate fibonacci --set size=1597 -o FILE");
-    desk.feed("judge candy --set size=20", "21")
-        .fails(1, "--set size=21");
+    assert_eq!(desk.feed("judge candy", "1597 1598").ok(), "Big\nSmall\n");
+    assert_eq!(desk.feed("judge candy --set size=20", "21").ok(), "Big\n");
     desk.run("generate fibonacci --set size=21 -o large.ptb")
         .ok();
+    desk.feed("judge candy --table large.ptb", "1597")
+        .fails(1, "pilebase generate fibonacci --set size=1597 -o FILE");
     assert_eq!(
         desk.feed("judge candy --table large.ptb", "20 21").ok(),
         "Small\nBig\n"

@@ -159,7 +159,10 @@ fn end_lines_judge_targets_past_the_edge_and_leave_no_moves() {
 
 #[test]
 fn a_play_that_leaves_the_table_is_said() {
-    let run = run("query merge --set max_piles=2 --set max_stones=9 2 1 1 --moves");
+    let desk = Desk::new();
+    desk.run("generate merge --set max_piles=2 --set max_stones=9 -o t.ptb")
+        .ok();
+    let run = desk.run("query t.ptb 2 1 1 --moves");
     assert!(
         run.err.contains("`take p=2 -> 1 1 1` cannot be judged") && run.err.contains("max_piles=3"),
         "{run:?}"

@@ -89,8 +89,9 @@ fn settings_change_a_game_and_are_wrong_usage_on_a_table() {
 }
 
 #[test]
-fn a_game_too_large_to_solve_on_the_spot_is_refused() {
-    run("query fibonacci --set size=100000 5").fails(1, "pilebase generate");
+fn a_game_too_large_to_solve_on_the_spot_is_proved_or_refused() {
+    assert_eq!(run("query fibonacci --set size=100000 5").ok(), "lose\n");
+    run("query euclid --set size=100000 5 3").fails(1, "pilebase generate");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{finish, pilebase, words};
+use crate::support::{arguments_of, finish, pilebase, words};
 
 fn run(line: &str, status: i32) -> String {
     finish(&mut pilebase(words(line)), status)
@@ -11,8 +11,7 @@ fn run(line: &str, status: i32) -> String {
 /// The report on part of a small table. `verify` must accept each line of it on a larger one.
 fn verified(game: &str, [small, large]: [&str; 2], part: &str) -> String {
     let report = run(&format!("pattern {game} --set {small} {part}"), 0);
-    for line in report.lines() {
-        let (_, arguments) = line.rsplit_once("): ").expect(line);
+    for arguments in report.lines().filter_map(arguments_of) {
         run(&format!("verify {game} --set {large} {arguments}"), 0);
     }
     report

@@ -80,6 +80,15 @@ pub fn lasting_formula(small: &Solution, large: &Solution, subject: Subject) -> 
     all.into_iter().find(|it| it.subject == subject)?.formula
 }
 
+/// The arguments for `verify` that end a line of a report. Only an automaton has none.
+#[track_caller]
+pub fn arguments_of(line: &str) -> Option<&str> {
+    if line.contains("are given by an automaton") {
+        return None;
+    }
+    Some(line.rsplit_once("): ").expect(line).1)
+}
+
 /// Splits a command line at spaces outside single quotes.
 pub fn words(line: &str) -> Vec<&str> {
     let mut words = Vec::new();

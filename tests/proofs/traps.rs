@@ -81,7 +81,7 @@ fn a_cap_with_its_own_parameter_is_held() {
 fn a_game_that_changes_with_its_size_is_refused() {
     let changes = [
         "move take for k in 1..=size / 10 -> [n - k]",
-        "move take -> [n - 1]; move leap if n == size -> [0]",
+        "move take -> [n - 1]; move leap if n == size and n > 0 -> [0]",
         "let most = size / 10; move take for k in 1..=most -> [n - k]",
         "param most = size / 10; move take for k in 1..=most -> [n - k]",
         "move add for k in 1..=2 if n + k <= size -> [n + k]",
@@ -111,9 +111,7 @@ fn a_size_may_be_derived_or_written_as_a_number() {
 
 #[test]
 fn tables_too_small_for_a_move_are_left_out() {
-    let rules = format!(
-        "{ONE_PILE}; move take -> [n - 2]; move leap if n > 7 -> [7]; move up if n == 1 -> [4]"
-    );
+    let rules = format!("{TWO_PILES}; move take -> [a, b - 2]; move refill -> [a - 1, 4]");
     assert_eq!(proof(&rules, &Settings::new()).floor(), 4);
     assert_right(&rules, &sized(4));
 }
@@ -152,7 +150,10 @@ fn a_move_that_fails_only_far_out_is_named() {
             "if 1 / (if n == 10 ** 12 then 0 else 1) > 0",
             "divides by zero at n=1000000000000",
         ),
-        ("if [1, 1][n / 10 ** 9] > 0", "at n=2000000000"),
+        (
+            "if [1, 1][if n < 2 * 10 ** 9 then 0 else 2] > 0",
+            "at n=2000000000",
+        ),
         ("if n * 10 ** 15 >= 0", "may overflow 64 bits"),
     ];
     for (guard, fault) in faults {
@@ -209,7 +210,7 @@ fn digits_are_read_in_the_base_that_suits() {
         ("for k in powers(2, n) -> [n - k]", "base 2"),
         ("for k in powers(3, n) -> [n - k]", "base 3"),
         ("if n > 0 -> [n & n - 1]", "base 2"),
-        ("if n > 0 -> [n - max(digits(n))]", "base 10"),
+        ("for d in digits(n) if d > 0 -> [n - d]", "base 10"),
         (
             "for k in fibonacci(n) if k == max(fibonacci(n)) -> [n - k]",
             "Fibonacci",

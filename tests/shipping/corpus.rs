@@ -76,7 +76,7 @@ pub static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
 /// start below 0.
 fn proved_tables() -> Vec<Table> {
     let small = || Settings::new().set("size", 6);
-    let bounded = "param size = 1\nstate a in -3..=size, b in 2..=4\n\
+    let bounded = "param size = 1\nstate a in -3..=size\nstate b in 2..=4\n\
                    move slide for k in 1..=2 -> [a - k, b]\nmove drop -> [a, b - 1]";
     let games = [
         (game("wythoff"), small()),

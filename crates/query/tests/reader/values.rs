@@ -52,17 +52,18 @@ fn fixtures_verify_and_describe_themselves() {
     });
     use ValueKind::{Grundy, Outcome, Remoteness};
     let expected = [
-        (Outcome, 2),
-        (Outcome, 2),
-        (Grundy, 1),
-        (Outcome, 0),
-        (Outcome, 2),
-        (Remoteness, 2),
+        (Outcome, 2, false),
+        (Outcome, 2, false),
+        (Grundy, 1, false),
+        (Outcome, 0, true),
+        (Outcome, 2, false),
+        (Remoteness, 2, false),
+        (Outcome, 2, false),
+        (Grundy, 3, false),
+        (Grundy, 1, false),
+        (Outcome, 0, false),
     ];
-    assert_eq!(
-        described,
-        expected.map(|(kind, axes)| (kind, axes, axes == 0))
-    );
+    assert_eq!(described, expected);
     assert_eq!(
         [MERGE, DRAWS].map(|bytes| open(bytes).layout()),
         [Layout::Dense; 2]
