@@ -31,7 +31,7 @@ fn a_table_that_cannot_be_made_is_not_advised() {
     let nim = "param size = 100; state n in 0..=size; value grundy; \
                move t for k in 1..=n if k >= isqrt(k) -> [n - k]";
     let timed = "param size = 9; state n in 0..=size; value remoteness; move t -> [n - 1]";
-    let listed = "param size = 9; param all = [k for k in 1..=size]; state n in 0..=size; \
+    let listed = "param size = 9; param all = [isqrt(k) for k in 1..=size]; state n in 0..=size; \
                   move t for k in all -> [n - k]";
     let errors = [
         remarks(nim, "550209917"),

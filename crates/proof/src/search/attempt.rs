@@ -164,7 +164,9 @@ impl<'a> Attempt<'a> {
             let Some(specimen) = sampler.specimen(solve, share(deadline, 2))? else {
                 break;
             };
-            self.compare_with_last(&specimen, &memory)?;
+            self.compare_with_smaller(&specimen, memory.last.as_ref(), || {
+                sampler.one_smaller(solve, share(deadline, 2))
+            })?;
             if let Some(period) = specimen.period {
                 return Ok((
                     self.periodic(&specimen.sample, period, deadline)?,
@@ -180,13 +182,23 @@ impl<'a> Attempt<'a> {
         Ok((values.ok_or(Obstacle::NoAutomaton { cells })?, None))
     }
 
-    fn compare_with_last(&self, specimen: &Specimen, memory: &Memory) -> Result<(), Obstacle> {
-        let last = memory
-            .last
-            .as_ref()
-            .filter(|_| !self.model.sizes_in_play().is_empty());
-        let Some(point) = last.and_then(|last| first_difference(&last.sample, &specimen.sample))
-        else {
+    /// Ends the search early where a table differs from the last. The first is compared with its
+    /// neighbour, since the sizes of all rounds may have the same parity.
+    fn compare_with_smaller(
+        &self,
+        specimen: &Specimen,
+        last: Option<&Specimen>,
+        neighbour: impl FnOnce() -> Option<Specimen>,
+    ) -> Result<(), Obstacle> {
+        if self.model.sizes_in_play().is_empty() {
+            return Ok(());
+        }
+        let differs = |smaller: &Specimen| first_difference(&smaller.sample, &specimen.sample);
+        let difference = match last {
+            Some(last) => differs(last),
+            None => neighbour().as_ref().and_then(differs),
+        };
+        let Some(point) = difference else {
             return Ok(());
         };
         let names = self

@@ -99,6 +99,12 @@ impl Sampler<'_> {
         }))
     }
 
+    /// The table whose sizes are one less, if it is among those that a proof is for.
+    pub fn one_smaller(&self, solve: Solve, deadline: Instant) -> Option<Specimen> {
+        let scale = Some(self.scale - 1).filter(|&scale| scale >= self.model.floor)?;
+        Sampler { scale, ..*self }.specimen(solve, deadline).ok()?
+    }
+
     fn sizes(&self, value: i64) -> Vec<Size> {
         let set = |size: &Size| Size {
             value,
