@@ -17,5 +17,6 @@ mod custom;
 mod general;
 mod periods;
 mod reduction;
+mod translation;
 mod warnings;
 mod writing;

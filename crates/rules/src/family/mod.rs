@@ -86,9 +86,8 @@ impl Family {
             sizes,
             parameters_in_extent: lowered.program.parameters_in_extent,
         };
-        family.sizes = (family.sizes.iter().cloned())
-            .filter(|size| family.open(std::slice::from_ref(size)).is_ok())
-            .collect();
+        let can_be_open = |size: &&Size| family.open(std::slice::from_ref(size)).is_ok();
+        family.sizes = family.sizes.iter().filter(can_be_open).cloned().collect();
         Ok(family)
     }
 

@@ -3,6 +3,22 @@
 use super::Source;
 
 impl Source {
+    /// Rules without moves, with an axis that grows and one that may, and an expression over them.
+    pub fn term(&mut self) -> (String, String) {
+        let size = self.rng.i64(20..90);
+        let low = self.rng.i64(-12..=4).min(1);
+        let mut rules = format!("param size = {size}\n");
+        rules += &self.state(low, size).replace(&format!("={size}"), "=size");
+        let (low, high) = (self.rng.i64(-3..=2), self.rng.i64(2..12));
+        let second = self.state(low, high);
+        if self.chance(50) {
+            rules += &second.replace(&format!("={high}"), "=size");
+        } else {
+            rules += &second;
+        }
+        (rules + "move none if 0 -> [a, b]\n", self.pick(NESTED))
+    }
+
     pub(super) fn expression(&mut self) -> String {
         if self.chance(55) {
             self.pick(LINEAR)
