@@ -92,6 +92,61 @@ fn a_position_that_no_proof_reaches_is_refused_with_the_reason() {
 }
 
 #[test]
+fn an_opening_that_changes_with_the_size_ends_with_the_table() {
+    let desk = Desk::new();
+    let rules = "param size = 20; state n in 0..=size; move take for k in 1..=3 -> [n - k]";
+    for position in ["size - m", "min(2 * m, size)", "m - size % 2"] {
+        desk.rules(&format!("{rules}; opening m in 1..=size -> [{position}]"));
+        desk.run("query r.game 100")
+            .fails(1, "opening 100 is outside");
+        let report = desk.run("pattern r.game --budget 600").ok();
+        assert!(
+            !report.contains("proved: losing openings are given"),
+            "{report}"
+        );
+    }
+    desk.rules(&format!("{rules}; opening m in 1..=size -> [m - 1]"));
+    assert_eq!(desk.run("query r.game 101").ok(), "lose\n");
+}
+
+#[test]
+fn a_parameter_follows_the_size_only_if_it_is_not_set() {
+    let desk = Desk::new();
+    desk.rules(
+        "param size = 12; param cap = size; state n in 0..=size; move take for k in 1..=cap -> [n - k]",
+    );
+    assert_eq!(
+        desk.run("query r.game 13 --moves").ok(),
+        "win\ntake k=13 -> 0\n"
+    );
+    for size in ["12", "12 * 2**40"] {
+        let query = format!("query r.game --set 'size={size}' --set cap=12 --moves");
+        assert_eq!(
+            desk.feed(&query, "13\n27").ok(),
+            "lose\nwin\ntake k=1 -> 26\n"
+        );
+    }
+    desk.run("prove r.game --set cap=12 --claim 'n % 13 == 0'")
+        .ok();
+    let report = desk.run("pattern r.game --set size=99 --set cap=99 --budget 600");
+    assert!(!report.ok().contains("--claim 'n == 0'"));
+
+    // The two tables have the same bytes.
+    desk.run("generate r.game --set cap=12 --prove -o t.ptb")
+        .fails(1, "`cap` is set to");
+    desk.run("generate r.game --set cap=12 -o t.ptb").ok();
+    desk.run("prove t.ptb").fails(1, "whether `cap` was set");
+    desk.run("export t.ptb --prove --format c")
+        .fails(1, "whether `cap` was set");
+    for (setting, outcome) in [("", "win\n"), ("--set size=20 --set cap=12", "lose\n")] {
+        desk.run(&format!("generate r.game {setting} --prove -o t.ptb"))
+            .ok();
+        desk.run("verify t.ptb --deep").ok();
+        assert_eq!(desk.run("query t.ptb 26").ok(), outcome);
+    }
+}
+
+#[test]
 fn positions_are_counted_at_sizes_that_no_table_has() {
     let condition = "--where '1 <= a <= 2**30 and b == 2 * a and c == 3 * a'";
     assert_eq!(

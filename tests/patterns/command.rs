@@ -1,8 +1,9 @@
 //! The `pattern` command.
 
+use pilebase_generate::Settings;
 use serde_json::{Value, json};
 
-use crate::support::{arguments_of, finish, pilebase, run, sized, solve, words};
+use crate::support::{arguments_of, findings, finish, pilebase, run, sized, solve, words};
 
 #[test]
 fn verify_accepts_the_arguments_that_end_each_line() {
@@ -35,6 +36,12 @@ fn finding_nothing_is_an_answer() {
         run("pattern squares --set size=24", 0),
         "no pattern found in the losing positions\n"
     );
+}
+
+#[test]
+fn a_table_with_hardly_a_position_has_no_pattern() {
+    let rules = "state a in 0..=30\nstate b in 0..=1\nwhere a - b <= 2\nmove take -> [a - 1, b]";
+    assert!(findings(&solve(rules, &Settings::new())).is_empty());
 }
 
 #[test]

@@ -53,13 +53,17 @@ impl Solution {
             .map(|(name, value)| (name.into(), value.into()))
             .collect();
         let game = sections::rules(&rules)?.map(|rules| Game::stored(&header, rules, &parameters));
-        let game = game.transpose()?;
+        let mut game = game.transpose()?;
 
         let positions = header.numbering.positions();
         let period = sections::period(&section(&head.period)?, positions)?;
         // A table gives a period only if it has exactly one axis.
         let tail = period.map(|period| PeriodicTail::new(period, &positions.axes()[0]));
         let beyond = Beyond::stored(section(&head.automaton)?, &header)?;
+        // No proof is stored where a follower is in disguise.
+        if let (Some(game), Some(_)) = (&mut game, beyond.section()) {
+            game.recall_settings(None);
+        }
         Ok(Solution {
             store,
             header,
@@ -68,6 +72,15 @@ impl Solution {
             tail,
             beyond,
         })
+    }
+
+    /// As `new`, for a table that was just made from a game, whose settings a proof needs.
+    pub fn made_from(game: &Game, table: Table) -> Result<Solution, Error> {
+        let mut solution = Solution::new(table)?;
+        if let Some(stored) = &mut solution.game {
+            stored.recall_settings(Some(game));
+        }
+        Ok(solution)
     }
 
     /// Seeks a proof with this, if the table has none, once a position outside it is asked for.

@@ -176,7 +176,7 @@ fn proof_text(automaton: &Automaton) -> String {
     };
     let sizes = Vec::from_iter(automaton.sizes.lines()).join(" and ");
     let numeration = numeration_of(automaton);
-    format!("an automaton of {parts} in {numeration} gives the {values} for every {sizes}")
+    format!("an automaton of {parts} in {numeration} gives the {values} for every larger {sizes}")
 }
 
 fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {

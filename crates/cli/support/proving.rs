@@ -43,7 +43,8 @@ pub fn stand_in(family: &Family) -> Result<Solution, Obstacle> {
         .solve(&game)
         .map_err(|error| unsolved(&error))?;
     let section = proof.to_bytes()?;
-    let solution = Solution::new(table).and_then(|solution| solution.with_automaton(section));
+    let solution =
+        Solution::made_from(&game, table).and_then(|solution| solution.with_automaton(section));
     solution.map_err(|error| unsolved(&error))
 }
 

@@ -97,7 +97,7 @@ pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
 /// Solves a table's game on the spot for another kind of value.
 pub fn again(game: &Game, valuation: Valuation) -> Result<Solution, Failure> {
     let table = on_the_spot(&game.with_valuation(valuation)?)?;
-    Ok(Solution::new(table)?.proving(proving::reaching))
+    Ok(Solution::made_from(game, table)?.proving(proving::reaching))
 }
 
 /// The Grundy values of a table's game, if its moves make sums and the table holds only outcomes.

@@ -63,7 +63,8 @@ pub fn solution(name: &OsStr, options: &GameOptions) -> Result<Solution, Failure
     if is_table_file(name) {
         return open_file(Path::new(name), options);
     }
-    Ok(Solution::new(table_of(&game(name, options)?)?)?)
+    let game = game(name, options)?;
+    Ok(Solution::made_from(&game, table_of(&game)?)?)
 }
 
 fn open_file(path: &Path, options: &GameOptions) -> Result<Solution, Failure> {
@@ -127,7 +128,7 @@ impl TableArgs {
         let failure = match read_game(&self.table, &self.options)? {
             Ok(game) => match table_of(&game) {
                 Err(failure) if game.numbering().cells() > solving::MAX_ON_THE_SPOT => failure,
-                table => return Ok(Opened::table(Solution::new(table?)?)),
+                table => return Ok(Opened::table(Solution::made_from(&game, table?)?)),
             },
             Err(error) if error.is_too_large() => error.into(),
             Err(error) => return Err(error.into()),

@@ -5,15 +5,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use pilebase::{Layout, Storage, Table};
-use pilebase_proof::{Goal, Proof};
+use pilebase_proof::Proof;
 use pilebase_rules::Game;
-use pilebase_rules::family::Family;
 
 use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
 use crate::options::{Engine, Options, Switches};
 use crate::progress::HAS_CLOCK;
 use crate::progress::{Callback, Progress};
-use crate::proving::{PROOF_TIME, prove};
+use crate::proving::proof_to_store;
 use crate::solve::Run;
 use crate::trace::Trace;
 use crate::write::atomic::AtomicFile;
@@ -197,7 +196,7 @@ impl<'a> Generator<'a> {
             _ if !HAS_CLOCK => Err(Error::NotProved {
                 reason: "the search needs a clock, and this platform has none".into(),
             }),
-            Source::Rules(game) => Ok(Some(prove(&Family::of(game)?, &Goal::within(PROOF_TIME))?)),
+            Source::Rules(game) => proof_to_store(game).map(Some),
             Source::Custom(_) => Err(Error::NotProved {
                 reason: "a game that is defined in Rust has no rules to prove from".into(),
             }),

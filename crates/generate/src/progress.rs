@@ -119,6 +119,41 @@ impl<'a> Monitor<'a> {
     }
 }
 
+/// How many cells to solve between two reports. An estimate of their cost gives the most, and the
+/// clock corrects it, since a cell with few moves may still have long loops.
+pub(crate) struct Pace {
+    cells: u64,
+    most: u64,
+    last_report: Option<Instant>,
+}
+
+impl Pace {
+    pub fn up_to(most: u64) -> Pace {
+        Pace {
+            cells: most.min(CELLS_IN_A_TICK),
+            most,
+            last_report: now(),
+        }
+    }
+
+    #[inline]
+    pub fn cells(&self) -> u64 {
+        self.cells
+    }
+
+    /// Notes that so many cells have been solved since the last call.
+    pub fn adjust(&mut self) {
+        let last = std::mem::replace(&mut self.last_report, now());
+        let is_late = last.is_some_and(|last| last.elapsed() > INTERVAL);
+        let cells = if is_late {
+            self.cells / 2
+        } else {
+            self.cells * 2
+        };
+        self.cells = cells.clamp(1, self.most);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::rc::Rc;

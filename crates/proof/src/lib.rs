@@ -101,6 +101,11 @@ impl Proof {
         self.model.rules.program.reduce.is_some()
     }
 
+    /// Whether an opening's number stands for the same position in all the tables that it covers.
+    pub fn has_fixed_openings(&self) -> bool {
+        self.model.rules.has_fixed_openings()
+    }
+
     /// Such as `an automaton of 7 states in base 2`.
     pub fn name(&self) -> String {
         name_of(self.values.automaton())

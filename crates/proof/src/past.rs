@@ -35,6 +35,7 @@ pub struct PastEdge {
     values: Values,
     /// The rules at each of [`SIZES`] that they allow.
     games: Vec<LargeGame>,
+    has_fixed_openings: bool,
 }
 
 #[derive(Debug)]
@@ -48,13 +49,15 @@ impl PastEdge {
     pub fn new(game: &Game, stored: &Stored) -> Result<PastEdge, Obstacle> {
         let values = store::decode(stored, &Budget::unlimited())?.ok_or(Obstacle::Exhausted)?;
         let family = Family::of(game)?;
-        let large = |value: i64| {
+        let sizes = |value: i64| {
             let size = |name: &str| Size {
                 name: name.into(),
                 value,
             };
-            let sizes: Vec<Size> = stored.sizes.lines().map(size).collect();
-            let (game, extent) = family.game_past(game, &sizes).ok()?;
+            Vec::from_iter(stored.sizes.lines().map(size))
+        };
+        let large = |value: i64| {
+            let (game, extent) = family.game_past(game, &sizes(value)).ok()?;
             Some(LargeGame {
                 game: game.into(),
                 extent,
@@ -63,18 +66,14 @@ impl PastEdge {
         Ok(PastEdge {
             values,
             games: SIZES.into_iter().filter_map(large).collect(),
+            has_fixed_openings: family.open(&sizes(0))?.has_fixed_openings(),
         })
     }
 
     /// The coordinates of an opening, unless they change with the size.
     pub fn opening(&self, number: i64) -> Option<Vec<i64>> {
-        let [smaller, larger] = &self.games[..] else {
-            return None;
-        };
-        let position = larger.opening(number)?;
-        let written = |large: &LargeGame| Some(large.game.program().opening.clone()?.position);
-        let is_fixed = written(smaller) == written(larger) || smaller.opening(number)? == position;
-        is_fixed.then_some(position)
+        let largest = self.games.last().filter(|_| self.has_fixed_openings)?;
+        largest.opening(number)
     }
 
     /// The rules at a size that holds coordinates or piles, with the cells of the table. Beside it

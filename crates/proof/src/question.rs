@@ -153,7 +153,10 @@ impl Posed {
 
     fn describe(&self, model: &Model, keys: &[i128]) -> String {
         match keys {
-            [opening] if self.question.openings => format!("opening {opening}"),
+            [opening] if self.question.openings && model.rules.has_fixed_openings() => {
+                format!("opening {opening}")
+            }
+            [opening] if self.question.openings => format!("opening {opening} at some size"),
             _ => model.describe(keys),
         }
     }

@@ -68,7 +68,8 @@ impl<'a> Proofs<'a> {
             }
         }
         let says_all = |own: &Finding| own.warrant.is_some() && !own.is_partial;
-        if !has_period && !findings.iter().any(says_all) {
+        let gives_subject = topic.subject != Subject::Openings || proof.has_fixed_openings();
+        if gives_subject && !has_period && !findings.iter().any(says_all) {
             let mut automaton = Finding::of_automaton(topic, &proof.name(), extent.positions);
             automaton.warrant = Some(warrant(proof));
             findings.push(automaton);

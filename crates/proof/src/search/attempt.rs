@@ -11,6 +11,7 @@ use pilebase_automata::{Automaton, Budget, Exhausted, Numeration, Reading, Sampl
 use pilebase_rules::family::{Family, Size};
 use pilebase_rules::text::printable;
 
+use super::forecast::Forecast;
 use super::sampler::{Sampler, Specimen, first_difference};
 use super::{Goal, Solve, numerations, share};
 use crate::logic::Solver;
@@ -155,13 +156,17 @@ impl<'a> Attempt<'a> {
             scale: -1,
         };
         let mut memory = Memory::default();
+        let mut forecast = Forecast::default();
         let rounds = std::iter::successors(Some(FEWEST_POINTS), |points| Some(4 * points));
         for points in rounds.take_while(|&points| points <= MOST_POINTS) {
             if !sampler.grow_to(points) {
                 continue;
             }
             // Some time is kept for the last guesses.
-            let Some(specimen) = sampler.specimen(solve, share(deadline, 2))? else {
+            let specimen = forecast.within(share(deadline, 2), |deadline| {
+                sampler.specimen(solve, deadline)
+            });
+            let Some(specimen) = specimen.transpose()?.flatten() else {
                 break;
             };
             self.compare_with_smaller(&specimen, memory.last.as_ref(), || {

@@ -1,6 +1,7 @@
 //! The search for a proof: which sizes to leave free, and how to share the time.
 
 mod attempt;
+mod forecast;
 mod sampler;
 
 use std::time::{Duration, Instant};

@@ -3,7 +3,7 @@
 //! For the sibling crates: this is not part of the public API, and may change in any release.
 //!
 //! A *size* is a number parameter that an upper bound of the table reads, if only through defaults.
-//! A parameter that is at its default follows the sizes that this reads. Where no bound reads a
+//! A parameter that is not set follows the sizes that its default reads. Where no bound reads a
 //! parameter, the largest bound is made one.
 
 mod open;
@@ -24,7 +24,7 @@ use crate::{Error, Game, Settings, text};
 #[derive(Clone, Debug)]
 pub struct Family {
     text: String,
-    /// With every parameter that is not at its default.
+    /// With the value of every parameter that is set.
     settings: Settings,
     valuation: Valuation,
     has_sums: bool,
@@ -59,6 +59,14 @@ impl Family {
 
     /// The family of a game.
     pub fn of(game: &Game) -> Result<Family, Error> {
+        if !game.knows_settings()
+            && let Some(name) = game.disguised_follower()
+        {
+            let name = text::printable(name);
+            let message =
+                format!("the table does not say whether `{name}` was set, or follows its size");
+            return Err(Error::new(message).with_help("name the rule file in its place"));
+        }
         let settings = Settings {
             parameters: game.changed_parameters(),
             misere: game.is_misere(),
@@ -71,9 +79,8 @@ impl Family {
         let lowered = lower_open(&text, settings, &[]).map_err(|error| error.locate(&text))?;
         let valuation = settings.valuation().unwrap_or(lowered.own_valuation());
         let sizes = numbers_in_bounds(&lowered);
-        let at_default = lowered.scope.parameters_at_default(&text);
         let mut parameters = lowered.parameters;
-        parameters.retain(|(name, _)| !at_default.contains(name));
+        parameters.retain(|(name, _)| settings.get(name).is_some());
         let mut family = Family {
             text,
             settings: Settings {

@@ -59,6 +59,15 @@ impl From<Lowered<OpenExtent>> for OpenRules {
 }
 
 impl OpenRules {
+    /// Whether an opening's number stands for the same position at every size.
+    pub fn has_fixed_openings(&self) -> bool {
+        let Some(opening) = &self.program.opening else {
+            return true;
+        };
+        let is_read = |slot| (opening.position).has_term(&mut |term| *term == Expr::Variable(slot));
+        !self.sizes().into_iter().any(|(_, slot)| is_read(slot))
+    }
+
     /// The name and the slot of each size that is a variable.
     pub fn sizes(&self) -> Vec<(&str, Slot)> {
         self.scope.sizes().collect()

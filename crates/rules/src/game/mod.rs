@@ -25,6 +25,8 @@ pub struct Game {
     text: String,
     file: Option<String>,
     parameters: Vec<(String, String)>,
+    /// The [followers](Program::followers) that were set; `None` if only their values are known.
+    set_followers: Option<Vec<String>>,
     numbering: Numbering,
     valuation: Valuation,
     /// What the table would hold if no setting said.
@@ -50,9 +52,12 @@ impl Game {
         let text = text::normalise(rules);
         let lowered = lower(&text, settings, purpose).map_err(|error| error.locate(&text))?;
         let own_valuation = lowered.own_valuation();
+        let mut followers = lowered.program.followers.clone();
+        followers.retain(|name| settings.get(name).is_some());
         let game = Game {
             text,
             file: None,
+            set_followers: (!matches!(purpose, Purpose::Stored)).then_some(followers),
             parameters: lowered.parameters,
             numbering: lowered.extent,
             valuation: settings.valuation().unwrap_or(own_valuation),

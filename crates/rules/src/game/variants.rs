@@ -57,10 +57,38 @@ impl Game {
         }
     }
 
-    /// The parameters that do not have the value of their default, given the earlier ones.
+    /// Tells the game that a table carries which followers were set: those that were in the game
+    /// that it was `made_from`, or else none.
+    #[doc(hidden)]
+    pub fn recall_settings(&mut self, made_from: Option<&Game>) {
+        self.set_followers = made_from.map_or(Some(Vec::new()), |own| own.set_followers.clone());
+    }
+
+    /// A follower that was set to the value of its default, or may have been. A table stores only
+    /// that value, and so cannot tell.
+    #[doc(hidden)]
+    pub fn disguised_follower(&self) -> Option<&str> {
+        let suspects = self.set_followers.as_ref();
+        let suspects = suspects.unwrap_or(&self.program.followers);
+        if suspects.is_empty() {
+            return None;
+        }
+        let at_default = self.scope.parameters_at_default(&self.text);
+        let found = suspects.iter().find(|name| at_default.contains(name));
+        found.map(String::as_str)
+    }
+
+    /// Whether it is known which followers were set.
+    pub(crate) fn knows_settings(&self) -> bool {
+        self.set_followers.is_some()
+    }
+
+    /// The parameters that do not have the value of their default, given the earlier ones, and the
+    /// followers that were set.
     #[doc(hidden)]
     pub fn changed_parameters(&self) -> Vec<(String, String)> {
-        let unchanged = self.scope.parameters_at_default(&self.text);
+        let mut unchanged = self.scope.parameters_at_default(&self.text);
+        unchanged.retain(|name| !self.set_followers.iter().flatten().any(|set| set == name));
         let all = self.parameters.iter();
         all.filter(|(name, _)| !unchanged.contains(name))
             .cloned()

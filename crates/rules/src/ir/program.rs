@@ -36,6 +36,9 @@ pub struct Program {
     pub parameters_in_bounds: Vec<String>,
     /// The parameters that moves, plays or end lines read, if only through defaults.
     pub parameters_in_play: Vec<String>,
+    /// Those of them whose defaults read a parameter in the bounds, such as `param cap = size`.
+    /// Setting one to the value of its default changes nothing in this table, but does in larger ones.
+    pub followers: Vec<String>,
 }
 
 impl Program {

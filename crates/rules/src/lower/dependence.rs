@@ -45,6 +45,16 @@ impl ParameterUses {
         self.with_sources(&(&self.in_moves | &self.in_plays))
     }
 
+    /// Those of them whose defaults read one that decides how far the table reaches.
+    pub fn following_reach(&self) -> ParameterSet {
+        let (in_play, in_reach) = (self.in_play(), self.in_reach());
+        let follows = |(parameter, sources): &&(usize, ParameterSet)| {
+            in_play.contains(parameter) && !self.with_sources(sources).is_disjoint(&in_reach)
+        };
+        let followers = self.in_defaults.iter().filter(follows);
+        followers.map(|&(parameter, _)| parameter).collect()
+    }
+
     /// These parameters, and all that their defaults were worked out from.
     fn with_sources(&self, parameters: &ParameterSet) -> ParameterSet {
         let mut all = parameters.clone();

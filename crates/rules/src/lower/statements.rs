@@ -322,6 +322,7 @@ impl<'s, E: Extent> Lowering<'s, E> {
             parameters_in_extent: self.names(self.uses.in_extent()),
             parameters_in_bounds: self.names(self.uses.in_reach()),
             parameters_in_play: self.names(self.uses.in_play()),
+            followers: self.names(self.uses.following_reach()),
             ..self.program
         };
         Ok(Lowered {

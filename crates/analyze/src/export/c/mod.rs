@@ -127,7 +127,7 @@ fn introduction(solution: &Solution, contents: &Contents) -> Vec<String> {
     let sizes = contents.automaton.map_or("", |automaton| automaton.sizes);
     for (name, value) in solution.parameters() {
         lines.push(if sizes.lines().any(|size| size == name) {
-            format!("  param {name} has any value: the answers are proved for all")
+            format!("  param {name} may be raised: the answers are proved for all")
         } else {
             format!("  param {name} = {value}")
         });

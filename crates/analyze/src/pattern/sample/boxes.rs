@@ -48,7 +48,8 @@ impl<'a> BoxSample<'a> {
         };
         let mut sample = BoxSample::of_share(solution, topic, extent, share)?;
         let most = (extent.positions / TIMES_LOW_PART).max(1);
-        while sample.positions() > most {
+        // Short axes are seen whole, so the least corner may still have too many.
+        while sample.positions() > most && share * cells >= SHRINK {
             share *= SHRINK;
             let smaller = scaled(&extent.ranges, share)
                 .into_iter()

@@ -10,6 +10,7 @@ use super::search::Search;
 use super::worker::Worker;
 use super::{Expand, Subject};
 use crate::engines::keys::{SharedKeys, UNSOLVED};
+use crate::progress::Pace;
 use crate::trace::Work;
 use crate::{Error, threads};
 
@@ -132,7 +133,7 @@ impl Pass<'_> {
         let mut walker = LegWalker {
             worker: Worker::new(self, moves)?,
             search: Search::default(),
-            cells_in_a_report: (MOVES_IN_A_REPORT / self.subject.plan.moves).max(1),
+            pace: Pace::up_to((MOVES_IN_A_REPORT / self.subject.plan.moves).max(1)),
             unreported: 0,
         };
         let backwards = self.task.is_backwards();
@@ -167,7 +168,7 @@ fn combine(a: Result<Tally, Halt>, b: Result<Tally, Halt>) -> Result<Tally, Halt
 struct LegWalker<'a, 'w> {
     worker: Worker<'a, 'w>,
     search: Search,
-    cells_in_a_report: u64,
+    pace: Pace,
     unreported: u64,
 }
 
@@ -177,7 +178,7 @@ impl LegWalker<'_, '_> {
     fn cover(&mut self, stretch: Stretch, turn: &mut Turn) -> Result<(), Halt> {
         let Stretch { mut indices, piles } = stretch;
         while !indices.is_empty() {
-            let length = (indices.end - indices.start).min(self.cells_in_a_report);
+            let length = (indices.end - indices.start).min(self.pace.cells());
             let piece = if self.worker.pass.task.is_backwards() {
                 indices.end -= length;
                 indices.end..indices.end + length
@@ -193,8 +194,9 @@ impl LegWalker<'_, '_> {
                 turn,
             )?;
             self.unreported += length;
-            if self.unreported >= self.cells_in_a_report {
+            if self.unreported >= self.pace.cells() {
                 self.unreported = 0;
+                self.pace.adjust();
                 self.report(turn)?;
             }
         }
