@@ -1,4 +1,9 @@
-//! The section that holds a proved automaton, and reading a position with it.
+//! The section that holds a proved automaton.
+
+mod run;
+mod weights;
+
+pub use weights::Weights;
 
 use super::header::Header;
 use crate::position::{MAX_AXES, Positions};
@@ -15,69 +20,6 @@ pub const MAX_STATES: usize = 1 << 16;
 const MAX_RADIX: u8 = 16;
 
 const BAD_AUTOMATON: Error = Error::Damaged { part: "automaton" };
-
-/// The weights of the places. Digits are found greedily, the largest weight first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Weights {
-    /// The powers of a base.
-    Powers(u8),
-    /// 1, `a` + 1, and then u(n) = `a`·u(n-1) + u(n-2).
-    Metallic(u8),
-}
-
-impl Weights {
-    /// How many digits there are.
-    pub fn radix(self) -> usize {
-        match self {
-            Weights::Powers(base) => base.into(),
-            Weights::Metallic(a) => usize::from(a) + 1,
-        }
-    }
-
-    /// The weight that is so many places above the largest in a number, or `u64::MAX`.
-    fn above(self, number: u64, places: u8) -> u64 {
-        if self == Weights::Powers(2) {
-            let place = number.checked_ilog2().unwrap_or(0) + u32::from(places);
-            return 1u64.checked_shl(place).unwrap_or(u64::MAX);
-        }
-        let (pair, _) = self.largest_in(number);
-        (0..places).fold(pair, |pair, _| self.after(pair)).1
-    }
-
-    /// From two neighbouring weights to the next two. They stop at `u64::MAX`.
-    #[inline]
-    fn after(self, (below, weight): (u64, u64)) -> (u64, u64) {
-        let above = match self {
-            Weights::Powers(base) => weight.saturating_mul(base.into()),
-            Weights::Metallic(a) => weight.saturating_mul(a.into()).saturating_add(below),
-        };
-        (weight, above)
-    }
-
-    /// The two largest weights in a number, and how many places it has. Zero has one.
-    #[inline]
-    fn largest_in(self, number: u64) -> ((u64, u64), usize) {
-        let (mut pair, mut places) = ((1, 1), 1);
-        while self.after(pair).1 <= number.min(u64::MAX - 1) {
-            (pair, places) = (self.after(pair), places + 1);
-        }
-        (pair, places)
-    }
-
-    /// The weights up to a number, the largest first.
-    #[inline]
-    fn down_from(self, number: u64) -> impl Iterator<Item = u64> {
-        let ((mut below, mut weight), places) = self.largest_in(number);
-        (0..places).map(move |_| {
-            let own = weight;
-            (weight, below) = match self {
-                Weights::Powers(base) => (below, below / u64::from(base)),
-                Weights::Metallic(a) => (below, weight.saturating_sub(u64::from(a) * below)),
-            };
-            own
-        })
-    }
-}
 
 /// The parts of the section, as docs/format.md describes them.
 #[derive(Clone, Copy, Debug)]
@@ -185,14 +127,9 @@ impl<'a> Automaton<'a> {
         let Some(mut numbers) = self.numbers(header.numbering.positions(), position) else {
             return Ok(None);
         };
-        let numbers = &mut numbers[..self.tracks];
-        let code = match self.registers {
-            0 => self.code_in_label(numbers),
-            1 => self.code_in_register::<1>(numbers),
-            2..=4 => self.code_in_register::<4>(numbers),
-            _ => self.code_in_register::<MAX_REGISTERS>(numbers),
-        };
-        let code = code.ok_or(BAD_AUTOMATON)?;
+        let code = self
+            .code(&mut numbers[..self.tracks])
+            .ok_or(BAD_AUTOMATON)?;
         Ok(code.map(|code| self.decode_for(header.valuation, code)))
     }
 
@@ -230,79 +167,6 @@ impl<'a> Automaton<'a> {
         }
         Some(numbers)
     }
-
-    // In both, the outer `None` means damage, and the inner one a position that no table holds, or
-    // a value that 64 bits do not.
-
-    fn code_in_label(&self, numbers: &mut [u64]) -> Option<Option<u64>> {
-        let label = self.run(numbers, |_, _| Some(()))?;
-        Some(label.checked_sub(1).map(u64::from))
-    }
-
-    fn code_in_register<const N: usize>(&self, numbers: &mut [u64]) -> Option<Option<u64>> {
-        let mut registers = [0u64; N];
-        let label = self.run(numbers, |transition, weight| {
-            let updates = self.updates.get(transition * self.registers..)?;
-            let before = registers;
-            for (register, &[source, digit]) in registers.iter_mut().zip(updates) {
-                let copied = before[usize::from(source) % N];
-                *register = copied.saturating_add(weight.saturating_mul(digit.into()));
-            }
-            Some(())
-        })?;
-        match (label as usize).checked_sub(1) {
-            Some(register) => Some(Some(*registers.get(register)?).filter(|&v| v != u64::MAX)),
-            None => Some(None),
-        }
-    }
-
-    /// The label that some numbers lead to. `visit` gets each transition, and the place's weight.
-    #[inline(always)]
-    fn run(
-        &self,
-        numbers: &mut [u64],
-        mut visit: impl FnMut(usize, u64) -> Option<()>,
-    ) -> Option<u32> {
-        let largest = numbers.iter().copied().max().unwrap_or(0);
-        let mut state = 0;
-        let mut step = |letter: usize, weight: u64| {
-            let transition = state * self.letters + letter;
-            state = u16::from_le_bytes(*self.next.get(transition)?).into();
-            visit(transition, weight)
-        };
-        for places in (1..=self.lead).rev() {
-            step(0, self.weights.above(largest, places))?;
-        }
-        if self.weights == Weights::Powers(2) {
-            for place in (0..=largest.checked_ilog2().unwrap_or(0)).rev() {
-                let bit = |number: &u64| (number >> place & 1) as usize;
-                let letter = numbers.iter().fold(0, |letter, n| 2 * letter + bit(n));
-                step(letter, 1 << place)?;
-            }
-        } else {
-            let radix = self.weights.radix();
-            for weight in self.weights.down_from(largest) {
-                let digit = |number: &mut u64| take_digit(number, weight, radix);
-                let letter = numbers
-                    .iter_mut()
-                    .fold(0, |letter, n| radix * letter + digit(n));
-                step(letter, weight)?;
-            }
-        }
-        self.labels.get(state).copied().map(u32::from_le_bytes)
-    }
-}
-
-/// Takes a weight from a number as often as it goes. A few subtractions are quicker than a division.
-#[inline(always)]
-fn take_digit(number: &mut u64, weight: u64, radix: usize) -> usize {
-    let mut digit = 0;
-    for _ in 1..radix {
-        let goes = *number >= weight;
-        *number = core::hint::select_unpredictable(goes, number.wrapping_sub(weight), *number);
-        digit += usize::from(goes);
-    }
-    digit
 }
 
 /// The first `count` items of some bytes, and the bytes after them.
