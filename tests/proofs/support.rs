@@ -64,7 +64,7 @@ pub fn assert_gives(proof: &Proof, table: &Table, rules: &str) {
             continue;
         }
         let expected = match numbering {
-            Numbering::Grid(_) => table.value(&position),
+            Numbering::Grid(_) | Numbering::Classes(_) => table.value(&position),
             Numbering::Ranks(_) => table.bag_value(&position),
         };
         let given = automaton.value(header, &position).unwrap();

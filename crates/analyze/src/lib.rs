@@ -1,14 +1,14 @@
-//! What the `pilebase` command and the Python package work out from a table and its rules:
-//! best moves, sums, verification, patterns, pictures and exports.
+//! The moves of any position, from a table and the rules that it carries. See [`Player`].
 //!
-//! This crate serves those two. Nothing in it is a stable API; programs use the crates
-//! `pilebase` and `pilebase-generate`.
+//! That is all of this crate that is a stable API. The rest serves the `pilebase` command and the
+//! Python package: sums, verification, patterns, pictures and exports.
 
 #![forbid(unsafe_code)]
 
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod answer;
 mod beyond;
+mod classes;
 mod error;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod export;
@@ -16,12 +16,15 @@ pub mod export;
 pub mod pattern;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod picture;
+mod player;
 mod scan;
 mod solution;
 mod store;
 mod tail;
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod verify;
+
+pub use player::{Move, Player, PlayerError};
 
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub use {

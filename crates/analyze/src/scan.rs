@@ -18,20 +18,26 @@ const HALF_WORD: u64 = WORD / 2;
 impl Solution {
     /// Visits the table's positions in order, as spans of cells within one row, while `visit`
     /// returns `true`. It gets the span's first position and its cells. Cells that `where`
-    /// leaves out are in no span.
+    /// leaves out are in no span. Each position of a class is a span of its own.
     pub fn spans(
         &self,
         visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        self.spans_among(0..self.numbering().cells(), visit)
+        if self.classes().is_some() {
+            return self.members_in_order(visit);
+        }
+        self.spans_among(0..self.cells(), visit)
     }
 
-    /// As [`spans`](Solution::spans), for the positions in some cells.
+    /// As [`spans`](Solution::spans), for the positions in some cells, in the order of those.
     pub(crate) fn spans_among(
         &self,
         cells: Range<u64>,
         mut visit: impl FnMut(&[i64], Range<u64>) -> Result<bool, Error>,
     ) -> Result<(), Error> {
+        if self.classes().is_some() {
+            return self.each_member(cells, |position, cell| visit(position, cell..cell + 1));
+        }
         let numbering = self.numbering();
         let mut position = Vec::new();
         let length = numbering.row_length();
@@ -178,8 +184,11 @@ impl Solution {
     }
 
     fn count_positions(&self) -> Result<u64, Error> {
+        if let Some((_, keys)) = self.classes() {
+            return Ok(keys.positions);
+        }
         if !self.numbering().has_gaps() {
-            return Ok(self.numbering().cells());
+            return Ok(self.cells());
         }
         let mut count = 0;
         self.spans(|_, cells| {
@@ -192,7 +201,7 @@ impl Solution {
     fn count_with_outcome(&self, wanted: Outcome) -> Result<u64, Error> {
         let mut count = 0;
         let mut marks = Vec::new();
-        self.spans(|_, cells| {
+        self.spans_among(0..self.cells(), |_, cells| {
             self.marks(cells, wanted, &mut marks)?;
             count += count_marks(&marks);
             Ok(true)
@@ -219,7 +228,7 @@ fn kept_cells(numbering: &Numbering, row: u64, scratch: &mut Vec<i64>) -> Range<
                 None => start..start,
             }
         }
-        Numbering::Ranks(_) => start..start + numbering.row_length(),
+        Numbering::Ranks(_) | Numbering::Classes(_) => start..start + numbering.row_length(),
     }
 }
 
@@ -255,6 +264,8 @@ impl<'a> SpanCursor<'a> {
                 self.position[last_axis] += (cell - self.cell) as i64;
             }
             Numbering::Ranks(ranks) => ranks.position(cell, &mut self.position),
+            // Such a span has one cell.
+            Numbering::Classes(_) => {}
         }
         self.cell = cell;
         &self.position

@@ -6,21 +6,22 @@ use std::path::Path;
 use pilebase::format::automaton::Automaton;
 use pilebase::format::head::file_length;
 use pilebase::format::header::Header;
+use pilebase::format::keys::Keys;
 use pilebase::format::sections;
-use pilebase::position::{Numbering, Positions};
+use pilebase::position::{Classes, Numbering, Positions};
 use pilebase::value::Valuation;
 use pilebase::{Axis, Layout, Period, Table, Value};
 use pilebase_proof::PastEdge;
 use pilebase_rules::Game;
 
-use crate::answer::SumPart;
+use crate::answer::{Notation, SumPart, Unanswerable};
 use crate::beyond::Beyond;
 use crate::store::Store;
 use crate::{Error, PeriodicTail, ProofStatus, Prover};
 
 /// A solved game. Every read through it is checked against the table's checksums.
 ///
-/// Cells are numbered as in [`Numbering`], whatever the layout.
+/// Cells are numbered as in [`Numbering`], whatever the layout, and classes in the order of their keys.
 #[derive(Debug)]
 pub struct Solution {
     pub(crate) store: Store,
@@ -28,6 +29,7 @@ pub struct Solution {
     header: Header,
     parameters: Vec<(String, String)>,
     game: Option<Game>,
+    notation: Notation,
     tail: Option<PeriodicTail>,
     beyond: Beyond,
 }
@@ -68,6 +70,7 @@ impl Solution {
             store,
             header,
             parameters,
+            notation: Notation::of(game.as_ref()),
             game,
             tail,
             beyond,
@@ -203,6 +206,22 @@ impl Solution {
         &self.header.numbering
     }
 
+    /// The number of cells, with those that `where` leaves out.
+    pub fn cells(&self) -> u64 {
+        self.header.cells()
+    }
+
+    /// The classes and their keys, if the table is sparse.
+    #[inline]
+    pub fn classes(&self) -> Option<(&Classes, &Keys)> {
+        self.numbering().classes().zip(self.header.keys.as_ref())
+    }
+
+    /// How positions are written.
+    pub fn notation(&self) -> &Notation {
+        &self.notation
+    }
+
     /// What the table holds for each position.
     #[inline]
     pub fn valuation(&self) -> Valuation {
@@ -232,31 +251,63 @@ impl Solution {
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
         let stored = match self.positions() {
-            Positions::Coordinates(_) => self.header.locate(self.folded(position, &mut 0)),
-            Positions::Bags(_) => self.header.locate_bag(position),
+            Positions::Coordinates(_) => self.locate(position),
+            Positions::Bags(_) => self.header.locate_bag(position).map_err(Error::from),
         };
         match stored {
             Ok(stored) => self.value_in_file(stored),
-            Err(error) => self.proved_value(position)?.ok_or_else(|| error.into()),
+            Err(error) => self.proved_value(position)?.ok_or(error),
         }
     }
 
-    /// As [`value`](Solution::value), but a position outside is no error, and a bag must be sorted.
+    /// The cell of some coordinates, as the file counts cells.
+    #[inline(always)]
+    fn locate(&self, position: &[i64]) -> Result<u64, Error> {
+        let load = |at| self.store.load_keys(at);
+        self.header.locate(self.folded(position, &mut 0), &load)
+    }
+
+    /// As [`value`](Solution::value), but a position past the edge is no error, and a bag must be
+    /// sorted.
     #[inline]
     pub(crate) fn value_if_held(&self, position: &[i64]) -> Result<Option<Value>, Error> {
         match self.numbering() {
-            Numbering::Grid(_) => match self.header.locate(self.folded(position, &mut 0)) {
+            Numbering::Grid(_) | Numbering::Classes(_) => match self.locate(position) {
                 Ok(stored) => self.value_in_file(stored).map(Some),
-                Err(pilebase::Error::Outside { .. } | pilebase::Error::LeftOut) => {
+                Err(Error::Table(pilebase::Error::Outside { .. } | pilebase::Error::LeftOut)) => {
                     self.proved_value(position)
                 }
-                Err(error) => Err(error.into()),
+                Err(Error::Table(pilebase::Error::Unreachable)) => {
+                    Err(Unanswerable::Unreachable(self.describe(position)).into())
+                }
+                Err(error) => Err(error),
             },
             Numbering::Ranks(ranks) => match ranks.index(position) {
                 Some(cell) => self.value_at(cell).map(Some),
                 None => self.proved_value(position),
             },
         }
+    }
+
+    /// The value of coordinates that the table itself holds.
+    pub(crate) fn stored_value(&self, position: &[i64]) -> Result<Option<Value>, Error> {
+        use pilebase::Error::{LeftOut, Outside, Unreachable};
+        match self.header.locate(position, &|at| self.store.load_keys(at)) {
+            Ok(stored) => self.value_in_file(stored).map(Some),
+            Err(Error::Table(Outside { .. } | LeftOut | Unreachable)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Writes the position of a cell, or its class's representative, and says whether it has one.
+    pub(crate) fn position(&self, cell: u64, position: &mut Vec<i64>) -> Result<bool, Error> {
+        if self.classes().is_none() {
+            return Ok(self.numbering().position(cell, position));
+        }
+        self.each_class(cell..cell + 1, |own, _| {
+            own.clone_into(position);
+            Ok(true)
+        })
     }
 
     #[inline]
@@ -286,7 +337,7 @@ impl Solution {
     /// A cell's number in the file, whose rows may be padded.
     #[inline]
     pub(crate) fn stored(&self, cell: u64) -> u64 {
-        let row_length = self.numbering().row_length();
+        let row_length = self.header.row_length();
         let row_stride = self.header.geometry.row_stride;
         if row_length == row_stride {
             return cell;

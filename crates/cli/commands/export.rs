@@ -132,7 +132,9 @@ impl From<Error> for Failure {
             Error::NoSequence => {
                 "add a line such as `opening n in 0..=size -> [n, n]`, or use `--format csv`"
             }
-            Error::DrawInSequence => "use `--format csv`",
+            Error::DrawInSequence | Error::GapInSequence | Error::ArrayTooLarge => {
+                "use `--format csv`"
+            }
         };
         Failure::Failed(format!("{error}\n  help: {help}"))
     }
@@ -241,6 +243,7 @@ impl Args {
         let needs_no_cells = solution.automaton().is_some() && solution.period().is_none();
         let spare = &mut None;
         let layouts = match wanted {
+            _ if solution.classes().is_some() => Some(CLayouts::Dense),
             None if needs_no_cells => None,
             Some(Layout::Dense) => Some(CLayouts::Dense),
             None => Some(CLayouts::Either(in_compact_layout(solution, spare)?)),

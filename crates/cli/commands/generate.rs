@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pilebase_generate::inspect::{Engine, explain};
-use pilebase_generate::{Error, Game, Generator, Report};
+use pilebase_generate::{Error, Generator, Report};
 use pilebase_rules::text::printable;
 use serde_json::json;
 
@@ -108,6 +108,12 @@ impl Args {
 
     fn generate(&self, name: &OsStr, path: Option<&Path>) -> Result<(), Failure> {
         let game = source::game(name, &self.options)?;
+        if game.program().has_classes() && self.layout.layout().is_some() {
+            remark(
+                "note",
+                "with a `start` or a `symmetry` line the layout is sparse, whatever --layout says",
+            );
+        }
         solving::warn(&game);
         let plan = self.explain.then(|| explain(&self.generator(), &game));
         // The table is wanted even if nobody reads the plan, so a failure to print it can wait.
@@ -120,9 +126,9 @@ impl Args {
         };
         let report = self.generator().write(&game, path).map_err(with_remedy)?;
         if self.json {
-            return print_json(to_json(&game, path, &report, plan));
+            return print_json(to_json(path, &report, plan));
         }
-        announce(&game, path, &report);
+        announce(path, &report);
         plan_printed
     }
 }
@@ -136,24 +142,24 @@ fn with_remedy(error: Error) -> Failure {
     }
 }
 
-fn announce(game: &Game, path: &Path, report: &Report) {
+fn announce(path: &Path, report: &Report) {
     for note in report.notes() {
         remark("note", note);
     }
     let summary = format!(
         "{}, {} cells in {} bytes ({})",
         printable(&path.to_string_lossy()),
-        game.numbering().cells(),
+        report.cells(),
         report.bytes(),
         report.layout()
     );
     remark("wrote", summary);
 }
 
-fn to_json(game: &Game, path: &Path, report: &Report, plan: Option<String>) -> serde_json::Value {
+fn to_json(path: &Path, report: &Report, plan: Option<String>) -> serde_json::Value {
     let mut object = json!({
         "file": path.to_string_lossy(),
-        "cells": game.numbering().cells(),
+        "cells": report.cells(),
         "layout": report.layout().to_string(),
         "bytes": report.bytes(),
         "notes": report.notes(),

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use pilebase::format::automaton::Automaton;
-use pilebase::position::{BagBounds, Positions};
+use pilebase::position::{BagBounds, Classes, Positions};
 use pilebase::value::Valuation;
 use pilebase::{Axis, Period};
 use pilebase_analyze::Solution;
 use pilebase_proof::numeration_of;
+use pilebase_rules::ir::Field;
 use pilebase_rules::text::printable;
 use serde_json::json;
 
@@ -88,10 +89,16 @@ fn describe(solution: &Solution, out: &mut Out) -> Result<(), Failure> {
     field(out, "game", description)?;
     field(out, "parameters", parameters_text(solution))?;
     match solution.positions() {
-        Positions::Coordinates(coordinates) => field(out, "axes", axes_text(coordinates.axes()))?,
+        Positions::Coordinates(coordinates) => {
+            field(out, "axes", axes_text(solution, coordinates.axes()))?
+        }
         Positions::Bags(bounds) => field(out, "piles", bounds_text(bounds))?,
     }
     field(out, "positions", positions_text(solution)?)?;
+    if let Some((classes, keys)) = solution.classes() {
+        field(out, "classes", classes_text(classes, keys.classes))?;
+    }
+    field(out, "start", starts(solution).join(", "))?;
     let play = if solution.is_misere() {
         "misere"
     } else {
@@ -125,9 +132,40 @@ fn parameters_text(solution: &Solution) -> String {
     assignments.join(" ")
 }
 
-fn axes_text(axes: &[Axis]) -> String {
-    let range = |axis: &Axis| format!("{} in {}..={}", axis.name(), axis.low(), axis.high());
-    axes.iter().map(range).collect::<Vec<_>>().join(", ")
+/// As `state` lines declare them.
+fn axes_text(solution: &Solution, axes: &[Axis]) -> String {
+    let range = |axis: &Axis| format!("{}..={}", axis.low(), axis.high());
+    let of_axis = |axis: &Axis| format!("{} in {}", axis.name(), range(axis));
+    let of_field = |field: &Field| {
+        let lengths: String = field.shape.iter().map(|own| format!("[{own}]")).collect();
+        let values = match String::from_iter(&field.symbols) {
+            symbols if symbols.is_empty() => range(&axes[field.first]),
+            symbols => format!("\"{symbols}\""),
+        };
+        format!("{}{lengths} in {values}", field.name)
+    };
+    let texts: Vec<String> = match solution.game() {
+        Some(game) => game.program().fields.iter().map(of_field).collect(),
+        None => axes.iter().map(of_axis).collect(),
+    };
+    texts.join(", ")
+}
+
+fn classes_text(classes: &Classes, count: u64) -> String {
+    match classes.symmetries().elements().len() {
+        1 => count.to_string(),
+        symmetries => format!("{count} (under {symmetries} symmetries)"),
+    }
+}
+
+/// Each `start`, as it is typed.
+fn starts(solution: &Solution) -> Vec<String> {
+    let notation = solution.notation();
+    notation
+        .starts()
+        .iter()
+        .map(|own| notation.write_coordinates(own))
+        .collect()
 }
 
 fn bounds_text(BagBounds { total, count, size }: BagBounds) -> String {
@@ -135,9 +173,9 @@ fn bounds_text(BagBounds { total, count, size }: BagBounds) -> String {
 }
 
 fn positions_text(solution: &Solution) -> Result<String, Failure> {
-    let cells = solution.numbering().cells();
+    let cells = solution.cells();
     Ok(match count_positions(solution)? {
-        Some(count) if count == cells => count.to_string(),
+        Some(count) if count == cells || solution.classes().is_some() => count.to_string(),
         Some(count) => format!("{count} (`where` keeps them of {cells} cells)"),
         None => format!("those that `where` keeps of {cells} cells"),
     })
@@ -185,13 +223,13 @@ fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
         Positions::Coordinates(_) => None,
         Positions::Bags(bounds) => Some(bounds_json(bounds)),
     };
-    Ok(json!({
+    let mut object = json!({
         "description": solution.game().map(|game| game.description()),
         "parameters": parameters_json(solution.parameters()),
         "axes": axes,
         "piles": piles,
         "positions": count_positions(solution)?,
-        "cells": solution.numbering().cells(),
+        "cells": solution.cells(),
         "misere": solution.is_misere(),
         "value": solution.valuation().name(),
         "bits": solution.cell_width(),
@@ -199,7 +237,13 @@ fn to_json(solution: &Solution) -> Result<serde_json::Value, Failure> {
         "proof": solution.automaton().as_ref().map(proof_json),
         "layout": solution.layout().to_string(),
         "bytes": solution.bytes(),
-    }))
+    });
+    if let Some((classes, keys)) = solution.classes() {
+        object["classes"] = keys.classes.into();
+        object["symmetries"] = classes.symmetries().elements().len().into();
+        object["starts"] = json!(solution.notation().starts());
+    }
+    Ok(object)
 }
 
 fn axis_json(axis: &Axis) -> serde_json::Value {

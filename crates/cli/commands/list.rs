@@ -20,6 +20,7 @@ const EXAMPLES: &str = "Examples:
   pilebase list fibonacci --openings
   pilebase list wythoff --where 'a <= b and b < 30'
   pilebase list squares --count
+  pilebase list tic-tac-toe --drawn --where 'board[1][1] == 0'
   pilebase list nim --set size=10**18 --count
   pilebase list kayles --all --where 'grundy > 6'
   pilebase list three-piles --where 'a <= b <= c' --sum 'a + b + c'";
@@ -31,11 +32,14 @@ pub struct Args {
     #[command(flatten)]
     table: TableArgs,
     /// Every position, followed by its value
-    #[arg(long, conflicts_with = "winning")]
+    #[arg(long, conflicts_with_all = ["winning", "drawn"])]
     all: bool,
     /// The winning positions
     #[arg(long)]
     winning: bool,
+    /// The drawn positions
+    #[arg(long, conflicts_with = "winning")]
+    drawn: bool,
     /// Opening numbers in place of positions
     #[arg(long)]
     openings: bool,
@@ -83,6 +87,8 @@ impl Args {
             None
         } else if self.winning {
             Some(Outcome::Win)
+        } else if self.drawn {
+            Some(Outcome::Draw)
         } else {
             Some(Outcome::Lose)
         }
@@ -118,9 +124,14 @@ impl Args {
 }
 
 fn print_lines(solution: &Solution, selection: &mut Selection, out: &mut Out) -> Result<(), Error> {
+    let notation = solution.notation();
     let with_values = selection.outcome.is_none();
     selection.each(solution, |item| {
-        output::numbers(out, item.numbers())?;
+        if notation.has_symbols() && item.opening.is_none() {
+            out.write_all(notation.write_coordinates(item.position).as_bytes())?;
+        } else {
+            output::numbers(out, item.numbers())?;
+        }
         if with_values {
             out.write_all(b" ")?;
             output::value_line(out, item.value)?;

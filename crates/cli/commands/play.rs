@@ -6,6 +6,7 @@ use pilebase::Outcome;
 use pilebase::value::Valuation;
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Adviser, Match, MoveError, NoBestMove, PartNotation, SumPart};
+use pilebase_analyze::picture::draw_board;
 
 use crate::failure::Failure;
 use crate::support::cautions::Cautions;
@@ -18,6 +19,7 @@ use crate::support::{question, solving};
 const EXAMPLES: &str = "Examples:
   pilebase play merge 1 1 2 5
   pilebase play fibonacci 20
+  pilebase play tic-tac-toe
   pilebase play kayles 3 + 4 + 5 --second";
 
 const HELP: &str =
@@ -41,8 +43,9 @@ const ROUND: usize = 2;
 pub struct Args {
     #[command(flatten)]
     table: TableArgs,
-    /// Where to start: coordinates, piles, an opening, or a sum of them with `+`
-    #[arg(required = true, allow_negative_numbers = true)]
+    /// Where to start: coordinates, a board, piles, an opening, or a sum of them with `+` [default:
+    /// the `start` of the rules]
+    #[arg(allow_negative_numbers = true)]
     position: Vec<String>,
     /// Let the table move first
     #[arg(long)]
@@ -56,7 +59,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open_past_edge()?;
     let wording = args.table.wording(&solution);
     let mut reader = Adviser::new(&solution).coordinates(args.coordinates);
-    let start = question::position(&mut reader, wording, &args.position)?.unwrap_or_default();
+    let given = question::position(&mut reader, wording, &args.position)?;
+    let start = given
+        .or_else(|| solution.notation().start())
+        .ok_or_else(|| {
+            Failure::usage("these rules have no `start` line; give the POSITION to play from")
+        })?;
     // A start outside the table is refused before anything is solved again.
     reader
         .value(&start)
@@ -147,6 +155,7 @@ impl Dialogue<'_> {
                 (Outcome::Win, true) | (Outcome::Lose, false) => "You win.",
                 (Outcome::Win, false) | (Outcome::Lose, true) => "The table wins.",
             };
+            self.draw_boards()?;
             writeln!(self.out, "The game is over. {verdict}")?;
             return Ok(AfterTurn::Stop);
         }
@@ -172,6 +181,7 @@ impl Dialogue<'_> {
     /// Asks until the position changes, or the player leaves.
     fn your_turn(&mut self, adviser: &mut Adviser) -> Result<AfterTurn, Failure> {
         writeln!(self.out, "\nPosition: {}", self.describe_position())?;
+        self.draw_boards()?;
         if self.repeated_outcome(adviser)? == Some(Outcome::Draw) {
             writeln!(
                 self.out,
@@ -261,6 +271,19 @@ impl Dialogue<'_> {
             Err(why) => {
                 let why = self.wording.no_best_move(&why);
                 writeln!(self.out, "{outlook}, but {why}")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_boards(&mut self) -> io::Result<()> {
+        for part in self.game.position().parts() {
+            if part.notation == PartNotation::Coordinates && self.solution.notation().has_arrays() {
+                write!(
+                    self.out,
+                    "{}",
+                    draw_board(self.solution.notation(), part.numbers)
+                )?;
             }
         }
         Ok(())

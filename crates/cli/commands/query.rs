@@ -1,11 +1,11 @@
-//! `pilebase query`: the value of a position, and its winning moves.
+//! `pilebase query`: the value of a position, and its moves.
 
 use std::cell::OnceCell;
 use std::io::{self, IsTerminal, Write};
 
 use pilebase::Value;
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::{Advice, Adviser, BatchReader, Choice, Misread, Position};
+use pilebase_analyze::answer::{Advice, Adviser, BatchReader, Choice, Misread, MoveList, Position};
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
@@ -22,6 +22,8 @@ const EXAMPLES: &str = "Examples:
   pilebase query wythoff a=5 b=8              coordinates, bare or by name
   pilebase query nim 1 2 1000000000000        past the table, by a proof
   pilebase query kayles 3 + 4 + 5 --moves     a sum, on a table of Grundy values
+  pilebase query tic-tac-toe X.O/.X./..O 1 --best
+  pilebase query connect-four start --all-moves
   pilebase query my.ptb < positions.txt       an answer for each line";
 
 /// So many moves of a position in the arguments are sent as they are found, and not in blocks.
@@ -33,20 +35,39 @@ const SENT_AT_ONCE: usize = 100;
 pub struct Args {
     #[command(flatten)]
     table: TableArgs,
-    /// Coordinates, piles, an opening, or a sum of them with `+` [default: each line of standard
-    /// input]
+    /// Coordinates, a board, `start`, piles, an opening, or a sum of them with `+` [default: each line
+    /// of standard input]
     #[arg(allow_negative_numbers = true)]
     position: Vec<String>,
     /// Add the winning moves, a line each; with remoteness the fastest first, or the longest
     /// defences
-    #[arg(long)]
+    #[arg(long, group = "list")]
     moves: bool,
+    /// Add the moves that keep the value: the wins, else the draws, else the longest defences
+    #[arg(long, group = "list")]
+    best: bool,
+    /// Add every legal move, with the value that it leaves the other player
+    #[arg(long, group = "list")]
+    all_moves: bool,
     /// Read bare numbers as coordinates, never as piles or an opening
     #[arg(long)]
     coordinates: bool,
     /// Print a line of JSON for each position
     #[arg(long)]
     json: bool,
+}
+
+impl Args {
+    fn list(&self) -> Option<MoveList> {
+        let lists = [
+            (self.moves, MoveList::Winning),
+            (self.best, MoveList::Best),
+            (self.all_moves, MoveList::All),
+        ];
+        lists
+            .into_iter()
+            .find_map(|(is_wanted, list)| is_wanted.then_some(list))
+    }
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -59,8 +80,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut answerer = Answerer {
         adviser,
         guide: args
-            .moves
-            .then(|| Guide::new(&solution, &grundy_values))
+            .list()
+            .map(|list| Guide::new(list, &solution, &grundy_values))
             .transpose()?,
         cautions: Cautions::new(&args.table, &solution)?,
         wording,
@@ -88,6 +109,7 @@ struct Answerer<'a> {
 /// The adviser for moves. If it needs a table of other values, that is solved only once the first
 /// outcome is printed.
 struct Guide<'a> {
+    list: MoveList,
     solution: &'a Solution,
     grundy_values: &'a OnceCell<Option<Solution>>,
     adviser: Option<Adviser<'a>>,
@@ -95,6 +117,7 @@ struct Guide<'a> {
 
 impl<'a> Guide<'a> {
     fn new(
+        list: MoveList,
         solution: &'a Solution,
         grundy_values: &'a OnceCell<Option<Solution>>,
     ) -> Result<Guide<'a>, Failure> {
@@ -102,6 +125,7 @@ impl<'a> Guide<'a> {
             Adviser::new(solution).check_moves()?;
         }
         Ok(Guide {
+            list,
             solution,
             grundy_values,
             adviser: None,
@@ -159,8 +183,9 @@ impl Answerer<'_> {
             }
             return Ok(value_line(out, value)?);
         };
+        let list = guide.list;
         if self.json {
-            return print_moves_json(guide.adviser()?, position, value, out);
+            return print_moves_json(guide.adviser()?, position, list, value, out);
         }
         let mut send = |out: &mut Out| {
             if self.sent_at_once == 0 {
@@ -172,8 +197,12 @@ impl Answerer<'_> {
         value_line(out, value)?;
         send(out)?;
         let guide = guide.adviser()?;
-        let advice = each_move(guide, position, |choice| {
-            writeln!(out, "{choice}").and_then(|()| send(out))
+        let advice = each_move(guide, position, list, |choice| {
+            match choice.value.filter(|_| list == MoveList::All) {
+                Some(after) => writeln!(out, "{choice}: {after}")?,
+                None => writeln!(out, "{choice}")?,
+            }
+            send(out)
         })?;
         if advice.cut || !advice.outside.is_empty() {
             // The notes go to standard error, and must come after the list that they are about.
@@ -184,14 +213,15 @@ impl Answerer<'_> {
     }
 }
 
-/// Prints each best move with `print`, and stops at the first that cannot be written.
+/// Prints each move of a list with `print`, and stops at the first that cannot be written.
 fn each_move(
     guide: &mut Adviser,
     position: &Position,
+    list: MoveList,
     mut print: impl FnMut(&Choice) -> io::Result<()>,
 ) -> Result<Advice, Failure> {
     let mut written = Ok(());
-    let advice = guide.best_moves(position, |choice| {
+    let advice = guide.list_moves(position, list, |choice| {
         written = print(choice);
         written.is_ok()
     })?;
@@ -233,13 +263,14 @@ fn position_json(position: &Position, value: Value) -> serde_json::Value {
 fn print_moves_json(
     guide: &mut Adviser,
     position: &Position,
+    list: MoveList,
     value: Value,
     out: &mut Out,
 ) -> Result<(), Failure> {
     let object = position_json(position, value).to_string();
     let unclosed = object.strip_suffix('}').unwrap_or(&object);
     write!(out, r#"{unclosed},"moves":["#)?;
-    let advice = each_move(guide, position, json_items(out))?;
+    let advice = each_move(guide, position, list, json_items(out))?;
     write!(out, r#"],"outside":["#)?;
     if advice.more_outside == 0 {
         advice.outside.iter().try_for_each(json_items(out))?;

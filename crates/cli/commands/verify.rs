@@ -194,7 +194,7 @@ impl TableChecks<'_> {
         if let Some(sample) = sample {
             self.report_sample(sample)?;
         }
-        let details = json!({ "cells": self.solution.numbering().cells() });
+        let details = json!({ "cells": self.solution.cells() });
         self.checklist.add(
             "values",
             "ok, solving the rules again gives the same",

@@ -42,6 +42,7 @@ impl Bar {
             return;
         }
         let bar = self.bar.get_or_init(|| shown_bar(done, total));
+        bar.set_length(total);
         bar.set_position(done);
     }
 }

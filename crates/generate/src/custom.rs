@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use pilebase::position::{Coordinates, Grid, MAX_AXES, MAX_CELLS, MAX_NAME, Side};
+use pilebase::position::{Coordinates, FEW_AXES, Grid, MAX_CELLS, MAX_NAME, Side};
 use pilebase::value::Valuation;
 use pilebase::{Axis, Outcome, ValueKind};
 
@@ -93,7 +93,7 @@ impl<'a> CustomGame<'a> {
         }
         let no_table = || {
             let help = format!(
-                "give 1 to {MAX_AXES} ranges that are not empty, with names of up to {MAX_NAME} \
+                "give 1 to {FEW_AXES} ranges that are not empty, with names of up to {MAX_NAME} \
                  bytes, and at most {MAX_CELLS} positions in all"
             );
             refuse("these axes make no table", &help)

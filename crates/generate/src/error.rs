@@ -6,6 +6,7 @@ use std::{fmt, io};
 use pilebase_proof::Obstacle;
 
 const SMALLER: &str = "lower the parameters that bound the table";
+const FEWER_POSITIONS: &str = "use a smaller board, a later `start` or a `symmetry` line";
 
 /// Why a table could not be made. Whatever was at the output path is still there.
 #[derive(thiserror::Error)]
@@ -40,6 +41,11 @@ pub enum Error {
     )]
     #[non_exhaustive]
     Memory { needed: u64, available: u64 },
+    /// Memory ran out with so many `classes` of positions found: `depth` moves from the starts, or
+    /// with `None` once all were.
+    #[error("{}; {}", how_far(*.classes, *.depth), FEWER_POSITIONS)]
+    #[non_exhaustive]
+    Outgrown { classes: u64, depth: Option<u64> },
     /// The progress callback asked to stop.
     #[error("generating was cancelled")]
     Cancelled,
@@ -79,6 +85,18 @@ impl From<Obstacle> for Error {
             other => Error::NotProved {
                 reason: other.to_string(),
             },
+        }
+    }
+}
+
+fn how_far(classes: u64, depth: Option<u64>) -> String {
+    match depth {
+        Some(depth) => format!(
+            "the search ran out of memory {depth} move(s) from the start, having stored {classes} \
+             position(s)"
+        ),
+        None => {
+            format!("the search stored all {classes} positions, and solving them ran out of memory")
         }
     }
 }

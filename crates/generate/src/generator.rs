@@ -82,7 +82,8 @@ impl<'a> Generator<'a> {
         Generator::default()
     }
 
-    /// Uses this layout, whichever is smaller.
+    /// Uses this layout, whichever is smaller. The rules alone decide whether it is
+    /// [sparse](Layout::Sparse).
     pub fn layout(mut self, layout: Layout) -> Generator<'a> {
         self.options.layout = Some(layout);
         self
@@ -163,7 +164,14 @@ impl<'a> Generator<'a> {
     pub fn write(&self, game: &impl Definition, path: impl AsRef<Path>) -> Result<Report, Error> {
         let mut file = AtomicFile::for_table(path.as_ref())?;
         let proof = self.proof(game.source())?;
-        let (Written { bytes, layout }, _) = self.run(game.source(), proof.as_ref(), &mut file)?;
+        let (
+            Written {
+                cells,
+                bytes,
+                layout,
+            },
+            _,
+        ) = self.run(game.source(), proof.as_ref(), &mut file)?;
         let evidence = match game.source().reduced_game() {
             Some(game) => review(game, &file.written_table()?)?,
             None => None,
@@ -175,6 +183,7 @@ impl<'a> Generator<'a> {
             .chain(evidence.map(|own| own.to_string()))
             .collect();
         Ok(Report {
+            cells,
             bytes,
             layout,
             notes,
@@ -253,12 +262,18 @@ impl fmt::Debug for Generator<'_> {
 /// What a run wrote.
 #[derive(Clone, Debug)]
 pub struct Report {
+    cells: u64,
     bytes: u64,
     layout: Layout,
     notes: Vec<String>,
 }
 
 impl Report {
+    /// How many values the table stores: in a sparse one, one for each class of positions.
+    pub fn cells(&self) -> u64 {
+        self.cells
+    }
+
     /// The size of the table.
     pub fn bytes(&self) -> u64 {
         self.bytes

@@ -16,6 +16,7 @@
 //! game in Rust. The feature `compiled` makes irregular rules several times faster and takes
 //! minutes to build; tables are the same without it.
 
+mod circuit;
 mod compiled;
 mod custom;
 mod engines;
@@ -24,6 +25,7 @@ mod formula;
 mod generator;
 mod memory;
 mod options;
+mod packing;
 mod period;
 mod plan;
 mod progress;

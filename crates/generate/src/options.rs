@@ -24,6 +24,8 @@ pub struct Switches {
     pub interpret: bool,
     /// Uses the general engine, even where a faster one applies.
     pub general: bool,
+    /// Uses the board engine for any coordinates.
+    pub boards: bool,
     /// Does what pays only for a large table: unrolling, packing cells, starting threads, and
     /// trying the engines for subsets and for lanes.
     pub as_if_large: bool,

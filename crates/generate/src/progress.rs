@@ -21,7 +21,7 @@ pub struct Progress {
     /// The share of `total` that is done. It may fall when the solver goes over the table again,
     /// as it does for a cycle.
     pub done: u64,
-    /// The cells of the table.
+    /// The cells of the table. With a `start` line, those that have been found so far.
     pub total: u64,
 }
 
@@ -84,6 +84,11 @@ impl<'a> Monitor<'a> {
     /// Reports that `done` cells are solved. This reads the clock, so call it every few
     /// microseconds at most.
     pub fn report(&self, done: u64) -> Result<(), Error> {
+        self.report_out_of(done, self.total)
+    }
+
+    /// As [`report`](Monitor::report), for a table whose cells are still being found.
+    pub fn report_out_of(&self, done: u64, total: u64) -> Result<(), Error> {
         if self.is_stopped.load(Relaxed) {
             return Err(Error::Cancelled);
         }
@@ -92,8 +97,8 @@ impl<'a> Monitor<'a> {
             return Ok(());
         };
         let progress = Progress {
-            done: done.min(self.total),
-            total: self.total,
+            done: done.min(total),
+            total,
         };
         if (listener.callback)(progress).is_break() {
             self.is_stopped.store(true, Relaxed);

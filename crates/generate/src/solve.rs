@@ -1,10 +1,10 @@
 //! One run: plan, solve, prove a period, and write.
 
-use pilebase::Table;
 use pilebase::format::cells::trust;
 use pilebase::format::header::Geometry;
 use pilebase::position::Numbering;
 use pilebase::value::code_width;
+use pilebase::{Layout, Table};
 use pilebase_rules::Game;
 
 use crate::engines::{self, Codes, Losses, Solved};
@@ -27,7 +27,7 @@ impl Run<'_> {
     /// `automaton` is the section of a proof, which may be empty.
     pub fn rules(self, game: &Game, automaton: &[u8]) -> Result<(Written, Trace), Error> {
         // Any axis may become the row.
-        for axis in game.numbering().positions().axes() {
+        for axis in game.axes().iter().filter(|_| !game.program().has_classes()) {
             memory::require_row(axis.size())?;
         }
         let monitor = Monitor::new(self.callback, game.numbering().cells());
@@ -46,6 +46,7 @@ impl Run<'_> {
             }
             (Solved::Losses(losses), Some(heaps)) => self.write_row(table, losses, &heaps)?,
             (Solved::Losses(losses), None) => self.write_losses(&table, losses)?,
+            (Solved::Classes(classes), _) => write::write_sparse(&table, classes, self.output)?,
         };
         Ok((written, monitor.trace))
     }
@@ -148,7 +149,7 @@ impl Run<'_> {
     /// The writer runs on a thread that solves, and may have any that solving leaves idle.
     fn writing(&self, solving_threads: usize) -> WriteOptions {
         WriteOptions {
-            layout: self.options.layout,
+            layout: self.options.layout.filter(|&own| own != Layout::Sparse),
             threads: self.options.thread_count() - solving_threads + 1,
             simd: self.options.simd(),
         }

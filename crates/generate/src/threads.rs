@@ -2,8 +2,11 @@
 
 use std::num::NonZero;
 use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
+
+use crate::Error;
 
 /// How long to look before sleeping. Waking a thread takes longer than solving a stripe or a batch.
 const PATIENCE: Duration = Duration::from_micros(400);
@@ -64,6 +67,42 @@ pub(crate) fn join<T>(thread: ScopedJoinHandle<T>) -> T {
     thread
         .join()
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Does the tasks on a thread for each worker, and gives their results in order. A lone task starts no
+/// thread. After an error, no further task is begun.
+pub(crate) fn share<Worker: Send, Task, Done: Send>(
+    workers: &mut [Worker],
+    tasks: impl ExactSizeIterator<Item = Task> + Send,
+    work: impl Fn(&mut Worker, Task) -> Result<Done, Error> + Sync,
+) -> Result<Vec<Done>, Error> {
+    let count = workers.len().min(tasks.len()).max(1);
+    let (own, others) = workers[..count].split_at_mut(1);
+    if others.is_empty() {
+        return tasks.map(|task| work(&mut own[0], task)).collect();
+    }
+    let waiting = Mutex::new(Some(tasks.enumerate()));
+    let lock = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
+    let next = || lock().as_mut()?.next();
+    let run = |worker: &mut Worker| {
+        let mut done = Vec::new();
+        while let Some((number, task)) = next() {
+            let result = work(worker, task).inspect_err(|_| *lock() = None);
+            done.push((number, result));
+        }
+        done
+    };
+    let mut done = thread::scope(|scope| {
+        let threads: Vec<_> = others
+            .iter_mut()
+            .filter_map(|worker| spawn(scope, || run(worker)))
+            .collect();
+        let mut done = run(&mut own[0]);
+        done.extend(threads.into_iter().flat_map(join));
+        done
+    });
+    done.sort_unstable_by_key(|&(number, _)| number);
+    done.into_iter().map(|(_, result)| result).collect()
 }
 
 /// The next message; `None` once the sender has gone.

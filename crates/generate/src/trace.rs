@@ -25,11 +25,13 @@ pub enum Work {
     Retrograde,
     /// Rows that were solved while other threads solved their neighbours.
     SharedRows,
+    /// Positions whose moves a circuit gave.
+    CircuitMoves,
 }
 
 impl Work {
     /// Every path.
-    pub const ALL: [Work; 10] = [
+    pub const ALL: [Work; 11] = [
         Work::CompiledScan,
         Work::InterpretedScan,
         Work::CompiledMoves,
@@ -40,6 +42,7 @@ impl Work {
         Work::Sweeps,
         Work::Retrograde,
         Work::SharedRows,
+        Work::CircuitMoves,
     ];
 }
 

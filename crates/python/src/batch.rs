@@ -86,7 +86,7 @@ pub fn look_up<A: Answer>(
     let length = positions.len() / answers.len().max(1);
     let has_views = match solution.numbering() {
         Numbering::Grid(grid) => grid.axes().len() == length,
-        Numbering::Ranks(_) => false,
+        Numbering::Ranks(_) | Numbering::Classes(_) => false,
     };
     let mut answered = 0;
     if has_views && let Some(table) = trust.whole_table(solution, answers.len()) {

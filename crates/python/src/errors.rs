@@ -50,7 +50,7 @@ fn os_error(path: PathBuf, source: io::Error, message: String) -> PyErr {
 impl From<pilebase::Error> for Raised {
     fn from(error: pilebase::Error) -> Raised {
         use pilebase::Error::{
-            Io, LeftOut, NegativePile, NotAFile, Outside, WrongAxes, WrongShape,
+            Io, LeftOut, NegativePile, NotAFile, Outside, Unreachable, WrongAxes, WrongShape,
         };
         let message = error.to_string();
         Raised(match error {
@@ -60,6 +60,7 @@ impl From<pilebase::Error> for Raised {
             }
             Outside { .. }
             | LeftOut
+            | Unreachable
             | WrongAxes { .. }
             | WrongShape { .. }
             | NegativePile { .. } => PositionError::new_err(message),
@@ -77,13 +78,13 @@ impl From<pilebase_rules::Error> for Raised {
 
 impl From<pilebase_generate::Error> for Raised {
     fn from(error: pilebase_generate::Error) -> Raised {
-        use pilebase_generate::Error::{Cancelled, Io, Memory, NotProved, Rules, Table};
+        use pilebase_generate::Error::{Cancelled, Io, Memory, NotProved, Outgrown, Rules, Table};
         let message = error.to_string();
         match error {
             Rules(error) => error.into(),
             Table(error) => error.into(),
             Io { path, source, .. } => os_error(path, source, message).into(),
-            Memory { .. } => PyMemoryError::new_err(message).into(),
+            Memory { .. } | Outgrown { .. } => PyMemoryError::new_err(message).into(),
             NotProved { .. } => NotProvedError::new_err(wording::not_proved(&message)).into(),
             Cancelled => PyKeyboardInterrupt::new_err(()).into(),
             _ => PyOSError::new_err(message).into(),
@@ -118,6 +119,7 @@ impl From<Unanswerable> for Raised {
         let message = wording::unanswerable(&why);
         Raised(match why {
             Unanswerable::Below(_)
+            | Unanswerable::Unreachable(_)
             | Unanswerable::GameOver { .. }
             | Unanswerable::Beyond { .. }
             | Unanswerable::OpeningBeyond { .. }

@@ -1,6 +1,7 @@
 //! A move, as plain values that Python makes its `Move` from.
 
-use pilebase_analyze::answer::{Advice, Choice};
+use pilebase_analyze::answer::{Advice, Choice, MoveList};
+use pilebase_analyze::export::outcome_number;
 use pilebase_rules::ir::Datum;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -13,6 +14,8 @@ pub struct MoveFields {
     bindings: Vec<(String, Py<PyAny>)>,
     part: usize,
     target: Vec<Vec<i64>>,
+    /// The outcome's number, and the Grundy value or the remoteness.
+    value: Option<(i8, Option<u64>)>,
 }
 
 impl MoveFields {
@@ -28,6 +31,9 @@ impl MoveFields {
             bindings,
             part: choice.part,
             target: parts.map(|part| part.numbers.to_vec()).collect(),
+            value: choice
+                .value
+                .map(|own| (outcome_number(own.outcome()), own.number())),
         })
     }
 }
@@ -42,13 +48,17 @@ fn to_object(py: Python, datum: &Datum) -> PyResult<Py<PyAny>> {
     }
 }
 
-/// Why there may be more winning moves than were listed, if there may.
-pub fn doubt(advice: &Advice) -> Option<String> {
+/// Why there may be more moves than were listed, if there may.
+pub fn doubt(advice: &Advice, list: MoveList) -> Option<String> {
+    let (belongs, kind) = match list {
+        MoveList::Winning => ("may win too", "winning moves"),
+        MoveList::Best => ("may be as good", "moves"),
+        MoveList::All => ("is left out", "moves"),
+    };
     if let Some(choice) = advice.outside.first() {
-        return Some(format!(
-            "`{choice}` leads outside the table, and may win too"
-        ));
+        return Some(format!("`{choice}` leads outside the table, and {belongs}"));
     }
-    let cut = "there are too many moves to try, and there may be more winning moves than these";
-    advice.cut.then(|| cut.into())
+    let cut =
+        || format!("there are too many moves to try, and there may be more {kind} than these");
+    advice.cut.then(cut)
 }

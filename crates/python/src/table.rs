@@ -7,7 +7,7 @@ use pilebase::position::Positions;
 use pilebase::{Axis, Outcome};
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{
-    Adviser, Misspelling, PartNotation, Position, Selection, Unanswerable,
+    Adviser, Misread, Misspelling, MoveList, PartNotation, Position, Selection, Unanswerable,
 };
 use pilebase_analyze::export::outcome_number;
 use pilebase_analyze::verify::{Crew, checksums};
@@ -217,22 +217,59 @@ impl NativeTable {
         self.batch(positions, answers)
     }
 
-    /// The moves, and why there may be more.
-    fn winning_moves(
+    /// Whether its positions can be given as text.
+    fn is_board(&self) -> bool {
+        self.solution.notation().is_of_board()
+    }
+
+    /// The coordinates of each `start`.
+    fn starts(&self) -> Vec<Vec<i64>> {
+        self.solution.notation().starts().to_vec()
+    }
+
+    /// The coordinates of one position, as the command line takes it.
+    fn read(&self, text: &str) -> Result<Vec<i64>, Raised> {
+        let mut position = Position::default();
+        match Adviser::new(&self.solution)
+            .coordinates(true)
+            .read(text.as_bytes(), &mut position)
+        {
+            Ok(()) if position.part_count() == 1 => Ok(position.part(0).numbers.into()),
+            Ok(()) => Err(PositionError::new_err(
+                "the text must hold one position; give a sum as parts=",
+            )
+            .into()),
+            Err(Misread::Spelling(why)) => Err(PositionError::new_err(why.to_string()).into()),
+            Err(Misread::Other(error)) => Err(error.into()),
+        }
+    }
+
+    fn write(&self, question: Question) -> PyResult<String> {
+        Ok(self.solution.notation().write(&self.position(question)?))
+    }
+
+    /// The moves of the list `winning`, `best` or `all`, and why there may be more.
+    fn moves(
         &self,
         py: Python,
         question: Question,
+        list: &str,
     ) -> Result<(Vec<MoveFields>, Option<String>), Raised> {
+        let list = match list {
+            "winning" => MoveList::Winning,
+            "best" => MoveList::Best,
+            _ => MoveList::All,
+        };
         let position = self.position(question)?;
         let mut adviser = Adviser::new(&self.solution);
         adviser.check_moves()?;
         let outcome = adviser.value(&position)?.outcome();
         self.cautions.check(py, &self.solution, &position)?;
-        if outcome != Outcome::Win {
+        if list == MoveList::Winning && outcome != Outcome::Win {
             return Ok((Vec::new(), None));
         }
         let mut moves = Vec::new();
-        let advice = adviser.best_moves(&position, |choice| {
+        let advice = adviser.list_moves(&position, list, |choice| {
             moves.push(
                 py.check_signals()
                     .and_then(|()| MoveFields::new(py, choice)),
@@ -240,7 +277,7 @@ impl NativeTable {
             moves.last().is_some_and(Result::is_ok)
         })?;
         let moves = moves.into_iter().collect::<PyResult<_>>()?;
-        Ok((moves, moves::doubt(&advice)))
+        Ok((moves, moves::doubt(&advice, list)))
     }
 
     /// The losing positions or opening numbers end to end, and the length of each. Bags are filled

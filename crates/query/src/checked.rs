@@ -51,7 +51,7 @@ impl<B: AsRef<[u8]>> Checked<B> {
     /// As [`Table::value`].
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
-        let cell = self.table.head.header.locate(position)?;
+        let cell = self.table.locate(position, &self.guard())?;
         self.table.value_of(cell, &self.guard())
     }
 

@@ -66,6 +66,8 @@ pub enum Error {
     /// A typed front for `game` was given a table of other rules.
     #[non_exhaustive]
     OtherRules { game: &'static str },
+    /// Play cannot reach the position from a `start` of the rules.
+    Unreachable,
 }
 
 impl fmt::Display for Error {
@@ -142,6 +144,10 @@ impl fmt::Display for Error {
             Error::OtherRules { game } => write!(
                 f,
                 "the table was not made from the rules of {game} in normal play; make one"
+            ),
+            Error::Unreachable => f.write_str(
+                "play cannot reach this position from a `start` of the rules, so the table does \
+                 not hold it; check the position and whose turn it is, or add it as a `start`",
             ),
         }
     }

@@ -14,8 +14,9 @@ use crate::{
 
 /// The solved positions of one game.
 ///
-/// A position is its coordinates, in the order of the rule file's `state` lines. One
-/// that is outside the table is an error, never an answer.
+/// A position is its coordinates, in the order of the rule file's `state` lines, arrays row by
+/// row. One that is outside the table, or that play cannot reach from a `start`, is an error, never
+/// an answer.
 ///
 /// Lookups here trust the bytes. No bytes make them panic, but damaged ones may give a
 /// wrong answer unless the table came from [`read`](Table::read) or has passed
@@ -62,7 +63,7 @@ impl<B: AsRef<[u8]>> Table<B> {
     /// ```
     #[inline]
     pub fn value(&self, position: &[i64]) -> Result<Value, Error> {
-        self.value_of(self.head.header.locate(position)?, &cells::trust)
+        self.value_of(self.locate(position, &cells::trust)?, &cells::trust)
     }
 
     /// The outcome of a bag, in a table of bags. Piles come in any order, and empty ones do not
@@ -187,6 +188,12 @@ impl<B: AsRef<[u8]>> Table<B> {
     #[inline]
     pub fn cells(&self) -> Cells<'_> {
         Cells::new(&self.head, self.as_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn locate(&self, position: &[i64], guard: &impl Guard) -> Result<u64, Error> {
+        let load = |at| self.cells().load_keys(at, guard);
+        self.head.header.locate(position, &load)
     }
 
     #[inline]

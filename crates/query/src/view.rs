@@ -4,7 +4,7 @@ use core::{array, fmt, hint};
 
 use crate::format::cells::{self, BAD_INDEX, Cells};
 use crate::format::head::Head;
-use crate::position::{Constraint, Grid, Numbering, weigh};
+use crate::position::{Constraint, Coordinates, Numbering, Positions, weigh};
 use crate::value::Valuation;
 use crate::{Axis, Error, Layout, Outcome, Value};
 
@@ -33,7 +33,7 @@ pub struct View<'a, const N: usize> {
     route: Route,
     valuation: Valuation,
     cells: Cells<'a>,
-    grid: &'a Grid,
+    axes: &'a [Axis],
 }
 
 /// The least work that answers. A loop takes the same route every time, so the choice is free.
@@ -45,14 +45,25 @@ enum Route {
     SlopedBit,
     /// A bit for each position in either layout, with at most one term.
     AnyBit,
-    /// Any table.
+    /// Any table with a cell for each point of its box.
     General,
+    /// A sparse table, which has no shorter way than that of the table itself.
+    Keys,
 }
 
 impl Route {
     /// `is_sloped` says that the first `where` term only shortens rows.
     #[inline]
-    fn choose(grid: &Grid, valuation: Valuation, cells: &Cells, is_sloped: bool) -> Route {
+    fn choose(
+        numbering: &Numbering,
+        valuation: Valuation,
+        cells: &Cells,
+        is_sloped: bool,
+    ) -> Route {
+        let grid = match numbering {
+            Numbering::Grid(grid) => grid,
+            Numbering::Classes(_) | Numbering::Ranks(_) => return Route::Keys,
+        };
         let terms = grid.constraints().len();
         if valuation.has_number() || cells.geometry.width != 1 || terms > 1 {
             return Route::General;
@@ -76,11 +87,12 @@ impl Route {
 impl<'a, const N: usize> View<'a, N> {
     #[inline]
     pub(crate) fn new(head: &'a Head, cells: Cells<'a>) -> Result<View<'a, N>, Error> {
-        let grid = match &head.header.numbering {
-            Numbering::Grid(grid) => grid,
-            Numbering::Ranks(_) => return Err(Error::WrongShape { bags: true }),
+        let numbering = &head.header.numbering;
+        let coordinates: &Coordinates = match numbering.positions() {
+            Positions::Coordinates(coordinates) => coordinates,
+            Positions::Bags(_) => return Err(Error::WrongShape { bags: true }),
         };
-        let axes = grid.axes();
+        let axes = coordinates.axes();
         if axes.len() != N {
             return Err(Error::WrongAxes {
                 expected: axes.len(),
@@ -88,7 +100,7 @@ impl<'a, const N: usize> View<'a, N> {
             });
         }
         let valuation = head.header.valuation;
-        let first = grid.constraints().first();
+        let first = coordinates.constraints().first();
         let first_length = first.and_then(|term| first_row_length(axes, term));
         let coefficients = array::from_fn(|at| first.map_or(0, |term| term.coefficients[at]));
         Ok(View {
@@ -96,13 +108,13 @@ impl<'a, const N: usize> View<'a, N> {
             size: array::from_fn(|at| axes[at].size()),
             coefficients,
             bound: first.map_or(0, |term| term.bound),
-            further: grid.constraints().get(1..).unwrap_or(&[]),
+            further: coordinates.constraints().get(1..).unwrap_or(&[]),
             first_length: first_length.unwrap_or(0),
             slopes: coefficients.map(|coefficient| coefficient.wrapping_neg() as u64),
-            route: Route::choose(grid, valuation, &cells, first_length.is_some()),
+            route: Route::choose(numbering, valuation, &cells, first_length.is_some()),
             valuation,
             cells,
-            grid,
+            axes,
         })
     }
 
@@ -130,17 +142,26 @@ impl<'a, const N: usize> View<'a, N> {
                     None => Err(BAD_INDEX),
                 }
             }
-            Route::General => self.value(position).map(Value::outcome),
+            Route::General | Route::Keys => self.value(position).map(Value::outcome),
         }
     }
 
     /// As [`Table::value`](crate::Table::value).
     #[inline(always)]
     pub fn value(&self, position: [i64; N]) -> Result<Value, Error> {
+        if self.route == Route::Keys {
+            return self.value_by_key(position);
+        }
         let cell = self.locate(position, Route::General)?;
         if !self.further.iter().all(|term| term.holds(&position)) {
             return Err(Error::LeftOut);
         }
+        Ok(self.valuation.decode(self.cells.code(cell, &cells::trust)?))
+    }
+
+    #[inline(never)]
+    fn value_by_key(&self, position: [i64; N]) -> Result<Value, Error> {
+        let cell = self.cells.locate(&position, &cells::trust)?;
         Ok(self.valuation.decode(self.cells.code(cell, &cells::trust)?))
     }
 
@@ -191,7 +212,7 @@ impl<'a, const N: usize> View<'a, N> {
         if offset < self.size[at] {
             Error::LeftOut
         } else {
-            self.grid.axes()[at].outside(value)
+            self.axes[at].outside(value)
         }
     }
 }
@@ -231,7 +252,7 @@ fn first_row_length(axes: &[Axis], term: &Constraint) -> Option<u64> {
 impl<const N: usize> fmt::Debug for View<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("View")
-            .field("axes", &self.grid.axes())
+            .field("axes", &self.axes)
             .finish_non_exhaustive()
     }
 }

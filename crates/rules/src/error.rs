@@ -127,6 +127,12 @@ impl Error {
         self
     }
 
+    /// The same fault, at another place.
+    pub(crate) fn pointing_at(mut self, span: Span) -> Error {
+        self.0.span = Some(span);
+        self
+    }
+
     /// The same fault, as one of the setting `name` and not of the rule text.
     pub(crate) fn of_setting(self, name: &str) -> Error {
         let message = format!("cannot set `{}`: {}", printable(name), self.0.message);

@@ -10,6 +10,8 @@ pub const MAX_DEPTH: usize = 200;
 pub const MAX_EXPANSION: usize = 200_000;
 /// `for` and `if` clauses in one statement or list.
 pub const MAX_CLAUSES: usize = 32;
+/// Changes in one target.
+pub const MAX_CHANGES: usize = 160;
 /// Statements in a file.
 pub const MAX_STATEMENTS: usize = 10_000;
 /// Items in a list that is held in memory.

@@ -102,6 +102,7 @@ impl<'s> Adviser<'s> {
         let position = reduced(walker, part, &mut self.scratch)?;
         match walker.land(self.solution.folded(position, &mut 0))? {
             Some(Target::Cell(cell)) => Ok(Some(self.solution.value_at(cell)?)),
+            Some(Target::Class) => self.solution.value_if_held(position),
             Some(Target::Ended(outcome)) => Ok(Some(self.solution.valuation().ended(outcome))),
             None => self.solution.proved_value(position),
         }

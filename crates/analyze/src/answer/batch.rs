@@ -57,7 +57,12 @@ impl BatchReader {
             Ok(()) if position.part_count() == 0 => {}
             Ok(()) if line.trim_ascii().contains(&b'\t') => self.0 = BatchStyle::Tabs,
             Ok(()) => self.0 = BatchStyle::Plain,
-            Err(Misread::Spelling(why)) if matches!(*why, Misspelling::NotANumber(_)) => {
+            Err(Misread::Spelling(why))
+                if matches!(
+                    *why,
+                    Misspelling::NotANumber(_) | Misspelling::NotABoard { .. }
+                ) =>
+            {
                 let columns = Columns::of_header(adviser, line)?;
                 self.0 = BatchStyle::Columns(columns.ok_or(Misread::Spelling(why))?);
                 position.clear();

@@ -1,4 +1,4 @@
-//! The moves that are worth listing: those that win, or with remoteness the longest defences.
+//! Lists of moves: those that win, those that keep the value, or all.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -15,7 +15,38 @@ const MAX_HELD: usize = 1 << 16;
 /// How many moves that leave the table an [`Advice`] names.
 const MAX_NAMED: usize = 10;
 
-/// What a list of best moves could not settle.
+/// Which moves to list. Wins come fastest first, and all else in the order of the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveList {
+    /// Those that win; in a lost position with remoteness, the longest defences.
+    Winning,
+    /// Those that win, or else draw, or else defend the longest. Without remoteness, no defence is
+    /// longer than another.
+    Best,
+    /// Every legal move, in the order of the rules.
+    All,
+}
+
+impl MoveList {
+    fn may_have_moves(self, valuation: Valuation, value: Value) -> bool {
+        match (self, value.outcome()) {
+            (MoveList::Best | MoveList::All, _) | (_, Outcome::Win) => true,
+            (MoveList::Winning, Outcome::Lose) => valuation.ranks_defences(),
+            (MoveList::Winning, Outcome::Draw) => false,
+        }
+    }
+
+    /// Every move that wins is listed, however slowly it does. Of the defences, only the best are.
+    fn has(self, valuation: Valuation, before: Value, after: Value) -> bool {
+        match (self, before.outcome()) {
+            (MoveList::All, _) => true,
+            (_, Outcome::Win) => after.outcome() == Outcome::Lose,
+            (_, Outcome::Lose | Outcome::Draw) => valuation.is_best(before, after),
+        }
+    }
+}
+
+/// What a list of moves could not settle.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Advice {
     /// The first few moves that may belong in the list, and whose targets are outside the table.
@@ -29,28 +60,27 @@ pub struct Advice {
 type Visitor<'a> = &'a mut dyn FnMut(&Choice) -> bool;
 
 impl Adviser<'_> {
-    /// Visits the winning moves in the order of the rules, part by part, while `visit` returns
-    /// `true`.
+    /// Visits the moves of a list, part by part, while `visit` returns `true`.
     ///
-    /// With remoteness the fastest win comes first, and a lost position gives its longest defences.
     /// Of plays with the same name and the same result, only the first is given.
-    pub fn best_moves(
+    pub fn list_moves(
         &mut self,
         position: &Position,
+        list: MoveList,
         mut visit: impl FnMut(&Choice) -> bool,
     ) -> Result<Advice, Error> {
         self.check_moves()?;
         let valuation = self.solution.valuation();
         let value = self.value(position)?;
         let mut advice = Advice::default();
-        if !has_moves_to_list(valuation, value) {
+        if !list.may_have_moves(valuation, value) {
             return Ok(advice);
         }
-        let wanted = |after: Option<Value>| after.is_none_or(|it| is_listed(valuation, value, it));
+        let wanted = |after: Option<Value>| after.is_none_or(|it| list.has(valuation, value, it));
         for reach in [Reach::Near, Reach::Wide] {
             let mut has_listed = false;
             advice = Advice::default();
-            let coverage = self.moves_of_parts(position, &wanted, reach, &mut |choice| {
+            let coverage = self.moves_of_parts(position, list, &wanted, reach, &mut |choice| {
                 if choice.value.is_none() {
                     advice.add_outside(choice);
                     return true;
@@ -72,13 +102,20 @@ impl Adviser<'_> {
         position: &Position,
         mut visit: impl FnMut(&Choice) -> bool,
     ) -> Result<(), Error> {
-        self.moves_of_parts(position, &|after| after.is_none(), Reach::Near, &mut visit)?;
+        self.moves_of_parts(
+            position,
+            MoveList::All,
+            &|after| after.is_none(),
+            Reach::Near,
+            &mut visit,
+        )?;
         Ok(())
     }
 
     fn moves_of_parts(
         &mut self,
         position: &Position,
+        list: MoveList,
         wanted: MoveFilter,
         reach: Reach,
         visit: Visitor,
@@ -100,10 +137,14 @@ impl Adviser<'_> {
                 goes_on
             };
             if !known.replay(part, index, &mut offer) {
-                let walked = self.best_first(search, &mut |choice| {
+                let mut record = |choice: &Choice| {
                     known.record(choice);
                     offer(choice)
-                })?;
+                };
+                let walked = match list {
+                    MoveList::Winning | MoveList::Best => self.best_first(search, &mut record)?,
+                    MoveList::All => self.distinct_moves(search, &mut |choice| record(&choice))?,
+                };
                 known.finish(part);
                 if walked == MoveCoverage::Cut {
                     coverage = MoveCoverage::Cut;
@@ -165,22 +206,6 @@ impl Adviser<'_> {
     /// Why the table cannot judge a move of [`Advice::outside`], and which table could.
     pub fn why_outside(&mut self, choice: &Choice) -> Option<Error> {
         self.value_reached(&choice.target).err()
-    }
-}
-
-fn has_moves_to_list(valuation: Valuation, value: Value) -> bool {
-    match value.outcome() {
-        Outcome::Win => true,
-        Outcome::Lose => valuation.ranks_defences(),
-        Outcome::Draw => false,
-    }
-}
-
-/// Every move that wins is listed, however slowly it does. Of the defences, only the best are.
-fn is_listed(valuation: Valuation, before: Value, after: Value) -> bool {
-    match before.outcome() {
-        Outcome::Win => after.outcome() == Outcome::Lose,
-        Outcome::Lose | Outcome::Draw => valuation.is_best(before, after),
     }
 }
 

@@ -79,7 +79,10 @@ pub(super) enum Lack<'a> {
 impl Lack<'_> {
     fn is_held_by(self, game: &Game) -> bool {
         match self {
-            Lack::Position(position) => game.numbering().index(position).is_some(),
+            Lack::Position(position) => match game.numbering().classes() {
+                Some(classes) => classes.coordinates().check(position).is_ok(),
+                None => game.numbering().index(position).is_some(),
+            },
             Lack::Opening(opening) => {
                 let mut position = Vec::new();
                 let is_listed = quick_walker(game).opening(opening, &mut position);

@@ -117,6 +117,16 @@ pub enum Misspelling {
     /// Some coordinates have names, and an axis is left out, repeated or not named.
     #[error("name every axis once, or none: write `{0}`")]
     PartlyNamed(AxisNames),
+    /// The text does not have the arrays and the axes of a board.
+    #[error("{cause}; write it like `{example}`{}", if *.has_start { ", or `start`" } else { "" })]
+    NotABoard {
+        /// What is wrong with it.
+        cause: String,
+        /// Some position.
+        example: String,
+        /// Whether the rules have a `start` line.
+        has_start: bool,
+    },
     /// There is not one number for each axis.
     #[error(
         "a position has {}, not {count}; write `{axes}` or just the numbers{}{}",

@@ -17,12 +17,14 @@
 mod adviser;
 mod batch;
 mod best;
+mod board;
 mod columns;
 mod larger;
 mod marker;
 mod misread;
 mod mistake;
 mod moves;
+mod notation;
 mod outside;
 mod play;
 mod position;
@@ -35,11 +37,12 @@ mod words;
 
 pub use adviser::Adviser;
 pub use batch::BatchReader;
-pub use best::Advice;
+pub use best::{Advice, MoveList};
 pub use larger::{LargerTable, Remedy};
 pub use misread::{AxisNames, Excerpt, Misread, Misspelling};
 pub use mistake::{Mistake, MoveError, NoBestMove};
 pub use moves::Choice;
+pub use notation::Notation;
 pub use play::Match;
 pub use position::{PartNotation, Position, SumPart};
 pub use select::{Expression, Selected, Selection};

@@ -7,7 +7,7 @@ use pilebase::{Outcome, Value};
 use pilebase_rules::interpreter::{Abridgement, Move, Sieve, Walker};
 use pilebase_rules::ir::Datum;
 
-use super::{Adviser, PartNotation, Position, SumPart, Unanswerable};
+use super::{Adviser, Notation, PartNotation, Position, SumPart, Unanswerable};
 use crate::{Error, PeriodicTail};
 
 /// A heap past the table has all of its splits walked if the whole position has about this many.
@@ -37,18 +37,24 @@ pub struct Choice {
     pub target: Position,
     /// The value of the whole position after the move; `None` if that is outside the table.
     pub value: Option<Value>,
+    notation: Notation,
 }
 
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(from) = &self.from {
-            write!(f, "part {} ({from}): ", self.part + 1)?;
+            write!(
+                f,
+                "part {} ({}): ",
+                self.part + 1,
+                self.notation.write(from)
+            )?;
         }
         f.write_str(&self.name)?;
         for (name, value) in &self.bindings {
             write!(f, " {name}={value}")?;
         }
-        write!(f, " -> {}", self.target)
+        write!(f, " -> {}", self.notation.write(&self.target))
     }
 }
 
@@ -118,7 +124,13 @@ impl MoveSearch<'_> {
         ))
     }
 
-    fn choice(&self, play: &Move, target: &Position, value: Option<Value>) -> Choice {
+    fn choice(
+        &self,
+        play: &Move,
+        target: &Position,
+        value: Option<Value>,
+        notation: &Notation,
+    ) -> Choice {
         let is_in_sum = self.position.part_count() > 1;
         let bindings = play.bindings().into_iter();
         Choice {
@@ -128,6 +140,7 @@ impl MoveSearch<'_> {
             bindings: bindings.map(|(name, value)| (name.into(), value)).collect(),
             target: target.clone(),
             value,
+            notation: notation.clone(),
         }
     }
 }
@@ -175,7 +188,9 @@ impl<'s> Adviser<'s> {
                 target.push(part.notation, numbers);
             }
             match self.value_after(&target, others) {
-                Ok(value) if (search.wanted)(value) => visit(search.choice(play, &target, value)),
+                Ok(value) if (search.wanted)(value) => {
+                    visit(search.choice(play, &target, value, self.solution.notation()))
+                }
                 Ok(_) => true,
                 Err(error) => {
                     failure = Some(error);

@@ -28,6 +28,9 @@ impl Adviser<'_> {
         if let Ok(Some(outcome)) = self.ending(part) {
             return Unanswerable::GameOver { absence, outcome }.into();
         }
+        if self.solution.classes().is_some() || self.solution.notation().has_symbols() {
+            return Unanswerable::Below(absence).into();
+        }
         let remedy = Remedy::find(self.solution, Lack::Position(&position));
         let proof = self.solution.proof_status();
         Unanswerable::Beyond {
@@ -74,6 +77,7 @@ impl Adviser<'_> {
         let located = match self.solution.numbering() {
             Numbering::Grid(grid) => grid.locate(position, grid.row_length()),
             Numbering::Ranks(ranks) => ranks.locate(position),
+            Numbering::Classes(classes) => classes.coordinates().check(position).map(|()| 0),
         };
         match located {
             Err(pilebase::Error::Outside {

@@ -176,7 +176,7 @@ impl Match {
         let text = Excerpt::new(text.trim());
         let mistake = match &fitting[..] {
             [] if coverage == MoveCoverage::Cut => Mistake::IllegalOrUntried(text),
-            [] if typed.name.is_none() => Mistake::Unreachable(text),
+            [] if typed.is_only_target() => Mistake::Unreachable(text),
             [] => Mistake::Illegal(text),
             [only] => match adviser.why_outside(only) {
                 Some(why) => Mistake::LeavesTable(why),

@@ -13,6 +13,29 @@ impl<'s> Adviser<'s> {
     /// Replaces `position` by the one on a line of text. A blank line gives one without parts.
     #[inline]
     pub fn read(&mut self, line: &[u8], position: &mut Position) -> Result<(), Misread> {
+        if self.solution.notation().is_of_board() {
+            return self.read_board(line, position);
+        }
+        self.read_numbers(line, position)
+    }
+
+    /// Whatever reads as numbers on any table does so on a board too.
+    fn read_board(&mut self, line: &[u8], position: &mut Position) -> Result<(), Misread> {
+        let Err(why) = self
+            .solution
+            .notation()
+            .read(&String::from_utf8_lossy(line), position)
+        else {
+            return Ok(());
+        };
+        match self.read_numbers(line, position) {
+            Err(Misread::Spelling(_)) => Err(why.into()),
+            other => other,
+        }
+    }
+
+    #[inline]
+    fn read_numbers(&mut self, line: &[u8], position: &mut Position) -> Result<(), Misread> {
         position.clear();
         let mut words = self.words.take().unwrap_or_default();
         let read = match words.split(line) {

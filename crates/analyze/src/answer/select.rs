@@ -36,7 +36,7 @@ pub struct Selected<'a> {
 impl<'a> Selected<'a> {
     /// A position that is not taken as an opening.
     #[inline]
-    pub(super) fn at(position: &'a [i64], value: Value) -> Selected<'a> {
+    pub(crate) fn at(position: &'a [i64], value: Value) -> Selected<'a> {
         Selected {
             opening: None,
             position,
@@ -176,7 +176,9 @@ impl Selection {
 
     /// How many there are.
     pub fn count(&self, solution: &Solution, crew: &Crew) -> Result<u64, Error> {
-        if !self.openings && self.condition.is_none() {
+        // Telling how large a class is takes long enough to be worth the threads.
+        let counts_members = solution.classes().is_some() && self.outcome.is_some();
+        if !self.openings && self.condition.is_none() && !counts_members {
             return solution.count(self.outcome);
         }
         Ok(Totals::of(solution, self, Question::Count, crew)?.count)

@@ -47,7 +47,7 @@ impl Totals {
             selection.clone().each(solution, |item| adder.add(item))?;
             return Ok(adder.totals);
         }
-        let cells = solution.numbering().cells();
+        let cells = solution.cells();
         let stretches = Mutex::new(Stretches::default());
         let _ = crew.run(
             cells,

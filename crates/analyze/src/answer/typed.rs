@@ -14,7 +14,7 @@ use crate::Solution;
 pub(super) struct TypedMove<'t> {
     /// The indices of the parts that it may be in.
     pub parts: Range<usize>,
-    pub name: Option<&'t str>,
+    name: Option<&'t str>,
     arguments: Words,
     target: Option<Position>,
 }
@@ -26,6 +26,9 @@ impl<'t> TypedMove<'t> {
         position: &Position,
         text: &'t str,
     ) -> Result<TypedMove<'t>, MoveError> {
+        if let Some(typed) = TypedMove::on_board(solution, position, text) {
+            return Ok(typed);
+        }
         let (parts, text) = match text.split_once(':') {
             Some((label, text)) => {
                 let part = part_index(label, position.part_count())?;
@@ -54,6 +57,33 @@ impl<'t> TypedMove<'t> {
             arguments,
             target,
         })
+    }
+
+    /// A whole board, whose symbols may look like a name; or else bare numbers, which are too few for
+    /// one and so are a move's arguments.
+    fn on_board(solution: &Solution, position: &Position, text: &str) -> Option<TypedMove<'t>> {
+        let notation =
+            Some(solution.notation()).filter(|own| own.has_arrays() || own.has_symbols())?;
+        let mut typed = TypedMove {
+            parts: 0..position.part_count(),
+            name: None,
+            arguments: Words::default(),
+            target: None,
+        };
+        let mut target = Position::default();
+        if notation.read(text, &mut target).is_ok() {
+            typed.target = Some(target);
+            return Some(typed);
+        }
+        typed.arguments.split(text.as_bytes()).ok()?;
+        (1..solution.axes().len())
+            .contains(&typed.arguments.numbers.len())
+            .then_some(typed)
+    }
+
+    /// Whether it gives only the position that the move leaves.
+    pub fn is_only_target(&self) -> bool {
+        self.name.is_none() && self.target.is_some()
     }
 
     /// What spares a walk the moves that cannot fit.

@@ -13,9 +13,15 @@ use crate::ProofStatus;
 /// [`Remedy`], and how to ask for Grundy values.
 #[derive(Debug, thiserror::Error)]
 pub enum Unanswerable {
-    /// The position is below an axis, which no larger table mends.
+    /// The position is below an axis or off a board, which no larger table mends.
     #[error("{0}")]
     Below(Absence),
+    /// Play cannot reach the position, which is given as messages name it.
+    #[error(
+        "play cannot reach {0}, so the table does not hold it\n  \
+         help: check the position and whose turn it is, or add a `start` line for it"
+    )]
+    Unreachable(String),
     /// The position is past the table, where an end line holds.
     #[error("{absence}\n  help: the game is already over there, by a `{outcome} if` line")]
     GameOver {

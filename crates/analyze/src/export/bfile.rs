@@ -48,6 +48,9 @@ pub fn bfile(solution: &Solution, terms: BfileTerms, out: &mut impl Write) -> Re
 }
 
 fn write_values(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
+    if solution.classes().is_some() && solution.count(None)? != solution.axes()[0].size() {
+        return Err(Error::GapInSequence);
+    }
     let has_gaps = match solution.valuation() {
         Valuation::Outcome | Valuation::Grundy => false,
         Valuation::Remoteness => solution.count(Some(Outcome::Draw))? > 0,

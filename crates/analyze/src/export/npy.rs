@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use pilebase::Value;
-use pilebase::position::Numbering;
+use pilebase::position::{Grid, Numbering, Positions};
 use pilebase::value::Valuation;
 
 use super::{ENDLESS, Error, OUTSIDE, outcome_number};
@@ -21,19 +21,23 @@ enum ArrayElement {
     OutcomeAndRemoteness { size: usize },
 }
 
-/// Writes the whole box of cells, with [`OUTSIDE`] where `where` leaves one out. Bags make one
-/// axis.
+/// The most points in the box of a sparse table.
+const MOST_POINTS: u64 = 1 << 32;
+
+/// Writes the whole box of cells, with [`OUTSIDE`] where the table lacks one. Bags make one axis.
 pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
     let valuation = solution.valuation();
     let element = ArrayElement::of(solution);
-    write_header(solution.numbering(), element, out)?;
+    let numbering = numbering_of_array(solution)?;
+    write_header(&numbering, element, out)?;
 
     let mut written = 0;
     let mut codes = Vec::new();
     let mut bytes = Vec::new();
-    solution.spans(|_, cells| {
-        element.write_outside(cells.start - written, out)?;
-        written = cells.end;
+    solution.spans(|first, cells| {
+        let start = numbering.index(first).unwrap_or(written);
+        element.write_outside(start - written, out)?;
+        written = start + (cells.end - cells.start);
         solution.codes(cells, &mut codes)?;
         bytes.clear();
         for &code in &codes {
@@ -42,7 +46,16 @@ pub fn npy(solution: &Solution, out: &mut impl Write) -> Result<(), Error> {
         out.write_all(&bytes)?;
         Ok(true)
     })?;
-    Ok(element.write_outside(solution.numbering().cells() - written, out)?)
+    Ok(element.write_outside(numbering.cells() - written, out)?)
+}
+
+fn numbering_of_array(solution: &Solution) -> Result<Numbering, Error> {
+    let Some(classes) = solution.numbering().classes() else {
+        return Ok(solution.numbering().clone());
+    };
+    let grid = Grid::new(classes.coordinates().clone()).ok();
+    let grid = grid.filter(|grid| grid.cells() <= MOST_POINTS);
+    grid.map(Numbering::Grid).ok_or(Error::ArrayTooLarge)
 }
 
 fn write_header(
@@ -50,9 +63,9 @@ fn write_header(
     element: ArrayElement,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let sizes = match numbering {
-        Numbering::Grid(grid) => grid.axes().iter().map(|axis| axis.size()).collect(),
-        Numbering::Ranks(ranks) => vec![ranks.cells()],
+    let sizes = match numbering.positions() {
+        Positions::Coordinates(own) => own.axes().iter().map(|axis| axis.size()).collect(),
+        Positions::Bags(_) => vec![numbering.cells()],
     };
     let shape: String = sizes.iter().map(|size| format!("{size},")).collect();
     let dtype = element.dtype();

@@ -79,7 +79,7 @@ pub(super) fn find(
     extent: &Extent,
 ) -> Result<Option<Finding>, Error> {
     let is_box = match solution.numbering() {
-        Numbering::Grid(_) => true,
+        Numbering::Grid(_) | Numbering::Classes(_) => true,
         Numbering::Ranks(_) => topic.subject == Subject::Openings,
     };
     if !is_box || extent.positions > MOST_POSITIONS {

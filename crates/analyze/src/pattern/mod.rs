@@ -27,7 +27,7 @@ pub use scope::Scope;
 pub use subject::Subject;
 
 use pilebase::Period;
-use pilebase::position::Numbering;
+use pilebase::position::{FEW_AXES, Numbering};
 
 use crate::Solution;
 use confirm::confirm;
@@ -66,6 +66,10 @@ pub fn find_within(
     let mut patterns = Patterns::default();
     for subject in Subject::of(solution)? {
         if !scope.applies_to(subject) {
+            continue;
+        }
+        if solution.axes().len() > FEW_AXES && subject != Subject::Openings {
+            patterns.unexplained.push(subject);
             continue;
         }
         let topic = Topic::new(solution, subject, scope);
@@ -113,7 +117,9 @@ fn explain(solution: &Solution, topic: &Topic, extent: &Extent) -> Result<Vec<Fi
             let sample = BagSample::of_low_part(solution, ranks, topic, extent)?;
             search.test(finders::in_bags(&sample), &sample.low_part())?;
         }
-        Numbering::Ranks(_) | Numbering::Grid(_) => search.in_box(extent)?,
+        Numbering::Ranks(_) | Numbering::Grid(_) | Numbering::Classes(_) => {
+            search.in_box(extent)?
+        }
     }
     Ok(search.findings)
 }

@@ -124,8 +124,8 @@ fn decide(
     end_lines: &mut Walker,
     position: &[i64],
 ) -> Result<Option<Value>, Error> {
-    Ok(match solution.numbering().index(position) {
-        Some(cell) => Some(solution.value_at(cell)?),
+    Ok(match solution.stored_value(position)? {
+        Some(value) => Some(value),
         None => end_lines.ending(position)?.map(Value::from_outcome),
     })
 }

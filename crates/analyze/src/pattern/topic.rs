@@ -21,6 +21,7 @@ pub(super) struct Topic {
     /// What selects its positions, unless it has them all.
     pub filter: Option<Filter>,
     variables: Variables,
+    has_rules: bool,
 }
 
 /// What a formula reads.
@@ -41,6 +42,7 @@ impl Topic {
             hides_grundy: hides_grundy(solution),
             filter: scope.filter(subject),
             variables,
+            has_rules: solution.game().is_some(),
         }
     }
 
@@ -68,7 +70,7 @@ impl Topic {
 
     /// Whether the language can name every axis. Those of a game defined in Rust may be any text.
     pub fn is_writable(&self) -> bool {
-        self.axis_names().iter().all(|name| is_name(name))
+        self.has_rules || self.axis_names().iter().all(|name| is_name(name))
     }
 
     pub fn spell(&self, term: &Term) -> String {

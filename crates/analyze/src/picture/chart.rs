@@ -39,6 +39,7 @@ impl Chart {
         match solution.numbering() {
             Numbering::Grid(grid) => Ok(Chart::of_grid(solution, grid, crop, capacity)?),
             Numbering::Ranks(_) => Chart::of_bags(solution, crop, capacity),
+            Numbering::Classes(_) => Ok(Chart::of_classes(solution, crop, capacity)?),
         }
     }
 
@@ -106,12 +107,57 @@ impl Chart {
             // Dots need no word on their size, nor on the gaps between them.
             Arrangement::Scatter(axis) => return charter.scatter(axis),
         };
-        let (down, across) = (chart.rows.per_cell, chart.columns.per_cell);
-        if down > 1 || across > 1 {
-            chart.caption += &format!("; a cell holds {down} by {across} positions");
-        }
+        chart.note_scaling();
         if solution.numbering().has_gaps() && chart.has_empty_cells() {
             chart.absence = Some("left out by `where`");
+        }
+        Ok(chart)
+    }
+
+    fn note_scaling(&mut self) {
+        let (down, across) = (self.rows.per_cell, self.columns.per_cell);
+        if down > 1 || across > 1 {
+            self.caption += &format!("; a cell holds {down} by {across} positions");
+        }
+    }
+
+    /// The classes have no order that suits a picture, so all are read.
+    fn of_classes(
+        solution: &Solution,
+        crop: &Crop,
+        capacity: Capacity,
+    ) -> Result<Chart, crate::Error> {
+        let extents = &crop.extents;
+        let mut points = Vec::new();
+        solution.each_member(0..solution.cells(), |position, cell| {
+            if let Some((down, across)) = crop.place_of(position) {
+                points.push((down, across, solution.value_at(cell)?));
+            }
+            Ok(true)
+        })?;
+        let (rows, columns) = match crop.arrangement {
+            Arrangement::Map { rows, columns } => (
+                scale(&extents[rows], capacity.rows),
+                scale(&extents[columns], capacity.columns),
+            ),
+            Arrangement::Wrapped(axis) => wrapped_scales(&extents[axis], capacity),
+            Arrangement::Scatter(axis) => {
+                let largest = points.iter().map(|&(.., value)| number(value)).max();
+                scatter_scales(solution, &extents[axis], largest.unwrap_or(0), capacity)
+            }
+        };
+        let wrap = rows.unit;
+        let mut chart = Chart::blank(solution, crop, rows, columns);
+        for (down, across, value) in points {
+            match crop.arrangement {
+                Arrangement::Map { .. } => chart.bin(down, across).add(value),
+                Arrangement::Wrapped(_) => chart.bin(across / wrap, across % wrap).add(value),
+                Arrangement::Scatter(_) => chart.bin(number(value), across).add(value),
+            }
+        }
+        if !matches!(crop.arrangement, Arrangement::Scatter(_)) {
+            chart.note_scaling();
+            chart.absence = chart.has_empty_cells().then_some("not in the table");
         }
         Ok(chart)
     }
@@ -174,14 +220,8 @@ impl GridCharter<'_> {
 
     fn wrapped(&mut self, axis: usize) -> Result<Chart, crate::Error> {
         let whole = &self.crop.extents[axis];
-        let wrap = self.capacity.wrap.clamp(1, whole.count());
-        let lines = whole.count().div_ceil(wrap);
-        let rows = Scale {
-            unit: wrap,
-            ..Scale::new(&whole.name, whole.low, lines, self.capacity.rows)
-        };
-        let name = format!("added to {}", whole.name);
-        let columns = Scale::new(&name, 0, wrap, self.capacity.columns);
+        let (rows, columns) = wrapped_scales(whole, self.capacity);
+        let (wrap, lines) = (rows.unit, rows.count);
         let mut chart = Chart::blank(self.solution, self.crop, rows, columns);
 
         let mut line = whole.clone();
@@ -200,15 +240,36 @@ impl GridCharter<'_> {
             largest = largest.max(number(value))
         })?;
 
-        let name = self.solution.valuation().name();
-        let rows = Scale::new(name, 0, largest + 1, self.capacity.rows);
-        let columns = scale(extent, self.capacity.columns);
+        let (rows, columns) = scatter_scales(self.solution, extent, largest, self.capacity);
         let mut chart = Chart::blank(self.solution, self.crop, rows, columns);
         self.reader.values(axis, extent, |index, value| {
             chart.bin(number(value), index).add(value)
         })?;
         Ok(chart)
     }
+}
+
+/// The rows and the columns of an extent that is broken into lines.
+fn wrapped_scales(whole: &AxisExtent, capacity: Capacity) -> (Scale, Scale) {
+    let wrap = capacity.wrap.clamp(1, whole.count());
+    let lines = whole.count().div_ceil(wrap);
+    let rows = Scale {
+        unit: wrap,
+        ..Scale::new(&whole.name, whole.low, lines, capacity.rows)
+    };
+    let name = format!("added to {}", whole.name);
+    (rows, Scale::new(&name, 0, wrap, capacity.columns))
+}
+
+/// Those of an extent against the numbers in its values.
+fn scatter_scales(
+    solution: &Solution,
+    extent: &AxisExtent,
+    largest: u64,
+    capacity: Capacity,
+) -> (Scale, Scale) {
+    let rows = Scale::new(solution.valuation().name(), 0, largest + 1, capacity.rows);
+    (rows, scale(extent, capacity.columns))
 }
 
 /// A whole extent in at most `room` cells.

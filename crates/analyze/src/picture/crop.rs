@@ -45,6 +45,22 @@ impl Crop {
         }
     }
 
+    /// How far down and across some coordinates are from the low corner, if they are in the picture.
+    /// A single axis runs across.
+    pub fn place_of(&self, position: &[i64]) -> Option<(u64, u64)> {
+        let (down, across) = match self.arrangement {
+            Arrangement::Map { rows, columns } => (Some(rows), columns),
+            Arrangement::Wrapped(axis) | Arrangement::Scatter(axis) => (None, axis),
+        };
+        let is_shown = |(axis, extent): (usize, &AxisExtent)| match position[axis] {
+            own if Some(axis) == down || axis == across => extent.contains(own),
+            own => own == extent.low,
+        };
+        let offset = |axis: usize| position[axis].abs_diff(self.extents[axis].low);
+        let is_inside = self.extents.iter().enumerate().all(is_shown);
+        is_inside.then(|| (down.map_or(0, offset), offset(across)))
+    }
+
     fn of_axes(
         solution: &Solution,
         coordinates: &Coordinates,

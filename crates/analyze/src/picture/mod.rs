@@ -5,6 +5,7 @@
 //! `sheet` of text, or painted as an `image`.
 
 mod bin;
+mod board;
 mod canvas;
 mod chart;
 mod crop;
@@ -18,6 +19,7 @@ mod strips;
 mod text;
 mod window;
 
+pub use board::draw_board;
 pub(crate) use crop::check_cuts;
 pub use error::{CutError, Error, SpareRange, WindowError};
 pub use image::{MAX_PIXELS, plot};

@@ -83,8 +83,8 @@ impl CachedFile {
     /// Hands over some bytes of the body.
     #[inline]
     pub fn scan<T>(&self, range: Range<usize>, visit: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
-        // The leaves of a compact table are met again and again.
-        if self.file.head().header.geometry.layout == Layout::Compact
+        // The leaves of a compact table are met again and again, and so are the cells of classes.
+        if self.file.head().header.geometry.layout != Layout::Dense
             && self.kept_from(range.start).is_none()
         {
             self.keep(range.start / BLOCK)?;

@@ -58,6 +58,19 @@ impl Store {
         }
     }
 
+    /// Eight bytes from an offset in the section of keys.
+    #[inline]
+    pub fn load_keys(&self, at: u64) -> Result<[u8; LOAD_BYTES], Error> {
+        match self {
+            Store::Memory(checked) => {
+                Ok(checked.table().cells().load_keys(at, &checked.guard())?)
+            }
+            Store::File(cached) => {
+                cached.load(within(&cached.file.head().keys, at, LOAD_BYTES)?.start)
+            }
+        }
+    }
+
     /// Hands over `count` cells from `cell` on, in pieces. A piece is its bytes, the bit in the
     /// first of them at which it starts, and its number of cells. Any cell of a piece can be read
     /// with an eight-byte load.
@@ -70,7 +83,7 @@ impl Store {
         let head = self.head();
         let geometry = head.header.geometry;
         // A piece is in one place, so it stays within a leaf.
-        let longest: u64 = if geometry.layout == Layout::Dense {
+        let longest: u64 = if geometry.layout != Layout::Compact {
             1 << PIECE_SHIFT
         } else {
             1 << geometry.leaf_shift.min(PIECE_SHIFT)
@@ -179,7 +192,7 @@ mod tests {
 
     /// Some cells, one by one and in pieces.
     fn sample(store: &Store) -> Vec<Result<u32, String>> {
-        let row_length = store.head().header.numbering.row_length();
+        let row_length = store.head().header.row_length();
         let cells = (0..row_length).step_by(1 + row_length as usize / 50);
         let mut found: Vec<_> = cells.map(|cell| store.code(cell)).collect();
         let scanned = store.pieces(0, row_length, |bytes, _, _| {

@@ -47,6 +47,9 @@ pub enum Discrepancy {
         /// What the fresh table holds.
         right: Value,
     },
+    /// The table holds other positions than one that was solved afresh.
+    #[error("it does not hold the positions that solving again finds")]
+    OtherPositions,
     /// The table records a period that a fresh one does not.
     #[error("it claims {}, which solving again does not prove", describe(.0))]
     UnprovedPeriod(Period),

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use pilebase::Period;
 use pilebase::format::BLOCK;
+use pilebase::{Period, Value};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::Walker;
 
@@ -42,7 +42,7 @@ pub fn checksums(solution: &Solution, crew: &Crew) -> Result<(), crate::Error> {
 pub fn against_moves(solution: &Solution, crew: &Crew) -> Result<u64, Error> {
     let game = solution.game().ok_or(Error::NoRules)?;
     crew.run(
-        solution.numbering().cells(),
+        solution.cells(),
         CELLS_IN_A_STEP,
         || CellChecker::new(solution, game),
         CellChecker::check,
@@ -67,7 +67,7 @@ pub struct Sample {
 impl Sample {
     /// Checks them as [`against_moves`] does.
     pub fn check(solution: &Solution, game: &Game) -> Sample {
-        let cells = solution.numbering().cells();
+        let cells = solution.cells();
         let mut checker = CellChecker::new(solution, game);
         checker.walker.limit_work(SAMPLED_STEPS);
         let (mut checked, mut verdict) = (0, Ok(()));
@@ -112,7 +112,7 @@ impl<'s> CellChecker<'s> {
         let solution = self.solution;
         let blank = solution.valuation().decode(0);
         for cell in cells {
-            let is_position = solution.numbering().position(cell, &mut self.position);
+            let is_position = solution.position(cell, &mut self.position)?;
             let stored = solution.value_at(cell)?;
             if !is_position && stored != blank {
                 let place = self.place();
@@ -121,8 +121,7 @@ impl<'s> CellChecker<'s> {
             if !is_position || !self.judges {
                 continue;
             }
-            let look_up = |target| solution.value_at(target);
-            let right = self.walker.value(&self.position, look_up)?;
+            let right = self.value_by_moves()?;
             if stored != right {
                 let discrepancy = Discrepancy::AgainstMoves {
                     place: self.place(),
@@ -133,6 +132,24 @@ impl<'s> CellChecker<'s> {
             }
         }
         Ok(())
+    }
+
+    fn value_by_moves(&mut self) -> Result<Value, Error> {
+        let (solution, position) = (self.solution, &self.position);
+        if solution.classes().is_none() {
+            return Ok(self
+                .walker
+                .value(position, |cell| solution.value_at(cell))?);
+        }
+        match self
+            .walker
+            .value_by_position(position, |target| solution.value(target))
+        {
+            Err(crate::Error::Table(pilebase::Error::Unreachable)) => {
+                Err(Discrepancy::OtherPositions.into())
+            }
+            value => Ok(value?),
+        }
     }
 
     fn place(&self) -> String {
@@ -149,7 +166,10 @@ pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
     if solution.numbering().has_gaps() {
         let mut checker = CellChecker::new(solution, game);
         checker.judges = false;
-        checker.check(0..solution.numbering().cells())?;
+        checker.check(0..solution.cells())?;
+    }
+    if solution.classes().is_some() {
+        return same_classes(solution, fresh);
     }
     if let Some(cell) = first_difference(solution, fresh)? {
         // Its own moves are the plainer reason, where they show the fault.
@@ -171,6 +191,30 @@ pub fn same_values(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+/// Another release may number the same classes in another way, so each is looked up.
+fn same_classes(solution: &Solution, fresh: &Solution) -> Result<(), Error> {
+    let is_as_large =
+        solution.cells() == fresh.cells() && solution.count(None)? == fresh.count(None)?;
+    let mut discrepancy = (!is_as_large).then_some(Discrepancy::OtherPositions);
+    fresh.each_class(0..fresh.cells(), |position, cell| {
+        let right = fresh.value_at(cell)?;
+        match solution.stored_value(position)? {
+            Some(stored) if stored == right => {}
+            Some(stored) => {
+                let place = solution.describe(position);
+                discrepancy = Some(Discrepancy::AgainstFreshTable {
+                    place,
+                    stored,
+                    right,
+                });
+            }
+            None => discrepancy = Some(Discrepancy::OtherPositions),
+        }
+        Ok(discrepancy.is_none())
+    })?;
+    discrepancy.map_or(Ok(()), |own| Err(own.into()))
 }
 
 fn has_same_bytes(solution: &Solution, file: &[u8]) -> Result<bool, crate::Error> {

@@ -9,11 +9,13 @@
 //! | [`lanes`] | The same moves for remoteness and draws, a row of narrow numbers at a time |
 //! | [`subsets`] | Sets whose moves test and overwrite fixed bits, a word at a time |
 //! | [`splitting`] | One heap that shrinks by fixed amounts or splits in two |
+//! | [`boards`] | What play can reach from a start, and arrays of cells, hundreds of positions at a time |
 //! | [`general`] | Any game, a position at a time, on all cores where it can |
 //! | [`reference`] | Any game, by the interpreter alone |
 //!
 //! [`reduction`] makes no table: it solves small bags by their plays, to check a `reduce` line.
 
+mod boards;
 pub(crate) mod general;
 mod keys;
 mod lanes;
@@ -32,6 +34,7 @@ use crate::plan::Plan;
 use crate::plan::heaps::Heaps;
 use crate::progress::Monitor;
 use crate::write::Sink;
+use crate::write::sparse::SparseTable;
 use crate::{Error, period};
 
 /// Roughly the nanoseconds of one loop step, in the interpreter and in compiled code.
@@ -58,6 +61,7 @@ pub(crate) enum Solved<'a> {
     Codes(Box<dyn Codes>),
     /// Codes of one bit, such as whether each is lost. They may be solved as they are written.
     Losses(Losses<'a>),
+    Classes(SparseTable),
 }
 
 /// A code for each cell, in the valuation that the table holds.
@@ -134,6 +138,11 @@ pub(crate) fn prepare<'a>(
         }),
         Plan::Subsets(plan) => Box::new(subsets::Subsets::new(game, plan)),
         Plan::General(plan) => Box::new(general::General::new(game, plan, options)),
+        Plan::Boards(plan) => Box::new(boards::Boards {
+            game,
+            plan,
+            options: *options,
+        }),
         Plan::Reference => Box::new(reference::Reference { game }),
     }
 }

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
-use pilebase::position::{MAX_AXES, Positions};
+use pilebase::position::{FEW_AXES, Positions};
 use pilebase_rules::Game;
 use pilebase_rules::interpreter::{Formula, MarkedRow, RowEvaluator, RowFormula};
 use pilebase_rules::ir::{Bounds, Expr};
@@ -26,7 +26,7 @@ struct Arguments {
     marks: i64,
     words: i64,
     variable: i64,
-    first: [i64; MAX_AXES],
+    first: [i64; FEW_AXES],
     /// The sums of the high and of the low halves of the values.
     high: i64,
     low: i64,
@@ -42,7 +42,10 @@ impl CompiledFormula {
         let (expr, variables, _) = formula.parts();
         let cells = game.numbering().cells();
         match game.positions() {
-            Positions::Coordinates(_) if cells >= FEWEST_CELLS && variables.len() <= 1 => {}
+            Positions::Coordinates(_)
+                if cells >= FEWEST_CELLS
+                    && variables.len() <= 1
+                    && game.axes().len() <= FEW_AXES => {}
             Positions::Coordinates(_) | Positions::Bags(_) => return None,
         }
         let is_read = |&&slot: &&usize| expr.has_term(&mut |term| *term == Expr::Variable(slot));

@@ -60,6 +60,45 @@ impl<T: Pod> DerefMut for Buffer<T> {
     }
 }
 
+/// A slice of zeros of any length: a [`Buffer`] only if it is long, since a process has few mappings.
+pub(crate) enum Items<T: Pod> {
+    Few(Vec<T>),
+    Many(Buffer<T>),
+}
+
+impl<T: Pod> Items<T> {
+    const FEW_BYTES: u64 = 1 << 20;
+
+    pub fn zeroed(length: usize) -> Result<Items<T>, Error> {
+        if bytes_of::<T>(length as u64) <= Self::FEW_BYTES {
+            return Ok(Items::Few(vec![T::zeroed(); length]));
+        }
+        Buffer::zeroed(length as u64).map(Items::Many)
+    }
+}
+
+impl<T: Pod> Deref for Items<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Items::Few(items) => items,
+            Items::Many(items) => items,
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Items<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Items::Few(items) => items,
+            Items::Many(items) => items,
+        }
+    }
+}
+
 /// Zeros from an anonymous mapping.
 #[cfg(any(unix, windows))]
 mod zeros {

@@ -3,7 +3,7 @@
 mod buffer;
 mod system;
 
-pub(crate) use buffer::Buffer;
+pub(crate) use buffer::{Buffer, Items};
 pub use system::available;
 
 use crate::Error;
@@ -60,4 +60,41 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
     let total = (items.len() as u64).saturating_add(more as u64);
     let reserved = items.try_reserve(more);
     reserved.map_err(|_| refused(bytes_of::<T>(total)))
+}
+
+/// Makes a vector so many copies of an item.
+pub(crate) fn refill<T: Clone>(items: &mut Vec<T>, count: usize, item: T) -> Result<(), Error> {
+    items.clear();
+    reserve(items, count)?;
+    items.resize(count, item);
+    Ok(())
+}
+
+/// Asks the system on behalf of many allocations that are each too small to.
+#[derive(Default)]
+pub(crate) struct Allowance {
+    /// The bytes that have been taken since it last asked.
+    taken: u64,
+}
+
+impl Allowance {
+    const STEP: u64 = 2 * SMALL;
+
+    pub fn take(&mut self, bytes: usize) -> Result<(), Error> {
+        self.taken += bytes as u64;
+        if self.taken < Allowance::STEP {
+            return Ok(());
+        }
+        self.taken = 0;
+        // Other threads and the allocator's own reserves grow meanwhile.
+        require(4 * Allowance::STEP)
+    }
+
+    /// Makes room for exactly so many more items.
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        let bytes = bytes_of::<T>(more as u64);
+        require(bytes)?;
+        self.take(bytes as usize)?;
+        items.try_reserve_exact(more).map_err(|_| refused(bytes))
+    }
 }

@@ -4,6 +4,7 @@
 //! A [`Plan`] is data. This module knows no engine, and nothing comes back from one.
 //! docs/planner.md explains its words.
 
+pub(crate) mod boards;
 mod curves;
 mod frame;
 pub(crate) mod general;
@@ -30,6 +31,7 @@ use pilebase_rules::Game;
 use pilebase_rules::ir::End;
 
 use crate::options::{Engine, Options};
+use boards::BoardPlan;
 use general::GeneralPlan;
 use heaps::{Heaps, HeapsCovered};
 use obstacle::Obstacle;
@@ -50,6 +52,7 @@ pub(crate) enum Plan<'g> {
     Subsets(SubsetPlan<'g>),
     Splitting(Heaps),
     General(GeneralPlan<'g>),
+    Boards(Box<BoardPlan>),
     Reference,
 }
 
@@ -73,7 +76,14 @@ pub(crate) fn plan<'g>(game: &'g Game, options: &Options) -> Plan<'g> {
         return Plan::Reference;
     }
     match game.numbering() {
-        Numbering::Grid(grid) => GridPlanner::new(game, grid, options).plan(),
+        Numbering::Grid(grid) => match BoardPlan::for_grid(game, grid.coordinates(), options) {
+            Some(plan) => Plan::Boards(plan.into()),
+            None => GridPlanner::new(game, grid, options).plan(),
+        },
+        Numbering::Classes(classes) => {
+            let symmetries = classes.symmetries().clone();
+            Plan::Boards(BoardPlan::new(game, classes.coordinates(), symmetries, options).into())
+        }
         Numbering::Ranks(ranks) => Plan::General(GeneralPlan::for_bags(game, ranks, options)),
     }
 }
@@ -243,7 +253,7 @@ fn move_name(game: &Game, line: usize) -> &str {
 pub(crate) fn endless_heaps(game: &Game) -> Option<Heaps> {
     let grid = match game.numbering() {
         Numbering::Grid(grid) if grid.axes().len() == 1 => grid,
-        Numbering::Grid(_) | Numbering::Ranks(_) => return None,
+        Numbering::Grid(_) | Numbering::Ranks(_) | Numbering::Classes(_) => return None,
     };
     if !can_repeat(game) || game.program().moves_depend_on_bounds {
         return None;

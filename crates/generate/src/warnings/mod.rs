@@ -10,11 +10,13 @@ use pilebase_rules::interpreter::Walker;
 use pilebase_rules::ir::{End, Rule};
 
 use crate::RulesError;
+use crate::sample::Trial;
 pub use turns::turn_axis;
 use usage::Usage;
 
 /// The most positions, and loop steps, spent looking for one that has no move.
 const STUCK_POSITIONS: u64 = 1 << 22;
+const STUCK_CLASSES: u64 = 1 << 14;
 const STUCK_STEPS: u64 = 4 * STUCK_POSITIONS;
 
 /// The lines of a game that have no effect or are likely slips, each as an error that points at it.
@@ -62,6 +64,16 @@ fn is_never_stuck(game: &Game) -> bool {
     }
     let mut walker = Walker::new(game);
     walker.limit_work(STUCK_STEPS);
+    if numbering.classes().is_some() {
+        let Trial {
+            positions,
+            is_whole,
+        } = Trial::of(game, STUCK_CLASSES);
+        return is_whole
+            && positions
+                .iter()
+                .all(|own| is_stuck(&mut walker, own) == Ok(false));
+    }
     let mut position = Vec::new();
     for cell in 0..numbering.cells() {
         if numbering.position(cell, &mut position) && is_stuck(&mut walker, &position) != Ok(false)

@@ -7,6 +7,7 @@ use pilebase_rules::interpreter::{Move, Walker};
 use pilebase_rules::ir::{Expr, Rule, Span};
 
 use crate::RulesError;
+use crate::sample::Trial;
 
 /// The positions, and the loop steps, to try. Both slips show near the low ends of the axes.
 const POSITIONS: u64 = 2048;
@@ -36,11 +37,9 @@ fn move_slips(game: &Game, coordinates: &Coordinates) -> Vec<RulesError> {
     let mut second = Walker::new(game);
     second.limit_work(STEPS);
 
-    let numbering = game.numbering();
-    let mut position = Vec::new();
     let mut slips = vec![None; game.program().moves.len()];
-    for cell in 0..numbering.cells().min(POSITIONS) {
-        if !numbering.position(cell, &mut position) || second.ending(&position) != Ok(None) {
+    for position in Trial::of(game, POSITIONS).positions {
+        if second.ending(&position) != Ok(None) {
             continue;
         }
         // An error here is the engine's to report.
@@ -55,9 +54,11 @@ fn move_slips(game: &Game, coordinates: &Coordinates) -> Vec<RulesError> {
     slips.into_iter().flatten().collect()
 }
 
-/// A move to its own position, unless it is written as a pass.
+/// A move to its own position, unless it is written as a pass. On a board that is seen from the
+/// mover's side, a real move may happen to give the same picture.
 fn stays(game: &Game, position: &[i64], play: &Move) -> Option<RulesError> {
-    if play.target != position || is_pass(play.rule, position.len()) {
+    if play.target != position || is_pass(play.rule, position.len()) || game.program().has_arrays()
+    {
         return None;
     }
     let message = format!(

@@ -7,7 +7,7 @@ use pilebase_rules::Game;
 use pilebase_rules::interpreter::Walker;
 
 use crate::RulesError;
-use crate::sample::spread;
+use crate::sample::{Trial, spread};
 
 /// The positions to try, and the loop steps for each.
 const POSITIONS: u64 = 256;
@@ -23,8 +23,11 @@ pub fn turn_axis(game: &Game) -> Option<RulesError> {
         .axes()
         .iter()
         .enumerate()
-        .filter(|(_, axis)| axis.size() == 2);
-    let (_, axis) = two_valued.find(|&(axis, _)| is_turn(game, axis))?;
+        .filter(|(_, axis)| axis.size() == 2)
+        .peekable();
+    two_valued.peek()?;
+    let first = Trial::of(game, POSITIONS).positions;
+    let (_, axis) = two_valued.find(|&(axis, _)| is_turn(game, axis, &first))?;
     let message = format!(
         "`{}` flips on every move and gives the players different moves, so the Grundy values of \
          this game do not give the winner of a sum",
@@ -35,17 +38,16 @@ pub fn turn_axis(game: &Game) -> Option<RulesError> {
     Some(game.error(None, message, help))
 }
 
-fn is_turn(game: &Game, axis: usize) -> bool {
+fn is_turn(game: &Game, axis: usize, first: &[Vec<i64>]) -> bool {
     let numbering = game.numbering();
     let mut walker = Walker::new(game);
-    let mut position = Vec::new();
     let mut players_differ = false;
     // The first cells are likely to have few moves, and the others to have every kind.
-    let first = 0..numbering.cells().min(POSITIONS);
-    for cell in first.chain(spread(numbering.cells(), POSITIONS)) {
-        if !numbering.position(cell, &mut position) {
-            continue;
-        }
+    let others = spread(numbering.cells(), POSITIONS).filter_map(|cell| {
+        let mut position = Vec::new();
+        numbering.position(cell, &mut position).then_some(position)
+    });
+    for mut position in first.iter().cloned().chain(others) {
         let sides = [game.axes()[axis].low(), game.axes()[axis].high()];
         let [one, other] = sides.map(|side| {
             position[axis] = side;

@@ -8,9 +8,12 @@ use pilebase_rules::ir::{End, Rule};
 
 use crate::RulesError;
 use crate::plan::study::Study;
+use crate::sample::Trial;
 
 /// The most positions, and loop steps, spent looking for a use of each line.
 const SEARCH: u64 = 1 << 17;
+/// The most positions where those must be found first.
+const CLASSES_SEARCH: u64 = 1 << 10;
 
 /// For each line, whether it may be used. One that is not marked is certain not to be.
 pub(super) struct Usage<'g> {
@@ -27,7 +30,12 @@ impl<'g> Usage<'g> {
             moves: vec![false; move_lines(game).len()],
         };
         // An error in the rules is the engine's to report.
-        let is_settled = game.numbering().cells() <= SEARCH && usage.search().is_ok();
+        let is_settled = match game.numbering() {
+            Numbering::Grid(_) | Numbering::Ranks(_) => {
+                game.numbering().cells() <= SEARCH && usage.search().is_ok()
+            }
+            Numbering::Classes(_) => usage.search_classes() == Ok(true),
+        };
         if !is_settled {
             usage.concede();
         }
@@ -61,6 +69,18 @@ impl<'g> Usage<'g> {
         Ok(())
     }
 
+    /// The same for a table of classes, and whether every position was tried.
+    fn search_classes(&mut self) -> Result<bool, RulesError> {
+        let trial = Trial::of(self.game, CLASSES_SEARCH);
+        let mut walker = Walker::new(self.game);
+        walker.limit_work(SEARCH);
+        let mut second = Walker::new(self.game);
+        for position in trial.positions.iter().filter(|_| trial.is_whole) {
+            self.mark(position, &mut walker, &mut second)?;
+        }
+        Ok(trial.is_whole)
+    }
+
     /// Marks the lines that one position uses. `second` looks at targets while `walker` is busy.
     fn mark(
         &mut self,
@@ -88,12 +108,12 @@ impl<'g> Usage<'g> {
     /// Marks every line that cannot be proved useless.
     fn concede(&mut self) {
         match self.game.numbering() {
-            Numbering::Grid(grid) => {
+            Numbering::Grid(grid) if !self.game.program().has_arrays() => {
                 let analysis = Study::new(self.game, grid, Premise::Always).analysis;
                 self.concede_moves(&analysis);
                 self.concede_ends(&analysis);
             }
-            Numbering::Ranks(_) => {
+            Numbering::Grid(_) | Numbering::Ranks(_) | Numbering::Classes(_) => {
                 self.ends.fill(true);
                 self.moves.fill(true);
             }

@@ -7,6 +7,8 @@ use pilebase::Layout;
 use pilebase::format::BLOCK;
 use pilebase::format::head::{self, ALIGNMENT, Tag};
 use pilebase::format::header::{Geometry, Header};
+use pilebase::format::keys::Keys;
+use pilebase::position::FEW_AXES;
 
 use super::packer::{Consumer, LONG_BATCH};
 use super::{Description, Output, Written};
@@ -18,6 +20,8 @@ pub(super) struct Contents<'a> {
     /// The two levels of a compact table's index. A dense table has neither.
     pub top: &'a [u32],
     pub nodes: &'a [u32],
+    /// Those of a sparse table, whose section is written next.
+    pub keys: Option<Keys>,
     /// The bytes of the data section, with its spare word.
     pub data_length: u64,
 }
@@ -25,8 +29,9 @@ pub(super) struct Contents<'a> {
 pub(super) struct FileWriter<'a> {
     output: &'a mut dyn Output,
     written: u64,
-    /// That of the header, once it is written.
+    /// Those of the header, once it is written.
     layout: Layout,
+    cells: u64,
     /// The checksum of the block that is being written, and those of the blocks before it.
     checksum: Hasher,
     checksums: Vec<u8>,
@@ -38,12 +43,13 @@ impl<'a> FileWriter<'a> {
             output,
             written: 0,
             layout: Layout::Dense,
+            cells: 0,
             checksum: Hasher::new(),
             checksums: Vec::new(),
         }
     }
 
-    /// Writes everything before the data section.
+    /// Writes everything before the keys and the data.
     pub fn start(&mut self, table: &Description, contents: Contents) -> Result<(), Error> {
         self.layout = contents.geometry.layout;
         let header = Header {
@@ -51,12 +57,15 @@ impl<'a> FileWriter<'a> {
             valuation: table.valuation,
             misere: table.misere,
             geometry: contents.geometry,
+            keys: contents.keys.clone(),
         };
+        self.cells = header.cells();
         let sections = sections_before_data(table, &contents);
         let mut lengths: Vec<(Tag, u64)> = sections
             .iter()
             .map(|(tag, bytes)| (*tag, bytes.len() as u64))
             .collect();
+        lengths.extend(contents.keys.map(|keys| (head::KEYS, keys.length)));
         lengths.push((head::DATA, contents.data_length));
 
         let (head, body_length) = head::encode(&header, &lengths);
@@ -68,13 +77,18 @@ impl<'a> FileWriter<'a> {
         Ok(())
     }
 
-    /// Writes the next words of the data section.
+    /// Writes the next words of the keys or the data.
     pub fn words(&mut self, words: &[u64]) -> Result<(), Error> {
         if cfg!(target_endian = "little") {
             return self.bytes(bytemuck::cast_slice(words));
         }
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         self.bytes(&bytes)
+    }
+
+    /// Ends the keys with their spare word.
+    pub fn end_keys(&mut self) -> Result<(), Error> {
+        self.aligned_bytes(&[0; 8])
     }
 
     /// Ends the data with its spare word, and writes the checksums.
@@ -88,6 +102,7 @@ impl<'a> FileWriter<'a> {
         Ok(Written {
             bytes: self.written + self.checksums.len() as u64,
             layout: self.layout,
+            cells: self.cells,
         })
     }
 
@@ -130,7 +145,7 @@ impl Consumer for FileWriter<'_> {
     }
 }
 
-/// In the order of the file, without those that would be empty.
+/// In the order of the file, without those that would say nothing.
 fn sections_before_data(table: &Description, contents: &Contents) -> Vec<(Tag, Vec<u8>)> {
     let period = table.period.map(|period| period.to_bytes().to_vec());
     let index_bytes = |entries: &[u32]| entries.iter().flat_map(|id| id.to_le_bytes()).collect();
@@ -143,5 +158,8 @@ fn sections_before_data(table: &Description, contents: &Contents) -> Vec<(Tag, V
         (head::NODES, index_bytes(contents.nodes)),
     ];
     sections.retain(|(_, bytes)| !bytes.is_empty());
+    if table.numbering.positions().axes().len() > FEW_AXES {
+        sections.push((head::MANY_AXES, Vec::new()));
+    }
     sections
 }

@@ -148,6 +148,7 @@ fn every_cell(table: &Description, layout: Option<Layout>) -> Contents<'static> 
         },
         top: &[],
         nodes: &[],
+        keys: None,
         data_length: dense_length(table),
     };
     if layout != Some(Layout::Compact) {
@@ -202,6 +203,7 @@ fn write_compact(
         },
         top: &index.top,
         nodes: &index.nodes,
+        keys: None,
         data_length: head::data_length(stored_cells, table.width),
     };
     file.start(table, contents)?;

@@ -7,6 +7,7 @@
 //! | [`padding`], [`packer`] | Rows are padded to the layout's stride, and joined into batches. |
 //! | [`relay`] | Batches go to a second thread, once that is worth it. |
 //! | [`layout`], [`blocks`] | The dense or the compact layout is chosen and built. |
+//! | [`sparse`] | In place of all those, classes are sorted by their keys. |
 //! | [`file`] | The head, the sections and the checksums go to an [`Output`]. |
 //! | [`atomic`], [`destination`] | An output that is a file appears whole or not at all, and destroys no other. |
 
@@ -20,20 +21,25 @@ mod layout;
 mod packer;
 mod padding;
 mod relay;
+pub(crate) mod sparse;
 pub(crate) mod unfinished;
 
 use std::sync::{Mutex, PoisonError};
 
+use pilebase::format::head;
+use pilebase::format::header::Geometry;
 use pilebase::position::Numbering;
 use pilebase::value::Valuation;
 use pilebase::{Layout, Period};
 
 use crate::simd::Simd;
 use crate::{Error, memory};
+use file::{Contents, FileWriter};
 use layout::LayoutWriter;
 use packer::Packer;
 use padding::Padder;
 use relay::Relay;
+use sparse::SparseTable;
 
 /// Below this many bits, a second thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 1 << 25;
@@ -92,6 +98,7 @@ pub(crate) struct WriteOptions {
 /// A finished file.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Written {
+    pub cells: u64,
     pub bytes: u64,
     pub layout: Layout,
 }
@@ -122,6 +129,40 @@ pub(crate) fn write(
     })?;
     let writer = writer.into_inner().unwrap_or_else(PoisonError::into_inner);
     writer.finish()
+}
+
+pub(crate) fn write_sparse(
+    table: &Description,
+    classes: SparseTable,
+    output: &mut dyn Output,
+) -> Result<Written, Error> {
+    let SparseTable {
+        keys,
+        width,
+        section,
+        cells,
+    } = classes;
+    let contents = Contents {
+        geometry: Geometry {
+            width,
+            layout: Layout::Sparse,
+            row_stride: keys.classes,
+            leaf_shift: 0,
+            node_shift: 0,
+        },
+        top: &[],
+        nodes: &[],
+        data_length: head::data_length(keys.classes, width),
+        keys: Some(keys),
+    };
+    let mut file = FileWriter::new(output);
+    file.start(table, contents)?;
+    for words in section {
+        file.words(&words)?;
+    }
+    file.end_keys()?;
+    file.words(&cells)?;
+    file.finish()
 }
 
 /// Gives a sink these codes, `width` bits each.

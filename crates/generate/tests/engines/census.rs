@@ -69,7 +69,7 @@ fn has_outcome(table: &Table, wanted: Outcome) -> bool {
             continue;
         }
         let outcome = match numbering {
-            Numbering::Grid(_) => table.outcome(&position),
+            Numbering::Grid(_) | Numbering::Classes(_) => table.outcome(&position),
             Numbering::Ranks(_) => table.bag_outcome(&position),
         };
         if outcome.unwrap() == wanted {

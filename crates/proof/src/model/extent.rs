@@ -1,6 +1,6 @@
 //! Which positions the table of some sizes holds.
 
-use pilebase::position::MAX_AXES;
+use pilebase::position::FEW_AXES;
 use pilebase_automata::Exhausted;
 use pilebase_rules::family::{OpenExtent, OpenRules};
 use pilebase_rules::interpreter::{ExprEvaluator, describe_bag};
@@ -23,7 +23,7 @@ pub(super) fn shape(extent: &OpenExtent) -> Translated<Shape> {
                 .as_ref()
                 .and_then(|count| ExprEvaluator::new(0).number(count));
             match count.map(usize::try_from) {
-                Some(Ok(count @ 1..=MAX_AXES)) => Ok(Shape::Bags { count }),
+                Some(Ok(count @ 1..=FEW_AXES)) => Ok(Shape::Bags { count }),
                 Some(Ok(0) | Err(_)) => Err(Obstacle::NoSize),
                 Some(Ok(_)) | None => Err(Obstacle::CountlessPiles),
             }

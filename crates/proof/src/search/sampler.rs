@@ -88,6 +88,7 @@ impl Sampler<'_> {
         let labels = match game.numbering() {
             Numbering::Grid(grid) => self.labels_of_grid(&table, grid, &sides),
             Numbering::Ranks(ranks) => self.labels_of_bags(&table, ranks.bounds(), &sides),
+            Numbering::Classes(_) => unreachable!("a family has no classes"),
         };
         Ok(Some(Specimen {
             sample: Sample {
@@ -126,6 +127,7 @@ impl Sampler<'_> {
             let most = match numbering {
                 Numbering::Grid(grid) => i128::from(grid.axes()[track].high()),
                 Numbering::Ranks(ranks) => ranks.bounds().size.into(),
+                Numbering::Classes(_) => unreachable!("a family has no classes"),
             };
             let most = (most - self.model.shape.origin(track)).max(0) as u128;
             let length = most.min(edge.unwrap_or(most)) + 1;
@@ -199,7 +201,7 @@ impl Sampler<'_> {
     ) -> Result<Vec<u32>, pilebase::Error> {
         let total_grows = match self.larger() {
             Some(Numbering::Ranks(larger)) => larger.bounds().total > bounds.total,
-            Some(Numbering::Grid(_)) | None => true,
+            Some(Numbering::Grid(_) | Numbering::Classes(_)) | None => true,
         };
         let mut labels = Vec::with_capacity(sides.iter().map(|side| side.length).product());
         each_point(sides, |piles| {

@@ -24,6 +24,7 @@ class Table:
     """The solved positions of one game, from `generate` or `open`. Threads may share it.
 
     A position is its coordinates, or one number if there is one axis, or in a table of bags its piles.
+    A board may be nested lists, or text such as `"X.O/.X./..O 1"` or `"start"`.
     In its place, `piles=` gives real piles to a game with `play` lines, and `parts=` gives a sum of
     positions to a table of Grundy values. With a proof or a period, positions past the table are answered.
     """
@@ -34,6 +35,7 @@ class Table:
         self._native = native
         self._axes = tuple(Axis(*axis) for axis in native.axes())
         self._kind = native.value_kind()
+        self._is_board = native.is_board()
 
     def __repr__(self) -> str:
         shape = ", ".join(f"{axis.name!r} in {axis.low}..={axis.high}" for axis in self._axes) or "bags of piles"
@@ -84,6 +86,15 @@ class Table:
         numeration, states, sizes = proof
         return Proof(numeration, states, tuple(sizes))
 
+    @property
+    def starts(self) -> tuple[tuple[int, ...], ...]:
+        """The position of each `start` line of the rules."""
+        return tuple(map(tuple, self._native.starts()))
+
+    def text(self, position: Position) -> str:
+        """A position as the command line writes it, such as `X.O/.X./..O 1`."""
+        return self._native.write(self._question(position, None, None))
+
     def verify(self) -> None:
         """Checks every byte against its checksum, and raises `TableError` for damage."""
         self._native.verify()
@@ -132,19 +143,30 @@ class Table:
 
         If the table cannot judge some move, an `IncompleteWarning` says so.
         """
-        moves, doubt = self._native.winning_moves(self._question(position, piles, parts))
-        if doubt is not None:
-            warnings.warn(doubt, IncompleteWarning, stacklevel=2)
-        return [
-            Move(
-                name=move["name"],
-                bindings=dict(move["bindings"]),
-                part=move["part"],
-                target=tuple(map(tuple, move["target"])),
-                _text=move["text"],
-            )
-            for move in moves
-        ]
+        return self._moves(self._question(position, piles, parts), "winning")
+
+    def best_moves(
+        self,
+        position: Position | None = None,
+        *,
+        piles: Position | None = None,
+        parts: Iterable[Position] | None = None,
+    ) -> list[Move]:
+        """The moves that keep the value: the wins, else the draws, else the longest defences.
+
+        Only a table of remoteness tells a fast win from a slow one, and one defence from another.
+        """
+        return self._moves(self._question(position, piles, parts), "best")
+
+    def all_moves(
+        self,
+        position: Position | None = None,
+        *,
+        piles: Position | None = None,
+        parts: Iterable[Position] | None = None,
+    ) -> list[Move]:
+        """Every legal move, in the order of the rules. Each has the value that it leaves the other player."""
+        return self._moves(self._question(position, piles, parts), "all")
 
     def outcomes(self, positions: ArrayLike) -> NDArray[np.int8]:
         """The `Outcome` numbers of an array of positions.
@@ -174,6 +196,27 @@ class Table:
         numbers, length = self._native.losses(openings, _NO_LIMIT if limit is None else min(limit, _NO_LIMIT))
         return numbers if openings or len(self._axes) == 1 else numbers.reshape(-1, length)
 
+    def _moves(self, question: tuple[list[list[int]], bool], which: str) -> list[Move]:
+        moves, doubt = self._native.moves(question, which)
+        if doubt is not None:
+            warnings.warn(doubt, IncompleteWarning, stacklevel=3)
+        return [
+            Move(
+                name=move["name"],
+                bindings=dict(move["bindings"]),
+                part=move["part"],
+                target=tuple(map(tuple, move["target"])),
+                _text=move["text"],
+                outcome=_OUTCOMES[move["value"][0]],
+                grundy=move["value"][1] if self._kind == "grundy" else None,
+                remoteness=move["value"][1] if self._kind == "remoteness" else None,
+            )
+            for move in moves
+        ]
+
+    def _numbers(self, position: Position) -> list[int]:
+        return self._native.read(position) if isinstance(position, str) and self._is_board else _flatten(position)
+
     def _require(self, kind: ValueKind) -> None:
         if self._kind != kind:
             raise UnsupportedError(f"this needs a table generated with value={kind!r}, and this one has {self._kind!r}")
@@ -186,7 +229,7 @@ class Table:
             raise TypeError("give exactly one of a position, piles= and parts=")
         if parts is not None:
             self._require("grundy")
-        return [_numbers(part) for part in (given if parts is None else parts)], piles is not None
+        return [self._numbers(part) for part in (given if parts is None else parts)], piles is not None
 
     def _batch(
         self, positions: ArrayLike, look_up: Callable[[NDArray[np.int64], NDArray[_Item]], None], item: type[_Item]
@@ -238,5 +281,10 @@ def _number(number: SupportsIndex) -> int:
     return whole
 
 
-def _numbers(position: Position) -> list[int]:
-    return [_number(number) for number in position] if isinstance(position, Iterable) else [_number(position)]
+def _flatten(position: Position) -> list[int]:
+    """The numbers of a position, whose arrays may be lists of rows."""
+    if isinstance(position, str):
+        raise TypeError("a position is numbers; only a whole board can be given as text")
+    if isinstance(position, Iterable):
+        return [number for item in position for number in _flatten(item)]
+    return [_number(position)]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple, SupportsIndex, TypeAlias
 
-Position: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
+Position: TypeAlias = SupportsIndex | str | Iterable["Position"]
 Parameter: TypeAlias = SupportsIndex | Iterable["Parameter"]
 Datum: TypeAlias = int | list["Datum"]
 ValueKind: TypeAlias = Literal["outcome", "grundy", "remoteness"]
-Layout: TypeAlias = Literal["dense", "compact"]
+Layout: TypeAlias = Literal["dense", "compact", "sparse"]
 
 
 class Outcome(IntEnum):
@@ -67,6 +67,12 @@ class Move:
     target: tuple[tuple[int, ...], ...]
     """What becomes of that part: one position, or several if the move makes a sum."""
     _text: str = field(repr=False, compare=False)
+    outcome: Outcome | None = field(default=None, repr=False, compare=False)
+    """The result after the move, for the other player."""
+    grundy: int | None = field(default=None, repr=False, compare=False)
+    """The Grundy value of the whole position after the move, if the table holds them."""
+    remoteness: int | None = field(default=None, repr=False, compare=False)
+    """The moves left after this one, if the table holds them and that is no draw."""
 
     def __str__(self) -> str:
         return self._text

@@ -1,4 +1,4 @@
-//! From a cell's number to its bits, in either layout.
+//! From a cell's number to its bits, in any layout.
 
 use core::ops::Range;
 
@@ -32,6 +32,8 @@ pub struct Cells<'a> {
     pub top: &'a [[u8; INDEX_ENTRY_BYTES]],
     /// In a compact table, each node's leaves.
     pub nodes: &'a [[u8; INDEX_ENTRY_BYTES]],
+    /// In a sparse table, the keys.
+    pub keys: &'a [u8],
     /// The cells, or in a compact table the leaves.
     pub data: &'a [u8],
     head: &'a Head,
@@ -46,9 +48,28 @@ impl<'a> Cells<'a> {
             geometry: head.header.geometry,
             top: section(&head.top).as_chunks().0,
             nodes: section(&head.nodes).as_chunks().0,
+            keys: section(&head.keys),
             data: section(&head.data),
             head,
         }
+    }
+
+    /// The cell of some coordinates, as the file counts cells.
+    #[inline(always)]
+    pub fn locate(&self, position: &[i64], guard: &impl Guard) -> Result<u64, Error> {
+        let load = |at| self.load_keys(at, guard);
+        self.head.header.locate(position, &load)
+    }
+
+    /// Eight bytes from an offset in the section of keys.
+    #[inline(always)]
+    pub fn load_keys(&self, at: u64, guard: &impl Guard) -> Result<[u8; LOAD_BYTES], Error> {
+        let at = usize::try_from(at).unwrap_or(usize::MAX);
+        let Some(bytes) = self.keys.get(at..).and_then(<[u8]>::first_chunk) else {
+            return Err(BAD_INDEX);
+        };
+        guard(self.head.keys.start + at, LOAD_BYTES)?;
+        Ok(*bytes)
     }
 
     /// Where in the data section a cell is stored, counted in cells.
@@ -88,7 +109,7 @@ impl Geometry {
         top: impl FnOnce(u64) -> Result<u64, E>,
         nodes: impl FnOnce(u64) -> Result<u64, E>,
     ) -> Result<u64, E> {
-        if self.layout == Layout::Dense {
+        if self.layout != Layout::Compact {
             return Ok(cell);
         }
         // From the top down, a cell's number is: which node, which leaf of it, which cell of that.

@@ -28,6 +28,10 @@ pub const AUTOMATON: Tag = *b"AUTO";
 pub const TOP: Tag = *b"TOPS";
 /// The second level of a compact table's index.
 pub const NODES: Tag = *b"NODE";
+/// The keys of a sparse table.
+pub const KEYS: Tag = *b"KEYS";
+/// Nothing. It tells a reader that knows only a few axes that it needs to be newer.
+pub const MANY_AXES: Tag = *b"AXES";
 /// The cells.
 pub const DATA: Tag = *b"DATA";
 
@@ -80,6 +84,8 @@ pub struct Head {
     pub top: Range<usize>,
     /// See [`NODES`].
     pub nodes: Range<usize>,
+    /// See [`KEYS`].
+    pub keys: Range<usize>,
     /// See [`DATA`].
     pub data: Range<usize>,
 }
@@ -88,9 +94,14 @@ impl Head {
     /// Whether the section that a lookup reads first has a place for every cell.
     fn covers_cells(&self) -> bool {
         let geometry = self.header.geometry;
-        let cells = self.header.numbering.rows() * geometry.row_stride;
+        let cells = self.header.rows() * geometry.row_stride;
+        let has_every_cell = self.data.len() as u64 == data_length(cells, geometry.width);
         match geometry.layout {
-            Layout::Dense => self.data.len() as u64 == data_length(cells, geometry.width),
+            Layout::Dense => has_every_cell,
+            Layout::Sparse => {
+                let length = self.header.keys.as_ref().map(|keys| keys.length);
+                has_every_cell && length == Some(self.keys.len() as u64)
+            }
             Layout::Compact => {
                 let entries = cells.div_ceil(1 << (geometry.leaf_shift + geometry.node_shift));
                 self.top.len() as u64 == entries * INDEX_ENTRY_BYTES as u64
@@ -137,7 +148,7 @@ pub fn encode(header: &Header, sections: &[(Tag, u64)]) -> (Vec<u8>, u64) {
 
 fn encode_entry(tag: Tag, offset: u64, length: u64) -> [u8; entry::SIZE] {
     let flags = match tag {
-        TOP | NODES | DATA => REQUIRED,
+        TOP | NODES | KEYS | MANY_AXES | DATA => REQUIRED,
         _ => 0,
     };
     let mut bytes = [0; entry::SIZE];
@@ -162,9 +173,20 @@ pub fn decode(bytes: &[u8], length: usize) -> Result<Head, Error> {
     }
 
     // The body is within `length`, so from here on every offset inside it fits a `usize`.
-    let tags = [RULES, PARAMETERS, PERIOD, AUTOMATON, TOP, NODES, DATA];
-    let [rules, parameters, period, automaton, top, nodes, data] =
-        find_sections(head, &preamble, tags)?;
+    let tags = [
+        RULES, PARAMETERS, PERIOD, AUTOMATON, TOP, NODES, KEYS, MANY_AXES, DATA,
+    ];
+    let [
+        rules,
+        parameters,
+        period,
+        automaton,
+        top,
+        nodes,
+        keys,
+        _,
+        data,
+    ] = find_sections(head, &preamble, tags)?;
     let header = &head[preamble::SIZE..preamble.directory.start];
     let head = Head {
         header: Header::decode(header).ok_or(BAD_HEADER)?,
@@ -175,6 +197,7 @@ pub fn decode(bytes: &[u8], length: usize) -> Result<Head, Error> {
         automaton,
         top,
         nodes,
+        keys,
         data,
     };
     if !head.covers_cells() {

@@ -1,15 +1,20 @@
-//! The header, and the only use of bincode. Its fields are frozen: the format grows by sections.
+//! The header, and the only use of bincode. Its fields are frozen for each layout.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use bincode::config::Config;
 use core::fmt;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::head;
+use super::keys::{Digit, Digits, Keys, Load};
 use crate::Error;
 use crate::ValueKind;
-use crate::position::{Axis, BagBounds, BagRanks, Constraint, Coordinates, Grid, Numbering};
+use crate::position::{
+    Axis, BagBounds, BagRanks, Classes, Constraint, Coordinates, Grid, MAX_CELLS, Numbering,
+    Permutation, Positions, Symmetries,
+};
 use crate::value::Valuation;
 
 /// A leaf has at least 64 cells, so that it is whole words at any width.
@@ -17,7 +22,7 @@ pub const LEAST_LEAF_SHIFT: u8 = 6;
 /// A node has at most 2^`MAX_NODE_CELLS_SHIFT` cells, so that no shift in a lookup is too wide.
 const MAX_NODE_CELLS_SHIFT: u8 = 56;
 
-/// How a table's values are laid out in its file. Lookups are O(1) in both.
+/// How a table's values are laid out in its file. Lookups are O(1) in each.
 // The order of the variants is part of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -26,6 +31,9 @@ pub enum Layout {
     Dense,
     /// Equal blocks are stored once, under two levels of index.
     Compact,
+    /// A key and a value for each class of positions. Rules with a `start` or a `symmetry` line
+    /// always have this layout, and no others do.
+    Sparse,
 }
 
 impl fmt::Display for Layout {
@@ -33,6 +41,7 @@ impl fmt::Display for Layout {
         f.pad(match self {
             Layout::Dense => "dense",
             Layout::Compact => "compact",
+            Layout::Sparse => "sparse",
         })
     }
 }
@@ -57,7 +66,7 @@ impl Geometry {
     /// Whether rows of this length can be laid out so, with every shift in range.
     fn fits(self, row_length: u64) -> bool {
         match self.layout {
-            Layout::Dense => {
+            Layout::Dense | Layout::Sparse => {
                 self.row_stride == row_length && self.leaf_shift == 0 && self.node_shift == 0
             }
             Layout::Compact => {
@@ -80,6 +89,8 @@ pub struct Header {
     pub misere: bool,
     /// Where a cell's bits are.
     pub geometry: Geometry,
+    /// Which cell holds which class, exactly if the numbering is of classes.
+    pub keys: Option<Keys>,
 }
 
 /// A [`Header`] as a file has it, before any check.
@@ -89,6 +100,37 @@ struct WireHeader {
     kind: ValueKind,
     misere: bool,
     geometry: Geometry,
+}
+
+/// What follows a [`WireHeader`] in the sparse layout.
+#[derive(Serialize, Deserialize)]
+struct WireClasses {
+    positions: u64,
+    generators: Vec<Permutation>,
+    digits: Vec<Digit>,
+}
+
+impl WireClasses {
+    fn of(classes: &Classes, keys: &Keys) -> WireClasses {
+        WireClasses {
+            positions: keys.positions,
+            generators: classes.symmetries().generators().to_vec(),
+            digits: keys.digits.iter().map(|(own, _)| own.clone()).collect(),
+        }
+    }
+
+    fn numbered(self, coordinates: Coordinates, cells: u64) -> Option<(Numbering, Keys)> {
+        let axes = coordinates.axes();
+        let mut symmetries = Symmetries::none(axes);
+        for generator in self.generators {
+            symmetries.add(generator, axes).ok()?;
+        }
+        let digits = Digits::new(self.digits, axes)?;
+        let classes = Classes::new(coordinates, symmetries).ok()?;
+        let is_countable = (1..=MAX_CELLS).contains(&cells);
+        let keys = is_countable.then(|| Keys::new(digits, cells, self.positions))?;
+        Some((Numbering::Classes(classes), keys))
+    }
 }
 
 /// Either axes and constraints, or bags.
@@ -113,14 +155,14 @@ impl WirePositions {
             low: axis.low(),
             high: axis.high(),
         };
-        match numbering {
-            Numbering::Grid(grid) => WirePositions {
-                axes: grid.axes().iter().map(to_wire).collect(),
-                constraints: grid.constraints().to_vec(),
+        match numbering.positions() {
+            Positions::Coordinates(own) => WirePositions {
+                axes: own.axes().iter().map(to_wire).collect(),
+                constraints: own.constraints().to_vec(),
                 bags: None,
             },
-            Numbering::Ranks(ranks) => WirePositions {
-                bags: Some(ranks.bounds()),
+            Positions::Bags(bounds) => WirePositions {
+                bags: Some(bounds),
                 ..WirePositions::default()
             },
         }
@@ -130,14 +172,16 @@ impl WirePositions {
         let has_coordinates = !self.axes.is_empty() || !self.constraints.is_empty();
         match (self.bags, has_coordinates) {
             (Some(bounds), false) => BagRanks::new(bounds).ok().map(Numbering::Ranks),
-            (None, true) => {
-                let from_wire = |axis: WireAxis| Axis::new(&axis.name, axis.low, axis.high);
-                let axes = self.axes.into_iter().map(from_wire).collect();
-                let coordinates = Coordinates::new(axes, self.constraints).ok()?;
-                Grid::new(coordinates).ok().map(Numbering::Grid)
-            }
+            (None, true) => Grid::new(self.coordinates()?).ok().map(Numbering::Grid),
             (Some(_), true) | (None, false) => None,
         }
+    }
+
+    fn coordinates(self) -> Option<Coordinates> {
+        let from_wire = |axis: WireAxis| Axis::new(&axis.name, axis.low, axis.high);
+        let axes = self.axes.into_iter().map(from_wire).collect();
+        let coordinates = Coordinates::new(axes, self.constraints).ok();
+        coordinates.filter(|_| self.bags.is_none())
     }
 }
 
@@ -148,13 +192,45 @@ fn config() -> impl Config {
         .with_limit::<{ head::MAX_LENGTH }>()
 }
 
+fn to_bytes(wire: &impl Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(wire, config()).expect("plain data always encodes into a vector")
+}
+
+/// Decodes the first of some bytes, and leaves the rest.
+fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Option<T> {
+    let (wire, used) = bincode::serde::decode_from_slice(bytes, config()).ok()?;
+    *bytes = &bytes[used..];
+    Some(wire)
+}
+
 impl Header {
+    /// The number of cells, with those that `where` leaves out and without those that pad a row.
+    pub fn cells(&self) -> u64 {
+        self.rows() * self.row_length()
+    }
+
+    /// The cells in a row. Bags and classes make one row.
+    #[inline]
+    pub fn row_length(&self) -> u64 {
+        match &self.keys {
+            Some(keys) => keys.classes,
+            None => self.numbering.row_length(),
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> u64 {
+        self.numbering.rows().max(1)
+    }
+
     /// The cell of some coordinates, as the file counts cells.
     #[inline]
-    pub fn locate(&self, position: &[i64]) -> Result<u64, Error> {
-        match &self.numbering {
-            Numbering::Grid(grid) => grid.locate(position, self.geometry.row_stride),
-            Numbering::Ranks(_) => Err(Error::WrongShape { bags: true }),
+    pub fn locate<E: From<Error>>(&self, position: &[i64], load: &impl Load<E>) -> Result<u64, E> {
+        match (&self.numbering, &self.keys) {
+            (Numbering::Grid(grid), _) => Ok(grid.locate(position, self.geometry.row_stride)?),
+            (Numbering::Ranks(_), _) => Err(Error::WrongShape { bags: true }.into()),
+            (Numbering::Classes(classes), Some(keys)) => keys.locate(classes, position, load),
+            (Numbering::Classes(_), None) => Err(Error::Unreachable.into()),
         }
     }
 
@@ -162,7 +238,7 @@ impl Header {
     pub fn locate_bag(&self, piles: &[i64]) -> Result<u64, Error> {
         match &self.numbering {
             Numbering::Ranks(ranks) => ranks.locate(piles),
-            Numbering::Grid(_) => Err(Error::WrongShape { bags: false }),
+            Numbering::Grid(_) | Numbering::Classes(_) => Err(Error::WrongShape { bags: false }),
         }
     }
 
@@ -173,21 +249,33 @@ impl Header {
             misere: self.misere,
             geometry: self.geometry,
         };
-        bincode::serde::encode_to_vec(&wire, config())
-            .expect("plain data always encodes into a vector")
+        let mut bytes = to_bytes(&wire);
+        if let (Some(classes), Some(keys)) = (self.numbering.classes(), &self.keys) {
+            bytes.extend(to_bytes(&WireClasses::of(classes, keys)));
+        }
+        bytes
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Option<Header> {
-        let (wire, used): (WireHeader, usize) =
-            bincode::serde::decode_from_slice(bytes, config()).ok()?;
+    pub(super) fn decode(mut bytes: &[u8]) -> Option<Header> {
+        let wire: WireHeader = take(&mut bytes)?;
+        let (numbering, keys) = match wire.geometry.layout {
+            Layout::Dense | Layout::Compact => (wire.positions.numbered()?, None),
+            Layout::Sparse => {
+                let classes: WireClasses = take(&mut bytes)?;
+                let coordinates = wire.positions.coordinates()?;
+                let (numbering, keys) = classes.numbered(coordinates, wire.geometry.row_stride)?;
+                (numbering, Some(keys))
+            }
+        };
         let header = Header {
-            numbering: wire.positions.numbered()?,
+            numbering,
+            keys,
             valuation: wire.kind.into(),
             misere: wire.misere,
             geometry: wire.geometry,
         };
-        let is_sound = used == bytes.len()
-            && header.geometry.fits(header.numbering.row_length())
+        let is_sound = bytes.is_empty()
+            && header.geometry.fits(header.row_length())
             && (1..=header.valuation.widest()).contains(&header.geometry.width);
         is_sound.then_some(header)
     }

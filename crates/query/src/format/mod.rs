@@ -6,6 +6,7 @@ pub mod automaton;
 pub mod cells;
 pub mod head;
 pub mod header;
+pub mod keys;
 pub mod sections;
 #[cfg(feature = "std")]
 mod start;

@@ -7,7 +7,14 @@ use crate::Error;
 use crate::name::Name;
 
 /// The most axes of a game.
-pub const MAX_AXES: usize = 16;
+pub const MAX_AXES: usize = 128;
+/// The most axes that the first readers know, and that proofs, patterns and the engines for piles take.
+pub const FEW_AXES: usize = 16;
+/// The most bytes in the names of all the axes, and the most coefficients in all the `where` terms.
+/// They keep a file's head within its limit.
+pub const MAX_NAMES: usize = 8192;
+/// See [`MAX_NAMES`].
+pub const MAX_COEFFICIENTS: usize = 2048;
 /// The most `where` terms of a game.
 pub const MAX_CONSTRAINTS: usize = 64;
 /// The most bytes in a name.
@@ -53,6 +60,13 @@ impl Axis {
     #[inline]
     pub fn size(&self) -> u64 {
         self.high.abs_diff(self.low).saturating_add(1)
+    }
+
+    /// As [`size`](Axis::size), and exact even for an axis that has every coordinate.
+    #[doc(hidden)]
+    #[inline]
+    pub fn wide_size(&self) -> u128 {
+        u128::from(self.high.abs_diff(self.low)) + 1
     }
 
     /// How far a coordinate is from the low end, if the axis has it.
@@ -140,7 +154,8 @@ impl Coordinates {
     ) -> Result<Coordinates, CoordinatesFault> {
         let is_well_formed = (1..=MAX_AXES).contains(&axes.len())
             && axes.iter().all(Axis::is_well_formed)
-            && constraints.len() <= MAX_CONSTRAINTS
+            && axes.iter().map(|axis| axis.name.len()).sum::<usize>() <= MAX_NAMES
+            && constraints.len() <= MAX_CONSTRAINTS.min(MAX_COEFFICIENTS / axes.len())
             && constraints
                 .iter()
                 .all(|term| term.coefficients.len() == axes.len());
@@ -169,6 +184,21 @@ impl Coordinates {
     #[inline]
     pub fn keeps(&self, position: &[i64]) -> bool {
         self.constraints.iter().all(|term| term.holds(position))
+    }
+
+    /// Why numbers are not a point of the box that `where` keeps.
+    #[inline]
+    pub fn check(&self, position: &[i64]) -> Result<(), Error> {
+        if position.len() != self.axes.len() {
+            return Err(Error::WrongAxes {
+                expected: self.axes.len(),
+                actual: position.len(),
+            });
+        }
+        for (axis, &value) in self.axes.iter().zip(position) {
+            axis.offset(value).ok_or_else(|| axis.outside(value))?;
+        }
+        self.keeps(position).then_some(()).ok_or(Error::LeftOut)
     }
 
     /// The least and greatest coordinate on `axis` that `where` keeps, given the others in

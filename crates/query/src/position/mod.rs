@@ -10,14 +10,17 @@ mod bags;
 mod coordinates;
 mod edge;
 mod numbering;
+mod symmetries;
 
 pub use bags::BagBounds;
 pub use coordinates::{Axis, Constraint, Coordinates, CoordinatesFault};
-pub use coordinates::{MAX_AXES, MAX_CONSTRAINTS, MAX_NAME};
+pub use coordinates::{FEW_AXES, MAX_AXES, MAX_COEFFICIENTS, MAX_CONSTRAINTS, MAX_NAME, MAX_NAMES};
 pub use edge::{Limit, Side};
-pub use numbering::{BagRanks, Grid, MAX_CELLS, MAX_COUNTS, Numbering, NumberingFault};
+pub use numbering::{BagRanks, Classes, Grid, MAX_CELLS, MAX_COUNTS, Numbering, NumberingFault};
+pub use symmetries::{MAX_SYMMETRIES, Permutation, Symmetries, SymmetryFault, image};
 
 pub(crate) use coordinates::weigh;
+pub(crate) use numbering::greatest_number;
 
 /// What the positions of a game are. Every kind is written as a slice of numbers.
 #[derive(Clone, Copy, Debug)]

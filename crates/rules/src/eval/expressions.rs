@@ -121,9 +121,24 @@ impl Machine {
             let at = self.place_among(self.piles.len(), index)?;
             return Ok(Datum::Number(self.piles[at]));
         }
+        if let Some(item) = self.item_of_array(list, index)? {
+            return self.item(item);
+        }
         let list = self.datum(list)?;
         let at = self.place_among(list.items().len(), index)?;
         Ok(list.items()[at].clone())
+    }
+
+    /// An item of an array or of one of its rows, which need not be built; `None` for other lists.
+    fn item_of_array<'e>(&mut self, list: &'e Expr, index: &Expr) -> Flow<Option<&'e Expr>> {
+        let array = match list {
+            Expr::Index(outer, row) => self.item_of_array(outer, row)?,
+            _ => list.is_array().then_some(list),
+        };
+        let Some(Expr::List(items)) = array else {
+            return Ok(None);
+        };
+        Ok(Some(&items[self.place_among(items.len(), index)?]))
     }
 
     /// The value of an index into a list of this length.

@@ -20,7 +20,7 @@ pub use sequences::Items;
 
 use pilebase::position::Positions;
 
-use crate::ir::{Datum, Slot};
+use crate::ir::{Datum, LengthCheck, Slot};
 use crate::limits::MAX_LIST;
 
 /// Why evaluation ended early. It holds nothing, so that a result fits in two registers.
@@ -119,6 +119,18 @@ impl Machine {
     /// The reason for the [`Halt::Fault`] that was just returned.
     pub fn fault(&self) -> EvalFault {
         self.fault
+    }
+
+    /// The same in words, where the statement has these `checks`.
+    pub fn reason(&self, checks: &[LengthCheck]) -> String {
+        if let EvalFault::Index { index, length: 1 } = self.fault
+            && let Some(check) = checks.iter().find(|own| self.numbers[own.excess] == index)
+        {
+            let LengthCheck { name, length, .. } = check;
+            let found = *length as i64 + index;
+            return format!("`{name}` takes a list of {length} item(s) here, and gets {found}");
+        }
+        self.fault.to_string()
     }
 
     #[cold]

@@ -13,10 +13,11 @@ pub use open::{OpenAxis, OpenExtent, OpenRules};
 
 use std::path::Path;
 
-use pilebase::position::Numbering;
+use pilebase::position::{FEW_AXES, Numbering};
 use pilebase::value::Valuation;
 
 use crate::game::read_rules;
+use crate::ir::Program;
 use crate::lower::{Lowered, Purpose, lower_open};
 use crate::{Error, Game, Settings, text};
 
@@ -77,6 +78,7 @@ impl Family {
 
     fn as_written(text: String, settings: &Settings) -> Result<Family, Error> {
         let lowered = lower_open(&text, settings, &[]).map_err(|error| error.locate(&text))?;
+        refuse_boards(&lowered.program)?;
         let valuation = settings.valuation().unwrap_or(lowered.own_valuation());
         let sizes = numbers_in_bounds(&lowered);
         let mut parameters = lowered.parameters;
@@ -161,6 +163,21 @@ impl Family {
         let set = |settings: Settings, size: &Size| settings.set(&size.name, size.value);
         sizes.iter().fold(self.settings.clone(), set)
     }
+}
+
+/// A family's tables hold every position of a box that grows, and has a few axes.
+fn refuse_boards(program: &Program) -> Result<(), Error> {
+    let axes = program.fields.last().map_or(0, |field| field.axes().end);
+    let reason = if program.has_classes() {
+        "rules with a `start` or a `symmetry` line".into()
+    } else if axes > FEW_AXES {
+        format!("more than {FEW_AXES} axes")
+    } else {
+        return Ok(());
+    };
+    let help =
+        "proofs are for piles that grow; `pilebase verify --deep` checks the table of a board";
+    Err(Error::new(format!("there is no proof for every size of {reason}")).with_help(help))
 }
 
 /// Those that also decide where an axis starts, or how many piles there are, cannot be left open.

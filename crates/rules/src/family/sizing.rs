@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Family, OpenExtent};
 use crate::ir::Expr;
-use crate::syntax::ast::{Node, Statement, StatementNode, Syntax};
+use crate::syntax::ast::{Node, StateNode, Statement, StatementNode, Syntax};
 use crate::syntax::parse_file;
 
 /// Text to put in place of some bytes.
@@ -94,7 +94,10 @@ fn bounds_as_name(
     let mut axis = 0;
     for line in lines {
         match &line.statement {
-            Statement::State { names, range } => {
+            Statement::State(state) if state.has_arrays() || state.symbols.is_some() => {
+                return None;
+            }
+            Statement::State(StateNode { fields, range, .. }) => {
                 if bounds[axis] == largest {
                     let Syntax::Range {
                         high, inclusive, ..
@@ -104,7 +107,7 @@ fn bounds_as_name(
                     };
                     edits.push(edit(high, format!("({name} + {})", u8::from(!inclusive)))?);
                 }
-                axis += names.len();
+                axis += fields.len();
             }
             Statement::Piles(limits) => {
                 for (_, bound) in limits.iter().filter(|(word, _)| word.text != "count") {

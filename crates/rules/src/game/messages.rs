@@ -1,17 +1,18 @@
 //! How messages name a game's positions and point at its lines.
 
-use pilebase::position::{Coordinates, Positions};
+use pilebase::position::Positions;
 
 use super::Game;
 use crate::Error;
 use crate::error::Span;
+use crate::ir::Field;
 
 impl Game {
     /// A position as messages name it: `a=5 b=8`, or `piles 3 1`.
     #[doc(hidden)]
     pub fn describe(&self, position: &[i64]) -> String {
         match self.positions() {
-            Positions::Coordinates(coordinates) => describe_point(coordinates, position),
+            Positions::Coordinates(_) => describe_point(&self.program.fields, position),
             Positions::Bags(_) => describe_bag(position),
         }
     }
@@ -36,10 +37,10 @@ impl Game {
     }
 }
 
-fn describe_point(coordinates: &Coordinates, position: &[i64]) -> String {
+pub(crate) fn describe_point(fields: &[Field], position: &[i64]) -> String {
     let mut named = Vec::new();
-    for (axis, value) in coordinates.axes().iter().zip(position) {
-        named.push(format!("{}={value}", axis.name()));
+    for field in fields.iter().filter(|field| field.first < position.len()) {
+        named.push(format!("{}={}", field.name, field.describe(position)));
     }
     named.join(" ")
 }

@@ -6,6 +6,7 @@ mod read;
 mod variants;
 
 pub use messages::describe_bag;
+pub(crate) use messages::describe_point;
 pub(crate) use read::read_rules;
 
 use std::fmt;
@@ -88,7 +89,7 @@ impl Game {
         game
     }
 
-    /// The axes, in order. A game on bags of piles without `reduce` has none.
+    /// The axes, in order, with one for each cell of an array. A game on bags of piles without `reduce` has none.
     pub fn axes(&self) -> &[Axis] {
         self.positions().axes()
     }

@@ -75,6 +75,12 @@ impl<'g> Referee<'g> {
     fn failure(&self, end: &End, position: &[i64]) -> Error {
         let statement = format!("`{} if`", end.outcome);
         let place = self.game.describe(position);
-        failure(self.game, &self.machine, end.span, &statement, &place)
+        failure(
+            self.game,
+            self.machine.fault(),
+            end.span,
+            &statement,
+            &place,
+        )
     }
 }

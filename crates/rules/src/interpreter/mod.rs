@@ -22,10 +22,11 @@ pub use targets::Target;
 
 pub use crate::game::describe_bag;
 
+use std::fmt::Display;
+
 use pilebase::value::{Judge, Valuation};
 
 use crate::error::Span;
-use crate::eval::Machine;
 use crate::{Error, Game};
 use ends::Referee;
 use moves::Mover;
@@ -102,10 +103,10 @@ impl<'g> Walker<'g> {
     }
 }
 
-/// The fault that has just stopped `machine`, as an error in `statement` at the position `place`.
+/// Why a machine has just stopped, as an error in `statement` at the position `place`.
 #[cold]
-fn failure(game: &Game, machine: &Machine, span: Span, statement: &str, place: &str) -> Error {
-    let message = format!("{statement} fails at {place}: {}", machine.fault());
+fn failure(game: &Game, reason: impl Display, span: Span, statement: &str, place: &str) -> Error {
+    let message = format!("{statement} fails at {place}: {reason}");
     let help = "rule this case out with an `if`, an end line or narrower bounds";
     game.error(Some(span), message, help)
 }

@@ -186,7 +186,8 @@ impl<'g> Mover<'g> {
     fn move_failure(&self, rule: &Rule, position: &[i64]) -> Error {
         let statement = format!("move `{}`", rule.name);
         let place = self.game.describe(position);
-        failure(self.game, &self.machine, rule.span, &statement, &place)
+        let reason = self.machine.reason(&rule.checks);
+        failure(self.game, reason, rule.span, &statement, &place)
     }
 }
 

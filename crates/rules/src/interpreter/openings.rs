@@ -66,7 +66,13 @@ impl Walker<'_> {
     fn opening_failure(&self, opening: &Opening) -> Error {
         let machine = &self.mover.machine;
         let place = format!("{}={}", opening.name, machine.numbers[opening.slot]);
-        failure(self.game, machine, opening.span, "`opening`", &place)
+        failure(
+            self.game,
+            machine.fault(),
+            opening.span,
+            "`opening`",
+            &place,
+        )
     }
 }
 

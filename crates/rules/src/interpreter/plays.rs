@@ -36,7 +36,7 @@ impl Walker<'_> {
             Ok(()) => Ok(true),
             Err(_) => Err(failure(
                 game,
-                machine,
+                machine.fault(),
                 *span,
                 "`reduce`",
                 &describe_bag(piles),
@@ -108,7 +108,7 @@ impl Mover<'_> {
         let statement = format!("play `{}`", rule.name);
         failure(
             self.game,
-            &self.machine,
+            self.machine.fault(),
             rule.span,
             &statement,
             &describe_bag(piles),

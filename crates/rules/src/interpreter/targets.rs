@@ -13,6 +13,8 @@ use crate::{Error, Game};
 pub enum Target {
     /// In this cell of the table.
     Cell(u64),
+    /// In a table of classes, whose keys know the cell.
+    Class,
     /// Outside the table, where the game is over with this result for the player to move.
     Ended(Outcome),
 }
@@ -42,13 +44,34 @@ impl Walker<'_> {
     }
 
     /// A position's value, in the game's solved valuation, from the values in the cells that it
-    /// moves to.
+    /// moves to. A table of classes needs [`value_by_position`](Walker::value_by_position).
     ///
     /// An outcome stops at the first winning move, so an error in a later one goes unseen.
     pub fn value<E: From<Error>>(
         &mut self,
         position: &[i64],
         mut look_up: impl FnMut(u64) -> Result<Value, E>,
+    ) -> Result<Value, E> {
+        self.value_from(position, |target, _| match target {
+            Target::Cell(cell) => look_up(cell),
+            Target::Class | Target::Ended(_) => unreachable!("only a cell is looked up"),
+        })
+    }
+
+    /// As [`value`](Walker::value), from the values of the positions in the table that it moves to.
+    pub fn value_by_position<E: From<Error>>(
+        &mut self,
+        position: &[i64],
+        mut look_up: impl FnMut(&[i64]) -> Result<Value, E>,
+    ) -> Result<Value, E> {
+        self.value_from(position, |_, part| look_up(part))
+    }
+
+    #[inline(always)]
+    fn value_from<E: From<Error>>(
+        &mut self,
+        position: &[i64],
+        mut look_up: impl FnMut(Target, &[i64]) -> Result<Value, E>,
     ) -> Result<Value, E> {
         if let Some(outcome) = self.ending(position)? {
             return Ok(self.valuation.ended(outcome));
@@ -63,14 +86,14 @@ impl Walker<'_> {
         } = self;
 
         let mut failure = None;
-        let walked = visit_targets(mover, referee, landed, position, |_, targets| {
-            let mut value_of = |target: &Target| match *target {
-                Target::Cell(cell) => look_up(cell),
+        let walked = visit_targets(mover, referee, landed, position, |play, targets| {
+            let mut value_of = |(target, part): (&Target, &[i64])| match *target {
+                Target::Cell(_) | Target::Class => look_up(*target, part),
                 Target::Ended(outcome) => Ok(valuation.ended(outcome)),
             };
             let after = match targets {
-                [only] => value_of(only),
-                parts => grundy::sum(parts.iter().map(value_of)),
+                [only] => value_of((only, play.target)),
+                parts => grundy::sum(parts.iter().zip(play.parts()).map(value_of)),
             };
             match after {
                 Ok(after) => judge.add(after),
@@ -114,12 +137,16 @@ impl Referee<'_> {
     fn land(&mut self, part: &[i64]) -> Result<Option<Target>, Error> {
         match self.game.numbering().index(part) {
             Some(cell) => Ok(Some(Target::Cell(cell))),
-            None => self.land_beyond(part),
+            None => self.land_without_cell(part),
         }
     }
 
     #[cold]
-    fn land_beyond(&mut self, part: &[i64]) -> Result<Option<Target>, Error> {
+    fn land_without_cell(&mut self, part: &[i64]) -> Result<Option<Target>, Error> {
+        let classes = self.game.numbering().classes();
+        if classes.is_some_and(|own| own.coordinates().check(part).is_ok()) {
+            return Ok(Some(Target::Class));
+        }
         Ok(self.ending(part)?.map(Target::Ended))
     }
 

@@ -60,6 +60,15 @@ impl Expr {
         Expr::Binary(op, left.into(), right.into())
     }
 
+    /// Whether it is a variable, or lists of nothing else, as the name of an array is.
+    pub fn is_array(&self) -> bool {
+        match self {
+            Expr::Variable(_) => true,
+            Expr::List(items) => items.iter().all(Expr::is_array),
+            _ => false,
+        }
+    }
+
     /// How many expressions it is made of, with itself. A constant list is one.
     pub fn terms(&self) -> usize {
         let mut terms = 0;

@@ -4,6 +4,7 @@
 
 mod datum;
 mod expr;
+mod field;
 mod operators;
 mod print;
 mod program;
@@ -11,8 +12,9 @@ mod symmetry;
 
 pub use datum::Datum;
 pub use expr::{Clause, Expr, Fold, Sequence, Slot};
+pub use field::{Field, ROW_BREAK};
 pub use operators::{Associativity, Notation, Op, Precedence, Unary};
-pub use program::{End, FOR_SUMS, Opening, Part, Program, Rule};
+pub use program::{End, FOR_SUMS, LengthCheck, Opening, Part, Program, Rule, Start, Symmetry};
 
 pub use crate::error::Span;
 pub use crate::eval::{Bounds, Items, Primes, Undefined};

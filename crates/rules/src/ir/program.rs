@@ -1,9 +1,10 @@
 //! The statements of a game that are run on positions.
 
 use pilebase::Outcome;
+use pilebase::position::Permutation;
 use pilebase::value::Valuation;
 
-use super::{Clause, Expr, Slot, Span};
+use super::{Clause, Expr, Field, Slot, Span};
 
 /// The kind of value in which sums are solved.
 pub const FOR_SUMS: Valuation = Valuation::Grundy;
@@ -13,6 +14,12 @@ pub const FOR_SUMS: Valuation = Valuation::Grundy;
 pub struct Program {
     /// How many slots the axes and all bindings take.
     pub slots: usize,
+    /// The names of the `state` lines.
+    pub fields: Vec<Field>,
+    /// The `start` lines.
+    pub starts: Vec<Start>,
+    /// The `symmetry` lines.
+    pub symmetries: Vec<Symmetry>,
     /// The `move` lines.
     pub moves: Vec<Rule>,
     /// The `play` lines.
@@ -42,6 +49,16 @@ pub struct Program {
 }
 
 impl Program {
+    /// Whether its table holds classes of positions, and not every point of a box.
+    pub fn has_classes(&self) -> bool {
+        !self.starts.is_empty() || !self.symmetries.is_empty()
+    }
+
+    /// Whether some `state` line has an array.
+    pub fn has_arrays(&self) -> bool {
+        self.fields.iter().any(|field| !field.shape.is_empty())
+    }
+
     /// The first `move` line that makes a sum.
     pub(crate) fn first_sum(&self) -> Option<&Rule> {
         self.moves.iter().find(|rule| rule.is_sum())
@@ -63,6 +80,38 @@ pub struct Rule {
     pub parts: Vec<Part>,
     /// The `with` and `for` names, and how to read each.
     pub shown: Vec<(String, Expr)>,
+    /// What some of the clauses check of the lists that its changes give to arrays.
+    pub checks: Vec<LengthCheck>,
+}
+
+/// A list for an array, whose length shows only when it is worked out. A clause fails unless that is
+/// right, and this says why.
+#[derive(Clone, Debug)]
+pub struct LengthCheck {
+    /// The array.
+    pub name: String,
+    /// What the list must have.
+    pub length: usize,
+    /// Holds how many more items it has.
+    pub excess: Slot,
+}
+
+/// A `start` line.
+#[derive(Clone, Debug)]
+pub struct Start {
+    /// Its coordinates.
+    pub position: Vec<i64>,
+    /// The whole line.
+    pub span: Span,
+}
+
+/// A `symmetry` line.
+#[derive(Clone, Debug)]
+pub struct Symmetry {
+    /// What it does to a position.
+    pub permutation: Permutation,
+    /// The whole line.
+    pub span: Span,
 }
 
 impl Rule {

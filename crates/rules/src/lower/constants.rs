@@ -4,7 +4,7 @@ use super::scope::{Context, Scope};
 use crate::Error;
 use crate::error::Span;
 use crate::eval::{EvalFault, Machine};
-use crate::ir::{Datum, Expr};
+use crate::ir::{Datum, Expr, LengthCheck};
 use crate::limits::{MAX_CONSTANT_WORK, MAX_PARAMETER_ITEMS};
 use crate::syntax::ast::Node;
 
@@ -96,6 +96,26 @@ impl Scope {
             ..
         } = &mut self.calculator;
         run(machine, slots, constant_fuel, expr).map_err(|fault| failure(fault, span))
+    }
+
+    /// The value of a target whose axes have the coordinates of `position`.
+    pub(super) fn evaluate_at(
+        &mut self,
+        expr: &Expr,
+        position: &[i64],
+        checks: &[LengthCheck],
+        span: Span,
+    ) -> Result<Datum, Error> {
+        let slots = self.slots();
+        self.calculator.machine.grow(slots);
+        self.calculator.machine.numbers[..position.len()].copy_from_slice(position);
+        self.evaluate(expr, span).map_err(|error| {
+            if error.lacks_steps() {
+                return error;
+            }
+            let help = "check it against the `state` lines and the parameters";
+            Error::at(span, self.calculator.machine.reason(checks)).with_help(help)
+        })
     }
 
     /// The value of a number that may depend on parameters alone.

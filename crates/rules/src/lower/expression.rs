@@ -37,7 +37,7 @@ impl Scope {
 
     /// Any expression, and its type. What can be worked out now becomes a constant.
     pub(super) fn expression(&mut self, node: &Node) -> Result<(Expr, Type), Error> {
-        self.count_term(node.span)?;
+        self.count_terms(1, node.span)?;
         self.descend(1, node.span)?;
         let first_own_slot = self.slots();
         let read_outside = replace(&mut self.outermost_read, Outermost::Nothing);
@@ -56,15 +56,15 @@ impl Scope {
         Ok((expr, found))
     }
 
-    fn count_term(&mut self, span: Span) -> Result<(), Error> {
-        if self.terms_left == 0 {
+    pub(super) fn count_terms(&mut self, terms: usize, span: Span) -> Result<(), Error> {
+        if self.terms_left < terms {
             let message = format!(
                 "writing out its `let` names adds more than {MAX_EXPANSION} terms to the rules"
             );
             let help = "in a move, `for x in SEQ, y = EXPR` names a value once";
             return Err(Error::at(span, message).with_help(help));
         }
-        self.terms_left -= 1;
+        self.terms_left -= terms;
         Ok(())
     }
 
@@ -154,6 +154,14 @@ impl Scope {
     fn index(&mut self, list: &Node, index: &Node) -> Result<(Expr, Type), Error> {
         let (list, item) = self.list(list)?;
         let index = self.number(index)?;
+        if let (Expr::List(items), Expr::Constant(at)) = (&list, &index)
+            && let Some(known) = usize::try_from(at.number())
+                .ok()
+                .and_then(|at| items.get(at))
+            && list.is_array()
+        {
+            return Ok((known.clone(), item));
+        }
         Ok((Expr::Index(list.into(), index.into()), item))
     }
 

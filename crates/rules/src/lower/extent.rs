@@ -1,13 +1,15 @@
 //! Gathering the `state`, `where` and `piles` lines: as a table's numbering, or as expressions.
 
 use pilebase::Axis;
-use pilebase::position::{BagRanks, Constraint, Numbering};
+use pilebase::position::{BagRanks, Constraint, Coordinates, Numbering};
 
+use super::classes::classes;
 use super::positions;
 use super::scope::{Context, Scope};
 use crate::Error;
 use crate::error::Span;
 use crate::family::{OpenAxis, OpenExtent};
+use crate::ir::Program;
 use crate::syntax::ast::{Identifier, Node};
 
 type Added = Result<(), Error>;
@@ -18,11 +20,11 @@ pub(super) trait Extent: Default {
 
     /// How many axes there are.
     fn axes(&self) -> usize;
-    fn add_axes(&mut self, _: &mut Scope, names: &[Identifier], range: &Node, _: Span) -> Added;
+    fn add_axes(&mut self, _: &mut Scope, names: &[String], range: &Node, _: Span) -> Added;
     /// `axes` is how many there will be.
     fn add_where(&mut self, _: &mut Scope, condition: &Node, axes: usize, _: Span) -> Added;
     fn set_bags(&mut self, _: &mut Scope, bounds: &[(Identifier, Node)], _: Span) -> Added;
-    fn finish(self) -> Result<Self::Finished, Error>;
+    fn finish(self, _: &Program) -> Result<Self::Finished, Error>;
 }
 
 #[derive(Default)]
@@ -43,15 +45,9 @@ impl Extent for TableExtent {
         self.axes.len()
     }
 
-    fn add_axes(
-        &mut self,
-        scope: &mut Scope,
-        names: &[Identifier],
-        range: &Node,
-        span: Span,
-    ) -> Added {
+    fn add_axes(&mut self, scope: &mut Scope, names: &[String], range: &Node, span: Span) -> Added {
         let (low, high) = scope.bounds(range)?;
-        let axes = names.iter().map(|name| Axis::new(&name.text, low, high));
+        let axes = names.iter().map(|name| Axis::new(name, low, high));
         self.axes.extend(axes);
         self.last_state = span;
         Ok(())
@@ -68,17 +64,21 @@ impl Extent for TableExtent {
         Ok(())
     }
 
-    fn finish(self) -> Result<Numbering, Error> {
+    fn finish(self, program: &Program) -> Result<Numbering, Error> {
         if let Some(bags) = self.bags {
             return Ok(Numbering::Ranks(bags));
         }
-        let grid = positions::grid(
-            self.axes,
-            self.constraints,
-            self.last_state,
-            self.last_where,
-        )?;
-        Ok(Numbering::Grid(grid))
+        let last_line = if self.constraints.is_empty() {
+            self.last_state
+        } else {
+            self.last_where
+        };
+        let coordinates = Coordinates::new(self.axes, self.constraints)
+            .map_err(|fault| positions::bad_coordinates(fault, last_line))?;
+        if program.has_classes() {
+            return classes(coordinates, program, self.last_state).map(Numbering::Classes);
+        }
+        positions::grid(coordinates, program.has_arrays(), self.last_state).map(Numbering::Grid)
     }
 }
 
@@ -102,17 +102,11 @@ impl Extent for OpenExtent {
         }
     }
 
-    fn add_axes(
-        &mut self,
-        scope: &mut Scope,
-        names: &[Identifier],
-        range: &Node,
-        _: Span,
-    ) -> Added {
+    fn add_axes(&mut self, scope: &mut Scope, names: &[String], range: &Node, _: Span) -> Added {
         let (low, high, inclusive) = scope.ends_of_axis(range)?;
         if let OpenExtent::Coordinates { axes, .. } = self {
             axes.extend(names.iter().map(|name| OpenAxis {
-                name: name.text.clone(),
+                name: name.clone(),
                 low,
                 high: high.clone(),
                 inclusive,
@@ -139,7 +133,7 @@ impl Extent for OpenExtent {
         Ok(())
     }
 
-    fn finish(self) -> Result<OpenExtent, Error> {
+    fn finish(self, _: &Program) -> Result<OpenExtent, Error> {
         Ok(self)
     }
 }

@@ -1,5 +1,6 @@
 //! Calls: the functions of the language, and the arguments that each takes.
 
+use super::calls::Rearrangement;
 use super::scope::Scope;
 use super::types::Type;
 use crate::Error;
@@ -15,10 +16,11 @@ enum Builtin {
     Len,
     Sequence(Sequence),
     Sorted,
+    Rearrange(Rearrangement),
 }
 
 /// Every function, with the arguments of an example.
-const BUILTINS: [(Builtin, &str); 21] = [
+const BUILTINS: [(Builtin, &str); 24] = [
     (Builtin::Unary(Unary::Abs), "n"),
     (Builtin::Unary(Unary::Isqrt), "n"),
     (Builtin::Unary(Unary::Popcount), "n"),
@@ -40,6 +42,9 @@ const BUILTINS: [(Builtin, &str); 21] = [
     (Builtin::Sequence(Sequence::Divisors), "n"),
     (Builtin::Sequence(Sequence::Digits), "n"),
     (Builtin::Sorted, "SEQ"),
+    (Builtin::Rearrange(Rearrangement::Lines), "board, 3"),
+    (Builtin::Rearrange(Rearrangement::Reversed), "board"),
+    (Builtin::Rearrange(Rearrangement::Transposed), "board"),
 ];
 
 /// Up to this many arguments, `min(a, b, c)` becomes `min(min(a, b), c)`, which the planner can
@@ -57,6 +62,7 @@ impl Builtin {
             Builtin::Len => "len",
             Builtin::Sequence(sequence) => sequence.name(),
             Builtin::Sorted => "sorted",
+            Builtin::Rearrange(how) => how.name(),
         }
     }
 }
@@ -78,8 +84,24 @@ impl Scope {
         arguments: &[Node],
         span: Span,
     ) -> Result<(Expr, Type), Error> {
-        let (builtin, example) = find(&name.text).ok_or_else(|| unknown_function(name))?;
+        // The rules' own come first, so that a new built-in function changes no file's meaning.
+        if let Some((visible, function)) = self.function(&name.text) {
+            if function.parameters.len() != arguments.len() {
+                let names: Vec<&str> = function.parameters.iter().map(|own| &*own.text).collect();
+                return Err(wrong_arguments(
+                    &name.text,
+                    arguments.len(),
+                    &names.join(", "),
+                    span,
+                ));
+            }
+            return self.call_defined(visible, &function, arguments);
+        }
+        let (builtin, example) = find(&name.text).ok_or_else(|| self.unknown_function(name))?;
         let expr = match (builtin, arguments) {
+            (Builtin::Rearrange(how), [list, numbers @ ..]) if numbers.len() == how.numbers() => {
+                return self.rearrange(how, list, numbers);
+            }
             (Builtin::Unary(op), [a]) => Expr::Unary(op, self.number(a)?.into()),
             (Builtin::Fold(Fold::Count) | Builtin::Len, [list]) => {
                 let (list, _) = self.list(list)?;
@@ -100,7 +122,7 @@ impl Scope {
         };
         let result = match builtin {
             Builtin::Unary(_) | Builtin::Fold(_) | Builtin::Len => Type::NUMBER,
-            Builtin::Sequence(_) | Builtin::Sorted => Type::NUMBERS,
+            Builtin::Sequence(_) | Builtin::Sorted | Builtin::Rearrange(_) => Type::NUMBERS,
         };
         Ok((expr, result))
     }
@@ -119,19 +141,23 @@ impl Scope {
         let items = std::iter::once(first).chain(others).collect();
         Ok(Expr::Fold(Fold::With(op), Expr::List(items).into()))
     }
-}
 
-fn unknown_function(name: &Identifier) -> Error {
-    let help = match name.text.as_str() {
-        "range" => "write `a..b`, which leaves `b` out, or `a..=b`".into(),
-        "pow" => "write `a ** b`".into(),
-        other => {
-            let names = BUILTINS.map(|(builtin, _)| builtin.name());
-            let all = format!("the functions are: {}", names.join(", "));
-            suggest(other, names, all)
-        }
-    };
-    Error::at(name.span, format!("unknown function `{}`", name.text)).with_help(help)
+    fn unknown_function(&self, name: &Identifier) -> Error {
+        let help = match name.text.as_str() {
+            own if self.defining.as_deref() == Some(own) => {
+                "a function cannot call itself; loop with `for`".into()
+            }
+            "range" => "write `a..b`, which leaves `b` out, or `a..=b`".into(),
+            "pow" => "write `a ** b`".into(),
+            other => {
+                let mut names = BUILTINS.map(|(builtin, _)| builtin.name()).to_vec();
+                names.extend(self.function_names());
+                let all = format!("the functions are: {}", names.join(", "));
+                suggest(other, names, all)
+            }
+        };
+        Error::at(name.span, format!("unknown function `{}`", name.text)).with_help(help)
+    }
 }
 
 fn wrong_arguments(name: &str, count: usize, example: &str, span: Span) -> Error {

@@ -3,6 +3,9 @@
 //! `outline` first checks which statements appear together. `statements` then takes them in order,
 //! with a [`Scope`] that holds the names declared so far and lowers their expressions.
 
+mod calls;
+mod changes;
+mod classes;
 mod constants;
 mod dependence;
 mod expression;
@@ -15,6 +18,7 @@ mod positions;
 mod rule;
 mod scope;
 mod setting;
+mod state;
 mod statements;
 mod target;
 mod types;

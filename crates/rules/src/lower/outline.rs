@@ -2,6 +2,7 @@
 
 use pilebase::position::MAX_AXES;
 
+use super::state::too_many_axes;
 use crate::Error;
 use crate::error::Span;
 use crate::syntax::ast::{Statement, StatementNode};
@@ -43,9 +44,11 @@ struct Outline {
     reduces: Vec<Span>,
     openings: Vec<Span>,
     values: Vec<Span>,
+    /// The `start` and `symmetry` lines.
+    classes: Vec<Span>,
     /// The statements that speak of coordinates.
     on_axes: Vec<Span>,
-    /// How many axes the `state` lines name.
+    /// How many names the `state` lines have. Each array has more axes than that counts.
     axes: usize,
 }
 
@@ -60,14 +63,18 @@ impl Outline {
 
     fn add(&mut self, statement: &Statement, span: Span) {
         match statement {
-            Statement::State { names, .. } => {
+            Statement::State(state) => {
                 self.states.push(span);
-                self.axes += names.len();
+                self.axes += state.fields.len();
             }
             Statement::Piles(_) => self.piles.push(span),
             Statement::Play(_) => self.plays.push(span),
             Statement::Value(_) => self.values.push(span),
             Statement::Move(_) | Statement::Where(_) => self.on_axes.push(span),
+            Statement::Start(_) | Statement::Symmetry(_) => {
+                self.classes.push(span);
+                self.on_axes.push(span);
+            }
             Statement::Opening { .. } => {
                 self.openings.push(span);
                 self.on_axes.push(span);
@@ -78,6 +85,7 @@ impl Outline {
             }
             Statement::Param { .. }
             | Statement::Let { .. }
+            | Statement::Function { .. }
             | Statement::End { .. }
             | Statement::Misere => {}
         }
@@ -99,6 +107,12 @@ impl Outline {
         {
             let message = "a game has `piles` bounds or `state` axes, not both";
             return Err(Error::at(state, message).with_help("use `reduce` in place of `piles`"));
+        }
+        if let Some(&line) = self.classes.first()
+            && !self.reduces.is_empty()
+        {
+            let message = "a game with `reduce` must hold every position that a bag reduces to";
+            return Err(Error::at(line, message).with_help("drop this line"));
         }
         if let Some(&line) = self.on_axes.first()
             && self.states.is_empty()
@@ -136,9 +150,7 @@ impl Outline {
             return Err(Error::new("the rules declare no positions").with_help(help));
         };
         if self.axes > MAX_AXES {
-            let message = format!("a table has at most {MAX_AXES} axes");
-            let help = "for many piles, use `piles` and `play`";
-            return Err(Error::at(last_state, message).with_help(help));
+            return Err(too_many_axes(self.axes as u128, last_state));
         }
         Ok(Declared::Coordinates { axes: self.axes })
     }

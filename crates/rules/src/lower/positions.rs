@@ -1,15 +1,14 @@
 //! The positions of the table: `state`, `where` and `piles` lines.
 
-use pilebase::Axis;
 use pilebase::position::{
-    BagBounds, BagRanks, Constraint, Coordinates, CoordinatesFault, Grid, MAX_AXES, MAX_CELLS,
-    MAX_CONSTRAINTS, MAX_COUNTS, NumberingFault,
+    BagBounds, BagRanks, Constraint, Coordinates, CoordinatesFault, Grid, MAX_CELLS,
+    MAX_COEFFICIENTS, MAX_CONSTRAINTS, MAX_COUNTS, MAX_NAMES, NumberingFault,
 };
 
 use super::scope::{Context, Scope};
 use crate::Error;
 use crate::error::{Span, suggest};
-use crate::ir::{Expr, Op, Unary};
+use crate::ir::{Expr, Fold, Op, Unary};
 use crate::linear::Linear;
 use crate::syntax::ast::{Identifier, Node};
 
@@ -211,6 +210,10 @@ fn add_multiple(sum: Linear, factor: i64, expr: &Expr) -> Option<Linear> {
             let sum = add_multiple(sum, factor, a)?;
             add_multiple(sum, factor.checked_neg()?, b)
         }
+        Expr::Fold(Fold::With(Op::Add), list) if let Expr::List(items) = &**list => {
+            let add = |sum, item| add_multiple(sum, factor, item);
+            items.iter().try_fold(sum, add)
+        }
         Expr::Binary(Op::Multiply, a, b) => match (&**a, &**b) {
             (Expr::Constant(scale), other) | (other, Expr::Constant(scale)) => {
                 add_multiple(sum, factor.checked_mul(scale.number())?, other)
@@ -221,26 +224,26 @@ fn add_multiple(sum: Linear, factor: i64, expr: &Expr) -> Option<Linear> {
     }
 }
 
-/// The numbering of a game's coordinates. `state` and `last_where` are the lines to blame.
-pub(super) fn grid(
-    axes: Vec<Axis>,
-    constraints: Vec<Constraint>,
-    state: Span,
-    last_where: Span,
-) -> Result<Grid, Error> {
-    let cells: f64 = axes.iter().map(|axis| axis.size() as f64).product();
-    let coordinates =
-        Coordinates::new(axes, constraints).map_err(|fault| bad_coordinates(fault, last_where))?;
+/// The numbering of a game's coordinates. `state` is the line to blame.
+pub(super) fn grid(coordinates: Coordinates, is_board: bool, state: Span) -> Result<Grid, Error> {
+    let cells: f64 = coordinates
+        .axes()
+        .iter()
+        .map(|axis| axis.size() as f64)
+        .product();
+    let help = if is_board {
+        "add a `start` line, so that it holds only what play can reach, or use a smaller board"
+    } else {
+        "lower the parameters that bound them"
+    };
     Grid::new(coordinates).map_err(|_| {
         let message =
             format!("the axes span {cells:.3e} positions, and a table holds at most {MAX_CELLS}");
-        Error::at(state, message)
-            .with_help("lower the parameters that bound them")
-            .for_size()
+        Error::at(state, message).with_help(help).for_size()
     })
 }
 
-fn bad_coordinates(fault: CoordinatesFault, span: Span) -> Error {
+pub(super) fn bad_coordinates(fault: CoordinatesFault, span: Span) -> Error {
     match fault {
         CoordinatesFault::ConstraintOverflows => {
             Error::at(span, "a `where` term overflows 64 bits inside the axes")
@@ -249,9 +252,11 @@ fn bad_coordinates(fault: CoordinatesFault, span: Span) -> Error {
         }
         CoordinatesFault::Malformed => {
             let message = format!(
-                "a table has at most {MAX_AXES} axes and {MAX_CONSTRAINTS} `where` comparisons"
+                "a table has at most {MAX_CONSTRAINTS} `where` comparisons, {MAX_COEFFICIENTS} for all its \
+                 axes together, and {MAX_NAMES} bytes of names"
             );
-            Error::at(span, message).with_help("drop those that the others imply")
+            Error::at(span, message)
+                .with_help("drop the comparisons that others imply, or shorten the names")
         }
     }
 }

@@ -4,23 +4,34 @@ use super::scope::{Context, Scope};
 use crate::Error;
 use crate::error::Span;
 use crate::ir::{Clause, Expr, Part, Rule, Slot};
-use crate::syntax::ast::{Identifier, RuleNode};
+use crate::syntax::ast::{Identifier, Node, RuleNode, TargetNode};
 
 impl Scope {
     /// A move in a game of this many axes.
     pub(super) fn move_rule(
         &mut self,
-        node: &RuleNode,
+        node: &RuleNode<TargetNode>,
         axes: usize,
         span: Span,
     ) -> Result<Rule, Error> {
         self.context = Context::Axes;
         let mut rule = self.up_to_arrow(node, span)?;
-        rule.parts = self.parts(&node.target, axes)?;
+        match &node.target {
+            TargetNode::Positions(target) => rule.parts = self.parts(target, axes)?,
+            TargetNode::Changes(nodes) => {
+                let changes = self.changes(nodes, axes)?;
+                rule.parts = vec![Part {
+                    clauses: Vec::new(),
+                    position: changes.position(),
+                }];
+                rule.clauses.extend(changes.clauses);
+                rule.checks = changes.checks;
+            }
+        }
         Ok(rule)
     }
 
-    pub(super) fn play_rule(&mut self, node: &RuleNode, span: Span) -> Result<Rule, Error> {
+    pub(super) fn play_rule(&mut self, node: &RuleNode<Node>, span: Span) -> Result<Rule, Error> {
         self.context = Context::Bag;
         let mut rule = self.up_to_arrow(node, span)?;
         rule.parts = vec![Part {
@@ -31,7 +42,7 @@ impl Scope {
     }
 
     /// A rule without its parts. Its names are left in force for them.
-    fn up_to_arrow(&mut self, node: &RuleNode, span: Span) -> Result<Rule, Error> {
+    fn up_to_arrow<T>(&mut self, node: &RuleNode<T>, span: Span) -> Result<Rule, Error> {
         let with = self.bind_piles(&node.with)?;
         let clauses = self.clauses(&node.clauses)?;
         Ok(Rule {
@@ -41,6 +52,7 @@ impl Scope {
             with,
             clauses,
             parts: Vec::new(),
+            checks: Vec::new(),
         })
     }
 
@@ -66,8 +78,8 @@ impl Scope {
         }
         self.locals
             .iter()
-            .filter(|local| chosen.contains(&local.slot))
-            .map(|local| (local.name.clone(), local.variable()))
+            .filter(|local| matches!(&local.value, Expr::Variable(slot) | Expr::ListVariable(slot) if chosen.contains(slot)))
+            .map(|local| (local.name.clone(), local.value.clone()))
             .collect()
     }
 }

@@ -9,11 +9,11 @@ use super::functions;
 use super::types::Type;
 use crate::Error;
 use crate::error::{Span, suggest};
-use crate::ir::{Datum, Expr, Slot};
+use crate::ir::{Datum, Expr, Field, Slot};
 use crate::limits::MAX_EXPANSION;
-use crate::syntax::ast::{Identifier, Node};
+use crate::syntax::ast::{FunctionNode, Identifier, Node};
 use crate::syntax::{parse_expression, respell_word};
-use crate::text::{is_same_name, on_one_line};
+use crate::text::{find_name, is_same_name, on_one_line};
 
 /// No text lowers to more terms than this for each byte, unless it is written out more than once.
 const TERMS_PER_BYTE: usize = 2;
@@ -33,7 +33,8 @@ pub(crate) enum Context {
 pub(super) enum Meaning {
     Parameter(Datum, Type),
     Let(Arc<Node>),
-    Axis(Slot),
+    /// An axis, or an array of them.
+    Field(Arc<Field>),
     /// A parameter that is left as a variable.
     Size(Slot),
 }
@@ -45,22 +46,44 @@ struct Global {
     meaning: Meaning,
 }
 
+/// A function that a `let` line declares. Its name is apart from those of values.
+#[derive(Clone, Debug)]
+struct Function {
+    name: String,
+    /// How many globals were declared above it.
+    globals: usize,
+    node: Arc<FunctionNode>,
+}
+
 /// A name that is bound inside one statement.
 #[derive(Clone, Debug)]
 pub(super) struct Local {
     pub name: String,
-    pub slot: Slot,
+    /// Its variable, or for a function's argument anything that takes no work.
+    pub value: Expr,
     holds: Type,
 }
 
 impl Local {
-    pub fn variable(&self) -> Expr {
-        if self.holds.is_list() {
-            Expr::ListVariable(self.slot)
-        } else {
-            Expr::Variable(self.slot)
-        }
+    pub fn alias(name: &str, value: Expr, holds: Type) -> Local {
+        let name = name.into();
+        Local { name, value, holds }
     }
+}
+
+/// How many of the globals and of the functions may be named: inside a `let`, only those declared
+/// before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Visible {
+    globals: usize,
+    functions: usize,
+}
+
+impl Visible {
+    const ALL: Visible = Visible {
+        globals: usize::MAX,
+        functions: usize::MAX,
+    };
 }
 
 /// The outermost variable that an expression reads. The variants are in order, outermost first,
@@ -77,8 +100,10 @@ pub(super) enum Outermost {
 pub(crate) struct Scope {
     pub context: Context,
     globals: Vec<Global>,
-    /// How many globals may be named: inside a `let`, only those declared before it.
-    visible: usize,
+    functions: Vec<Function>,
+    /// The function whose own line is being checked.
+    pub(super) defining: Option<String>,
+    pub(super) visible: Visible,
     /// Innermost last.
     pub(super) locals: Vec<Local>,
     slots: usize,
@@ -101,7 +126,9 @@ impl Scope {
         Scope {
             context: Context::Constant,
             globals: Vec::new(),
-            visible: usize::MAX,
+            functions: Vec::new(),
+            defining: None,
+            visible: Visible::ALL,
             locals: Vec::new(),
             slots: axes,
             outermost_read: Outermost::Nothing,
@@ -134,6 +161,56 @@ impl Scope {
         Ok(self.globals.len() - 1)
     }
 
+    pub(super) fn declare_function(
+        &mut self,
+        name: Identifier,
+        node: FunctionNode,
+    ) -> Result<(), Error> {
+        if self.function(&name.text).is_some() {
+            let message = format!("the function `{}` is already declared", name.text);
+            return Err(Error::at(name.span, message).with_help("choose another name"));
+        }
+        self.functions.push(Function {
+            name: name.text,
+            globals: self.globals.len(),
+            node: node.into(),
+        });
+        Ok(())
+    }
+
+    /// The function of this name, and what its body may name.
+    pub(super) fn function(&self, name: &str) -> Option<(Visible, Arc<FunctionNode>)> {
+        let functions = find_name(name, self.function_names())?;
+        let Function {
+            globals, ref node, ..
+        } = self.functions[functions];
+        Some((Visible { globals, functions }, node.clone()))
+    }
+
+    pub(super) fn function_names(&self) -> impl Iterator<Item = &str> + Clone {
+        let visible = self.functions.iter().take(self.visible.functions);
+        visible.map(|function| function.name.as_str())
+    }
+
+    /// The axis or the array that a change names.
+    pub(super) fn changed_field(&self, name: &Identifier) -> Result<Arc<Field>, Error> {
+        let field = |global: &Global| match &global.meaning {
+            Meaning::Field(field) => Some(field.clone()),
+            Meaning::Parameter(..) | Meaning::Let(_) | Meaning::Size(_) => None,
+        };
+        let fields: Vec<_> = self.globals.iter().filter_map(field).collect();
+        let names = fields.iter().map(|field| field.name.as_str());
+        if let Some(at) = find_name(&name.text, names.clone()) {
+            return Ok(fields[at].clone());
+        }
+        let help = "only the names of the `state` lines above can be changed".into();
+        let error = Error::at(
+            name.span,
+            format!("`{}` is not an axis or an array", name.text),
+        );
+        Err(error.with_help(suggest(&name.text, names, help)))
+    }
+
     /// A slot that no name stands for.
     pub(super) fn new_slot(&mut self) -> Slot {
         self.slots += 1;
@@ -143,8 +220,12 @@ impl Scope {
     /// Adds a local, in a slot of its own.
     pub(super) fn bind(&mut self, name: &str, holds: Type) -> Slot {
         let slot = self.new_slot();
-        let name = name.into();
-        self.locals.push(Local { name, slot, holds });
+        let variable = if holds.is_list() {
+            Expr::ListVariable(slot)
+        } else {
+            Expr::Variable(slot)
+        };
+        self.locals.push(Local::alias(name, variable, holds));
         slot
     }
 
@@ -155,9 +236,8 @@ impl Scope {
     /// What a name stands for here.
     pub(super) fn resolve(&mut self, name: &str, span: Span) -> Result<(Expr, Type), Error> {
         if let Some(local) = self.locals.iter().rfind(|local| local.name == name) {
-            let resolved = (local.variable(), local.holds);
-            self.note_read(Outermost::Slot(local.slot));
-            return Ok(resolved);
+            let (value, holds) = (local.value.clone(), local.holds);
+            return Ok((self.read(value, span)?, holds));
         }
         let global = self.visible_globals().position(|other| other == name);
         if name == "piles" && self.piles_are_the_bag(global) {
@@ -176,7 +256,10 @@ impl Scope {
                 self.parameters_read.insert(number);
                 Ok((Expr::Constant(value), holds))
             }
-            Meaning::Axis(slot) => Ok((self.axis(name, slot, span)?, Type::NUMBER)),
+            Meaning::Field(field) => {
+                let holds = field.shape.iter().fold(Type::NUMBER, |item, _| item.list());
+                Ok((self.axes(&field, span)?, holds))
+            }
             Meaning::Size(slot) => {
                 self.note_read(Outermost::Slot(slot));
                 Ok((Expr::Variable(slot), Type::NUMBER))
@@ -186,7 +269,7 @@ impl Scope {
     }
 
     fn visible_globals(&self) -> impl Iterator<Item = &str> {
-        let visible = self.globals.iter().take(self.visible);
+        let visible = self.globals.iter().take(self.visible.globals);
         visible.map(|global| global.name.as_str())
     }
 
@@ -194,6 +277,22 @@ impl Scope {
     fn known_names(&self) -> impl Iterator<Item = &str> {
         let locals = self.locals.iter().rev().map(|local| local.name.as_str());
         locals.chain(self.visible_globals())
+    }
+
+    /// Notes the variables that a name stands for, and counts those of an array.
+    fn read(&mut self, value: Expr, span: Span) -> Result<Expr, Error> {
+        self.count_terms(value.terms() - 1, span)?;
+        value.has_term(&mut |term| {
+            match *term {
+                Expr::Variable(slot) | Expr::ListVariable(slot) => {
+                    self.note_read(Outermost::Slot(slot))
+                }
+                Expr::Piles => self.note_read(Outermost::Piles),
+                _ => {}
+            }
+            false
+        });
+        Ok(value)
     }
 
     fn note_read(&mut self, variable: Outermost) {
@@ -207,16 +306,14 @@ impl Scope {
             Context::Constant | Context::Axes => false,
             Context::Unknown => meaning.is_none(),
             // An axis has no value on a bag, so it does not hide the piles.
-            Context::Bag => matches!(meaning, None | Some(Meaning::Axis(_))),
+            Context::Bag => matches!(meaning, None | Some(Meaning::Field(_))),
         }
     }
 
-    fn axis(&mut self, name: &str, slot: Slot, span: Span) -> Result<Expr, Error> {
+    fn axes(&mut self, field: &Field, span: Span) -> Result<Expr, Error> {
+        let name = &field.name;
         let help = match self.context {
-            Context::Axes | Context::Unknown => {
-                self.note_read(Outermost::Slot(slot));
-                return Ok(Expr::Variable(slot));
-            }
+            Context::Axes | Context::Unknown => return self.read(field.expr(), span),
             Context::Bag => "`play` and `reduce` lines speak of `piles`",
             Context::Constant => {
                 "bounds, parameters and openings depend on parameters only; to tie axes together, \
@@ -230,7 +327,11 @@ impl Scope {
     /// It is lowered afresh at each use, so that two uses share no slot.
     fn write_out(&mut self, number: usize, node: &Node) -> Result<(Expr, Type), Error> {
         let locals = take(&mut self.locals);
-        let visible = replace(&mut self.visible, number);
+        let above = Visible {
+            globals: number,
+            functions: (self.functions).partition_point(|function| function.globals <= number),
+        };
+        let visible = replace(&mut self.visible, above);
         let lowered = self.expression(node);
         self.locals = locals;
         self.visible = visible;
@@ -243,7 +344,9 @@ impl Scope {
                         game without `reduce`"
                 .into(),
             "true" | "false" | "True" | "False" => "write 1 for true and 0 for false".into(),
-            _ if functions::exists(name) => format!("`{name}` is a function: write `{name}(...)`"),
+            _ if functions::exists(name) || self.function(name).is_some() => {
+                format!("`{name}` is a function: write `{name}(...)`")
+            }
             _ => self.respell(name).unwrap_or_else(|| {
                 let declare =
                     "declare it above its first use, with `param`, `state`, `let` or `for`";
@@ -270,7 +373,7 @@ impl Scope {
             .iter()
             .filter_map(|global| match global.meaning {
                 Meaning::Size(slot) => Some((global.name.as_str(), slot)),
-                Meaning::Parameter(..) | Meaning::Let(_) | Meaning::Axis(_) => None,
+                Meaning::Parameter(..) | Meaning::Let(_) | Meaning::Field(_) => None,
             })
     }
 

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use pilebase::Outcome;
-use pilebase::position::Numbering;
+use pilebase::position::{MAX_AXES, Numbering};
 use pilebase::value::Valuation;
 
 use super::constants::{Allowance, Calculator};
@@ -15,7 +15,9 @@ use super::scope::{Context, Meaning, Scope};
 use crate::error::Span;
 use crate::family::OpenExtent;
 use crate::ir::{End, FOR_SUMS, Opening, Program};
-use crate::syntax::ast::{Identifier, Node, RuleNode, Statement, StatementNode};
+use crate::syntax::ast::{
+    FunctionNode, Identifier, Node, RuleNode, StateNode, Statement, StatementNode, TargetNode,
+};
 use crate::syntax::parse_file;
 use crate::{Error, Settings};
 
@@ -87,19 +89,36 @@ fn lower_as<E: Extent>(
     free: &[&str],
 ) -> Result<Lowered<E::Finished>, Error> {
     let lines = parse_file(text)?;
-    let declared = outline::check(&lines)?;
+    let mut declared = outline::check(&lines)?;
     parameters::check_names(settings, &lines)?;
+    let begin = |declared| {
+        let mut lowering = Lowering::<E>::new(declared, settings, free);
+        lowering.scope.calculator = Calculator::new(purpose.allowance());
+        lowering.scope.admit(text);
+        lowering
+    };
 
-    let mut lowering = Lowering::<E>::new(declared, settings, free);
-    lowering.scope.calculator = Calculator::new(purpose.allowance());
-    lowering.scope.admit(text);
-    for line in lines {
-        match purpose {
-            Purpose::Solving | Purpose::Stored => lowering.line(line)?,
-            Purpose::Extent { parameters } => lowering.line_of_extent(line, parameters)?,
-        }
+    // The axes take the first slots, and parameters decide how many an array has.
+    let has_arrays =
+        |line: &StatementNode| matches!(&line.statement, Statement::State(own) if own.has_arrays());
+    if lines.iter().any(has_arrays) {
+        let mut counting = begin(Declared::Coordinates { axes: MAX_AXES });
+        counting.lines(parse_file(text)?.into_iter().filter(declares_name), purpose)?;
+        let axes = counting.extent.axes();
+        declared = Declared::Coordinates { axes };
     }
+
+    let mut lowering = begin(declared);
+    lowering.lines(lines.into_iter(), purpose)?;
     lowering.finish()
+}
+
+fn declares_name(line: &StatementNode) -> bool {
+    use Statement::{Function, Let, Param, State};
+    matches!(
+        line.statement,
+        Param { .. } | Let { .. } | Function { .. } | State(_)
+    )
 }
 
 /// What the statements so far have said.
@@ -131,11 +150,25 @@ impl<'s, E: Extent> Lowering<'s, E> {
         }
     }
 
+    fn lines(
+        &mut self,
+        mut lines: impl Iterator<Item = StatementNode>,
+        purpose: Purpose,
+    ) -> Result<(), Error> {
+        lines.try_for_each(|line| match purpose {
+            Purpose::Solving | Purpose::Stored => self.line(line),
+            Purpose::Extent { parameters } => self.line_of_extent(line, parameters),
+        })
+    }
+
     fn line(&mut self, StatementNode { statement, span }: StatementNode) -> Result<(), Error> {
         match statement {
             Statement::Param { name, default } => self.param_line(name, &default)?,
             Statement::Let { name, value } => self.let_line(&name, value)?,
-            Statement::State { names, range } => self.state_line(&names, &range, span)?,
+            Statement::Function { name, function } => self.function_line(name, function)?,
+            Statement::State(state) => self.state_line(&state, span)?,
+            Statement::Start(target) => self.start_line(&target, span)?,
+            Statement::Symmetry(target) => self.symmetry_line(&target, span)?,
             Statement::Where(condition) => self.where_line(&condition, span)?,
             Statement::Piles(bounds) => self.piles_line(&bounds, span)?,
             Statement::Move(rule) => self.move_line(&rule, span)?,
@@ -161,7 +194,9 @@ impl<'s, E: Extent> Lowering<'s, E> {
     fn line_of_extent(&mut self, line: StatementNode, parameters: &[String]) -> Result<(), Error> {
         match line.statement {
             Statement::Param { ref name, .. } if parameters.contains(&name.text) => self.line(line),
-            Statement::State { .. }
+            Statement::State(_)
+            | Statement::Start(_)
+            | Statement::Symmetry(_)
             | Statement::Where(_)
             | Statement::Piles(_)
             | Statement::Opening { .. } => self.line(line),
@@ -170,6 +205,7 @@ impl<'s, E: Extent> Lowering<'s, E> {
                 .scope
                 .declare(&name, Meaning::Let(value.into()))
                 .map(drop),
+            Statement::Function { name, function } => self.scope.declare_function(name, function),
             Statement::Param { .. }
             | Statement::Move(_)
             | Statement::Play(_)
@@ -221,13 +257,50 @@ impl<'s, E: Extent> Lowering<'s, E> {
         Ok(())
     }
 
-    fn state_line(&mut self, names: &[Identifier], range: &Node, span: Span) -> Result<(), Error> {
-        let first_slot = self.extent.axes();
-        self.extent.add_axes(&mut self.scope, names, range, span)?;
-        for (slot, name) in (first_slot..).zip(names) {
-            self.scope.declare(name, Meaning::Axis(slot))?;
+    fn function_line(&mut self, name: Identifier, function: FunctionNode) -> Result<(), Error> {
+        self.scope.context = Context::Unknown;
+        self.scope.defining = Some(name.text.clone());
+        self.scope.check_function(&function)?;
+        self.scope.defining = None;
+        self.scope.declare_function(name, function)
+    }
+
+    fn state_line(&mut self, state: &StateNode, span: Span) -> Result<(), Error> {
+        let mut names = Vec::new();
+        let mut fields = Vec::new();
+        for node in &state.fields {
+            let first = self.extent.axes() + names.len();
+            let field = self.scope.field(node, state.symbols.as_ref(), first)?;
+            names.extend(field.axis_names());
+            fields.push(field);
+        }
+        self.extent
+            .add_axes(&mut self.scope, &names, &state.range, span)?;
+        for (node, field) in state.fields.iter().zip(fields) {
+            self.scope
+                .declare(&node.name, Meaning::Field(field.clone().into()))?;
+            self.program.fields.push(field);
         }
         self.uses.in_bounds.append(&mut self.scope.parameters_read);
+        Ok(())
+    }
+
+    fn start_line(&mut self, target: &TargetNode, span: Span) -> Result<(), Error> {
+        let axes = self.declared.axes();
+        let start = self.scope.start(target, &self.program.fields, axes, span)?;
+        self.program.starts.push(start);
+        self.uses
+            .in_other_bounds
+            .append(&mut self.scope.parameters_read);
+        Ok(())
+    }
+
+    fn symmetry_line(&mut self, target: &TargetNode, span: Span) -> Result<(), Error> {
+        let symmetry = self.scope.symmetry(target, self.declared.axes(), span)?;
+        self.program.symmetries.push(symmetry);
+        self.uses
+            .in_other_bounds
+            .append(&mut self.scope.parameters_read);
         Ok(())
     }
 
@@ -250,13 +323,13 @@ impl<'s, E: Extent> Lowering<'s, E> {
         Ok(())
     }
 
-    fn play_line(&mut self, rule: &RuleNode, span: Span) -> Result<(), Error> {
+    fn play_line(&mut self, rule: &RuleNode<Node>, span: Span) -> Result<(), Error> {
         self.program.plays.push(self.scope.play_rule(rule, span)?);
         self.uses.in_plays.append(&mut self.scope.parameters_read);
         Ok(())
     }
 
-    fn move_line(&mut self, rule: &RuleNode, span: Span) -> Result<(), Error> {
+    fn move_line(&mut self, rule: &RuleNode<TargetNode>, span: Span) -> Result<(), Error> {
         let rule = self.scope.move_rule(rule, self.declared.axes(), span)?;
         self.program.moves.push(rule);
         self.uses.in_moves.append(&mut self.scope.parameters_read);
@@ -326,8 +399,8 @@ impl<'s, E: Extent> Lowering<'s, E> {
             ..self.program
         };
         Ok(Lowered {
+            extent: self.extent.finish(&program)?,
             program,
-            extent: self.extent.finish()?,
             parameters: self.parameters,
             valuation: self.valuation,
             scope: self.scope,

@@ -21,7 +21,9 @@ impl Scope {
             parts.extend(self.parts(right, axes)?);
             return Ok(parts);
         }
-        let (position, clauses) = summed_comprehension(node).unwrap_or((node, &[]));
+        let is_built_in = self.function(Fold::With(Op::Add).name()).is_none();
+        let summed = summed_comprehension(node).filter(|_| is_built_in);
+        let (position, clauses) = summed.unwrap_or((node, &[]));
         let outer = self.locals.len();
         let clauses = self.clauses(clauses)?;
         let position = self.position(position, axes)?;

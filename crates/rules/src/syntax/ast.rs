@@ -53,14 +53,65 @@ pub(crate) enum ClauseNode {
     If(Node),
 }
 
+/// What follows `->`, `start` or `symmetry`.
+#[derive(Debug)]
+pub(crate) enum TargetNode {
+    /// A position, or in a move a sum of them.
+    Positions(Node),
+    Changes(Vec<ChangeNode>),
+}
+
+/// `board[r][c] = turn`.
+#[derive(Debug)]
+pub(crate) struct ChangeNode {
+    pub name: Identifier,
+    pub indices: Vec<Node>,
+    pub value: Node,
+}
+
+/// A name of a `state` line, with the lengths of an array.
+#[derive(Clone, Debug)]
+pub(crate) struct FieldNode {
+    pub name: Identifier,
+    pub lengths: Vec<Node>,
+}
+
+/// The text between the quotes of a `state` line.
+#[derive(Clone, Debug)]
+pub(crate) struct Symbols {
+    pub text: String,
+    pub span: Span,
+}
+
+/// What follows `state`. Symbols also give a range, from 0.
+#[derive(Clone, Debug)]
+pub(crate) struct StateNode {
+    pub fields: Vec<FieldNode>,
+    pub range: Node,
+    pub symbols: Option<Symbols>,
+}
+
+impl StateNode {
+    pub fn has_arrays(&self) -> bool {
+        self.fields.iter().any(|field| !field.lengths.is_empty())
+    }
+}
+
+/// What follows the name in `let rests(r, c) = ...`.
+#[derive(Clone, Debug)]
+pub(crate) struct FunctionNode {
+    pub parameters: Vec<Identifier>,
+    pub body: Node,
+}
+
 /// What follows `move` or `play`.
 #[derive(Debug)]
-pub(crate) struct RuleNode {
+pub(crate) struct RuleNode<T> {
     pub name: Identifier,
     /// The piles that a play picks up.
     pub with: Vec<Identifier>,
     pub clauses: Vec<ClauseNode>,
-    pub target: Node,
+    pub target: T,
 }
 
 /// A statement, and where it is written. It may run on over indented lines of text.
@@ -80,13 +131,16 @@ pub(crate) enum Statement {
         name: Identifier,
         value: Node,
     },
-    State {
-        names: Vec<Identifier>,
-        range: Node,
+    Function {
+        name: Identifier,
+        function: FunctionNode,
     },
+    State(StateNode),
+    Start(TargetNode),
+    Symmetry(TargetNode),
     Where(Node),
-    Move(RuleNode),
-    Play(RuleNode),
+    Move(RuleNode<TargetNode>),
+    Play(RuleNode<Node>),
     /// `win if`, `lose if` or `draw if`.
     End {
         outcome: Outcome,

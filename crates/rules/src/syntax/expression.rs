@@ -25,7 +25,7 @@ impl Infix {
             Token::Symbol("or") => Some(Infix::Or),
             Token::Symbol("and") => Some(Infix::And),
             Token::Symbol(symbol) => Op::infix(symbol).map(Infix::Op),
-            Token::Number(_) | Token::Name(_) | Token::Break => None,
+            Token::Number(_) | Token::Name(_) | Token::Text(_) | Token::Break => None,
         }
     }
 
@@ -187,7 +187,9 @@ impl Parser<'_> {
             }
             Token::Symbol("~") => self.complement()?,
             Token::Symbol(symbol) if let Some(op) = Unary::prefix(symbol) => self.prefixed(op)?,
-            Token::Symbol(_) | Token::Break => return Err(self.unexpected_operand()),
+            Token::Symbol(_) | Token::Text(_) | Token::Break => {
+                return Err(self.unexpected_operand());
+            }
         };
         Ok(self.node(syntax, start))
     }

@@ -18,6 +18,8 @@ pub(super) enum Token<'a> {
     /// Without a sign, so that it can hold the digits of `i64::MIN`.
     Number(u64),
     Name(&'a str),
+    /// What is between quotes.
+    Text(&'a str),
     /// Punctuation or a reserved word.
     Symbol(&'static str),
     /// The end of a statement.
@@ -97,6 +99,13 @@ fn first_lexeme(rest: &str, start: usize) -> Result<Lexeme<'_>, Error> {
         let span = Span::of(word, start);
         let token = word_token(word, span)?;
         return Ok(Lexeme { token, span });
+    }
+
+    if let Some((text, _)) = rest.strip_prefix('"').and_then(|own| own.split_once('"')) {
+        return Ok(Lexeme {
+            token: Token::Text(text),
+            span: Span::of(&rest[..text.len() + 2], start),
+        });
     }
 
     let symbol = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol));

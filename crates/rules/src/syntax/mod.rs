@@ -6,6 +6,7 @@ mod lexer;
 mod parser;
 mod slips;
 mod statement;
+mod target;
 
 pub(crate) use expression::parse_expression;
 pub(crate) use parser::too_deep;

@@ -88,7 +88,9 @@ impl<'a> Parser<'a> {
             Token::Name(text) => Ok(self.take_name(text)),
             // In place of a name, a symbol is none of the slips that `unexpected` knows.
             Token::Symbol(_) => Err(self.mismatch("a name", help)),
-            Token::Number(_) | Token::Break => Err(self.unexpected("a name", help)),
+            Token::Number(_) | Token::Text(_) | Token::Break => {
+                Err(self.unexpected("a name", help))
+            }
         }
     }
 
@@ -130,6 +132,10 @@ impl<'a> Parser<'a> {
                 "indent the next line to make it part of this statement"
             }
             (Token::Symbol("="), _) => "write `==` to compare",
+            (Token::Text(_), _) => {
+                "the language has no strings: quotes hold only the symbols of a `state` line, which \
+                 the rules write as 0, 1, 2"
+            }
             _ => help,
         };
         self.mismatch(wanted, help)
@@ -139,6 +145,7 @@ impl<'a> Parser<'a> {
         let found = match self.peek() {
             Token::Symbol(text) | Token::Name(text) => format!("`{text}`"),
             Token::Number(number) => format!("`{number}`"),
+            Token::Text(_) => "text in quotes".into(),
             Token::Break => END_OF_STATEMENT.into(),
         };
         Error::at(self.span(), format!("expected {wanted}, found {found}")).with_help(help)

@@ -26,12 +26,16 @@ const SLIPS: [(&str, &str); 17] = [
     ("{", "lists and positions go in `[ ]`"),
     (".", "numbers are whole, and a range is `a..b` or `a..=b`"),
     ("…", "write `..` or `..=`"),
-    ("\"", "the language has no strings"),
+    (
+        "\"",
+        "close the quotes on this line, as in `state board[3][3] in \".XO\"`",
+    ),
     ("\u{fffd}", "save the file as UTF-8 or UTF-16"),
 ];
 
 /// Signs of print and of word processors, and what the language writes for the same.
-const SIGNS: [(&str, &str); 19] = [
+const SIGNS: [(&str, &str); 20] = [
+    ("“”„‘’'", "\""),
     ("→⟶↦➔", "->"),
     ("≤⩽≦", "<="),
     ("≥⩾≧", ">="),

@@ -3,7 +3,10 @@
 use pilebase::Outcome;
 use pilebase::value::Valuation;
 
-use super::ast::{Identifier, Node, RuleNode, Statement, StatementNode};
+use super::ast::{
+    FieldNode, FunctionNode, Identifier, Node, RuleNode, StateNode, Statement, StatementNode,
+    Symbols, Syntax, TargetNode,
+};
 use super::lexer::Token;
 use super::parser::{END_OF_STATEMENT, Parser};
 use crate::Error;
@@ -25,10 +28,12 @@ enum Keyword {
     Play,
     Piles,
     Reduce,
+    Start,
+    Symmetry,
 }
 
 /// Each keyword, with an example whose first word spells it.
-const EXAMPLES: [(Keyword, &str); 14] = [
+const EXAMPLES: [(Keyword, &str); 16] = [
     (Keyword::Param, "param size = 1000"),
     (Keyword::Let, "let top = 2 * size"),
     (Keyword::State, "state a, b in 0..=size"),
@@ -46,6 +51,8 @@ const EXAMPLES: [(Keyword, &str); 14] = [
     (Keyword::Play, "play merge with p, q -> [p + q]"),
     (Keyword::Piles, "piles count 4, size 30"),
     (Keyword::Reduce, "reduce -> [len(piles), sum(piles)]"),
+    (Keyword::Start, "start board = 0, turn = 1"),
+    (Keyword::Symmetry, "symmetry board = reversed(board)"),
 ];
 
 fn first_word(example: &str) -> &str {
@@ -82,7 +89,7 @@ pub(crate) fn looks_like_rules(text: &str) -> bool {
             use Statement::{Move, Param, Piles, Play, State};
             matches!(
                 line.statement,
-                Param { .. } | State { .. } | Piles(_) | Move(_) | Play(_)
+                Param { .. } | State(_) | Piles(_) | Move(_) | Play(_)
             )
         })
     };
@@ -112,14 +119,10 @@ impl Parser<'_> {
                 name: self.name(help)?,
                 default: self.expression_after("=", help)?,
             },
-            Keyword::Let => Statement::Let {
-                name: self.name(help)?,
-                value: self.expression_after("=", help)?,
-            },
-            Keyword::State => Statement::State {
-                names: self.names(help)?,
-                range: self.expression_after("in", help)?,
-            },
+            Keyword::Let => self.definition(help)?,
+            Keyword::State => Statement::State(self.state(help)?),
+            Keyword::Start => Statement::Start(self.target()?),
+            Keyword::Symmetry => Statement::Symmetry(self.target()?),
             Keyword::Where => Statement::Where(self.expression()?),
             Keyword::Move => Statement::Move(self.move_rule(help)?),
             Keyword::Play => Statement::Play(self.play_rule(help)?),
@@ -157,17 +160,75 @@ impl Parser<'_> {
         self.separated(|parser| parser.name(help))
     }
 
+    /// What follows `let`.
+    fn definition(&mut self, help: &str) -> Result<Statement, Error> {
+        const FUNCTION_HELP: &str = "write it like `let gap(a, b) = abs(a - b)`";
+        let name = self.name(help)?;
+        if !self.eat("(") {
+            let value = self.expression_after("=", help)?;
+            return Ok(Statement::Let { name, value });
+        }
+        let mut parameters = Vec::new();
+        if !self.eat(")") {
+            parameters = self.names(FUNCTION_HELP)?;
+            self.expect(")", FUNCTION_HELP)?;
+        }
+        if parameters.len() > MAX_CLAUSES {
+            let message = format!("this function has more than {MAX_CLAUSES} arguments");
+            return Err(Error::at(name.span, message).with_help("give it a list"));
+        }
+        let body = self.expression_after("=", FUNCTION_HELP)?;
+        let function = FunctionNode { parameters, body };
+        Ok(Statement::Function { name, function })
+    }
+
+    /// What follows `state`.
+    fn state(&mut self, help: &str) -> Result<StateNode, Error> {
+        let fields = self.separated(|parser| parser.field(help))?;
+        self.expect("in", help)?;
+        let (range, symbols) = match self.peek() {
+            Token::Text(text) => {
+                let (text, span) = (text.into(), self.span());
+                self.advance();
+                let symbols = Symbols { text, span };
+                (range_of(&symbols), Some(symbols))
+            }
+            _ => (self.expression()?, None),
+        };
+        Ok(StateNode {
+            fields,
+            range,
+            symbols,
+        })
+    }
+
+    fn field(&mut self, help: &str) -> Result<FieldNode, Error> {
+        const ARRAY_HELP: &str = "write it like `state board[rows][columns] in \".XO\"`";
+        let name = self.name(help)?;
+        let mut lengths = Vec::new();
+        while self.eat("[") {
+            lengths.push(self.expression()?);
+            self.expect("]", ARRAY_HELP)?;
+        }
+        if let Some(third) = lengths.get(2) {
+            let help =
+                "number the rows of all the layers in one index, or give each layer an array";
+            return Err(Error::at(third.span, "an array has at most two indices").with_help(help));
+        }
+        Ok(FieldNode { name, lengths })
+    }
+
     /// One bound of a `piles` line: `total 40`.
     fn bound(&mut self, help: &str) -> Result<(Identifier, Node), Error> {
         Ok((self.name(help)?, self.expression()?))
     }
 
-    fn move_rule(&mut self, help: &str) -> Result<RuleNode, Error> {
+    fn move_rule(&mut self, help: &str) -> Result<RuleNode<TargetNode>, Error> {
         let name = self.name(help)?;
-        self.rest_of_rule(name, Vec::new(), help)
+        self.rest_of_rule(name, Vec::new(), help, Parser::target)
     }
 
-    fn play_rule(&mut self, help: &str) -> Result<RuleNode, Error> {
+    fn play_rule(&mut self, help: &str) -> Result<RuleNode<Node>, Error> {
         let name = self.name(help)?;
         let mut with = Vec::new();
         if self.peek() == Token::Name("with") {
@@ -179,18 +240,20 @@ impl Parser<'_> {
             let help = "drop `with`, and list the whole new bag";
             return Err(Error::at(name.span, message).with_help(help));
         }
-        self.rest_of_rule(name, with, help)
+        self.rest_of_rule(name, with, help, Parser::expression)
     }
 
     /// The clauses and the target.
-    fn rest_of_rule(
+    fn rest_of_rule<T>(
         &mut self,
         name: Identifier,
         with: Vec<Identifier>,
         help: &str,
-    ) -> Result<RuleNode, Error> {
+        target: fn(&mut Self) -> Result<T, Error>,
+    ) -> Result<RuleNode<T>, Error> {
         let clauses = self.clauses()?;
-        let target = self.expression_after("->", help)?;
+        self.expect("->", help)?;
+        let target = target(self)?;
         if matches!(self.peek(), Token::Symbol("if" | "for")) {
             return Err(self.unexpected(END_OF_STATEMENT, "put `for` and `if` before `->`"));
         }
@@ -212,6 +275,16 @@ impl Parser<'_> {
         let help = format!("write {}", alternatives(Valuation::ALL));
         Err(self.unexpected("a kind of value", &help))
     }
+}
+
+/// The numbers that symbols stand for.
+fn range_of(&Symbols { ref text, span }: &Symbols) -> Node {
+    let node = |syntax| Node { syntax, span };
+    node(Syntax::Range {
+        low: node(Syntax::Number(0)).into(),
+        high: node(Syntax::Number(text.chars().count() as i64)).into(),
+        inclusive: false,
+    })
 }
 
 fn no_keyword(word: &Identifier) -> Error {

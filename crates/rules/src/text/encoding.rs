@@ -80,6 +80,13 @@ pub(crate) fn on_one_line(text: &str) -> String {
     lines.join(" ")
 }
 
+/// A `#` in quotes starts no comment.
 pub(crate) fn without_comment(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(code, _)| code)
+    let mut is_quoted = false;
+    let starts_comment = |c: char| {
+        is_quoted ^= c == '"';
+        c == '#' && !is_quoted
+    };
+    line.split_once(starts_comment)
+        .map_or(line, |(code, _)| code)
 }

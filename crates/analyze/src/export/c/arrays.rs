@@ -148,7 +148,7 @@ pub(super) fn write_narrow_array(
     write_array(name, bits, items, out)
 }
 
-fn write_array(
+pub(super) fn write_array(
     name: &str,
     bits: u32,
     items: impl Iterator<Item = u64>,

@@ -19,7 +19,7 @@ const MOST_CHARACTERS: u64 = 3;
 /// The layouts that a header may have.
 #[derive(Clone, Copy)]
 pub enum CLayouts<'a> {
-    /// Every cell in turn.
+    /// Every cell in turn, and their keys if the table is sparse.
     Dense,
     /// That of this table, which holds the same values, and whose bytes have been checked.
     Compact(&'a Table),
@@ -81,14 +81,14 @@ pub(super) fn shortest<'a>(
 fn needed_cells(solution: &Solution) -> u64 {
     match solution.tail() {
         Some(tail) => tail.distance_to(tail.period().preperiod()) + tail.period().length(),
-        None => solution.numbering().cells(),
+        None => solution.cells(),
     }
 }
 
 fn dense(solution: &Solution) -> Result<StoredCells<'static>, Error> {
     let count = needed_cells(solution);
     let width = u64::from(solution.cell_width());
-    let row_length = solution.numbering().row_length();
+    let row_length = solution.store.head().header.row_length();
     let mut data = vec![0; pilebase::format::head::data_length(count, width as u8) as usize];
     let mut codes = Vec::new();
     let mut cell = 0;
@@ -107,7 +107,7 @@ fn dense(solution: &Solution) -> Result<StoredCells<'static>, Error> {
     }
     let geometry = Geometry {
         width: width as u8,
-        layout: Layout::Dense,
+        layout: solution.classes().map_or(Layout::Dense, |_| Layout::Sparse),
         row_stride: row_length,
         leaf_shift: 0,
         node_shift: 0,

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use pilebase::Period;
 use pilebase::position::{BagBounds, Constraint, Grid, Numbering, Positions};
 
-use super::CName;
 use super::arrays::write_narrow_array;
 use super::form::StoredCells;
 use super::signature::{CSignature, literal};
+use super::{CName, classes};
 use crate::Solution;
+use crate::export::Error;
 
 /// Writes the function, and any array that it needs.
 pub(super) fn write(
@@ -17,10 +18,11 @@ pub(super) fn write(
     cells: &StoredCells,
     name: &CName,
     out: &mut impl Write,
-) -> io::Result<()> {
+) -> Result<(), Error> {
     match solution.numbering() {
-        Numbering::Grid(grid) => coordinates(solution, grid, cells, name, out),
-        Numbering::Ranks(ranks) => piles(ranks.bounds(), name, out),
+        Numbering::Grid(grid) => Ok(coordinates(solution, grid, cells, name, out)?),
+        Numbering::Ranks(ranks) => Ok(piles(ranks.bounds(), name, out)?),
+        Numbering::Classes(_) => classes::write(solution, name, out),
     }
 }
 
@@ -71,7 +73,7 @@ fn write_fold(period: Period, last_stored: i64, out: &mut impl Write) -> io::Res
 }
 
 /// The condition that holds where a `where` term leaves a position out.
-fn violation(constraint: &Constraint) -> String {
+pub(super) fn violation(constraint: &Constraint) -> String {
     let coefficients = constraint.coefficients.iter().enumerate();
     let products: Vec<String> = coefficients
         .map(|(at, &coefficient)| format!("{} * x{at}", literal(coefficient)))

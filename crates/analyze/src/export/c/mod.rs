@@ -5,6 +5,7 @@
 
 mod arrays;
 mod automaton;
+mod classes;
 mod form;
 mod locate;
 mod name;
@@ -87,6 +88,9 @@ pub fn c(
     let signature = CSignature::of(solution.positions());
     for lookup in lookups(solution.valuation(), name) {
         lookup.write(name, &signature, &contents, out)?;
+        if solution.notation().has_arrays() {
+            lookup.write_for_array(name, solution.axes().len(), out)?;
+        }
     }
     writeln!(out, "\n#endif")?;
     Ok(contents.layout)
@@ -270,6 +274,22 @@ impl CLookup {
     {find_code}
     if (code < 0) return {upper}_OUTSIDE;
     {body}
+}}
+"
+        )
+    }
+
+    /// The same lookup for a position that is an array, which a board's many coordinates call for.
+    fn write_for_array(&self, name: &CName, axes: usize, out: &mut impl Write) -> io::Result<()> {
+        let CLookup {
+            returns, suffix, ..
+        } = self;
+        let arguments = Vec::from_iter((0..axes).map(|at| format!("x[{at}]"))).join(", ");
+        write!(
+            out,
+            "
+static inline {returns} {name}_{suffix}_at(const int64_t x[{axes}]) {{
+    return {name}_{suffix}({arguments});
 }}
 "
         )

@@ -8,10 +8,10 @@ use pilebase::position::{BagBounds, Numbering};
 
 use super::evidence::GuessEvidence;
 use super::guess::Guess;
-use super::scope::Filter;
 use super::subject::{Subject, each_opening};
 use super::term::{Forecaster, Probe};
 use super::topic::Topic;
+use crate::answer::Selection;
 use crate::{Error, Solution};
 use actual::ActualValues;
 
@@ -30,7 +30,8 @@ pub(super) fn confirm(
     };
     match (topic.subject, &topic.filter, solution.numbering()) {
         (Subject::Openings, ..) => pass.over_openings(topic)?,
-        (_, Some(filter), _) => pass.over_selection(topic, filter)?,
+        (_, Some(filter), _) => pass.over_selection(topic, filter.selection())?,
+        (_, None, Numbering::Classes(_)) => pass.over_selection(topic, Selection::default())?,
         (_, None, Numbering::Grid(_)) => pass.over_rows()?,
         (_, None, Numbering::Ranks(ranks)) => pass.over_bags(ranks.bounds())?,
     }
@@ -55,9 +56,9 @@ impl GuessCheck<'_> {
         })
     }
 
-    fn over_selection(&mut self, topic: &Topic, filter: &Filter) -> Result<(), Error> {
+    fn over_selection(&mut self, topic: &Topic, mut selection: Selection) -> Result<(), Error> {
         let mut probe = topic.probe(&self.guess.term);
-        filter.selection().each(self.solution, |item| {
+        selection.each(self.solution, |item| {
             Ok(self.visit(&mut probe, item.position, topic.subject.number(item.value)))
         })
     }

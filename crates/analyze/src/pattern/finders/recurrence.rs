@@ -1,6 +1,6 @@
 //! Thinning sequences whose members follow a linear recurrence, such as `x(k) = x(k-1) + x(k-4)`.
 
-use pilebase::position::MAX_AXES;
+use pilebase::position::FEW_AXES;
 
 use crate::pattern::guess::{Family, Guess, commas};
 use crate::pattern::sample::{Series, SetSide, points, size};
@@ -25,7 +25,7 @@ const MOST_MEMBERS: usize = 1 << 20;
 const FORM_BITS: f64 = 2.0;
 
 // A recurrence is spelled as a term whose axes are the earlier members.
-const _: () = assert!(LONGEST_LAG <= MAX_AXES);
+const _: () = assert!(LONGEST_LAG <= FEW_AXES);
 
 /// Each member is a weighted sum of those before it, plus a constant.
 struct Recurrence<'a> {

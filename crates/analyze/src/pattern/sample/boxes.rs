@@ -77,7 +77,12 @@ impl<'a> BoxSample<'a> {
             Numbering::Grid(grid) if topic.subject != Subject::Openings => {
                 read_grid(solution, grid, topic, &ranges)?
             }
-            Numbering::Grid(_) | Numbering::Ranks(_) => read_openings(solution, topic, &ranges[0])?,
+            Numbering::Classes(_) if topic.subject != Subject::Openings => {
+                read_classes(solution, topic, &ranges)?
+            }
+            Numbering::Grid(_) | Numbering::Ranks(_) | Numbering::Classes(_) => {
+                read_openings(solution, topic, &ranges[0])?
+            }
         };
         Ok(BoxSample {
             topic,
@@ -208,6 +213,17 @@ impl Sample for BoxSample<'_> {
         }
         true
     }
+}
+
+fn read_classes(solution: &Solution, topic: &Topic, ranges: &Ranges) -> Result<Vec<u32>, Error> {
+    let mut admits = topic.admits();
+    let mut read = |position: &[i64]| match solution.stored_value(position)? {
+        Some(value) if admits(Selected::at(position, value))? => Ok(topic.subject.number(value)),
+        Some(_) | None => Ok(HOLE),
+    };
+    let mut values = Vec::new();
+    each_point(ranges, |position| values.push(read(position)));
+    values.into_iter().collect()
 }
 
 fn read_grid(

@@ -13,7 +13,7 @@ pub(in crate::pattern) struct Extent {
 }
 
 impl Extent {
-    /// This takes a pass over the table only if the topic has a filter.
+    /// This takes a pass over the table only if that is sparse, or the topic has a filter.
     pub fn of(solution: &Solution, topic: &Topic) -> Result<Extent, Error> {
         let mut extent = Extent::default();
         let axes = solution.axes();
@@ -25,6 +25,11 @@ impl Extent {
         } else if let Some(filter) = &topic.filter {
             filter.selection().each(solution, |item| {
                 extent.include(&item.position[..axes.len()]);
+                Ok(true)
+            })?;
+        } else if solution.classes().is_some() {
+            solution.each_member(0..solution.cells(), |position, _| {
+                extent.include(position);
                 Ok(true)
             })?;
         } else {

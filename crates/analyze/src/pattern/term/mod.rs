@@ -11,7 +11,7 @@ mod probe;
 
 use std::ops;
 
-use pilebase::position::MAX_AXES;
+use pilebase::position::FEW_AXES;
 use pilebase_rules::ir::{Expr, Op, Precedence, Slot, Unary};
 
 pub(super) use factors::PrimeKind;
@@ -20,7 +20,7 @@ pub(super) use probe::Probe;
 
 /// The variable of a loop over the piles, or over prime factors. The axes come before it, and those
 /// of other loops after.
-const PILE: Slot = MAX_AXES;
+const PILE: Slot = FEW_AXES;
 /// What an operator or a function adds to [`Term::bits`].
 const OPERATOR_BITS: f64 = 1.5;
 /// What a coordinate or a pile adds.

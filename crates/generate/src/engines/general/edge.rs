@@ -30,6 +30,7 @@ impl Edge {
         match target {
             Target::Cell(cell) => Edge::cell(cell),
             Target::Ended(outcome) => Edge::ended(outcome),
+            Target::Class => unreachable!("only the board engine takes classes"),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pilebase::position::{BagBounds, MAX_AXES};
+use pilebase::position::{BagBounds, FEW_AXES};
 
 use crate::Error;
 use crate::memory;
@@ -125,7 +125,7 @@ fn walk_rows<E>(
     }
     let length = frame.row_length() as u64;
     let mut rows = indices.start / length..indices.end.div_ceil(length);
-    let mut counts = [0; MAX_AXES];
+    let mut counts = [0; FEW_AXES];
     while let Some(row) = if backwards {
         rows.next_back()
     } else {

@@ -127,6 +127,7 @@ impl<'a, 'w> Worker<'a, 'w> {
         for edge in edges {
             let part = match edge.target() {
                 Target::Ended(outcome) => Some(valuation.ended(outcome)),
+                Target::Class => unreachable!("only the board engine takes classes"),
                 Target::Cell(cell) => {
                     let index = course.index_of(cell);
                     let value = keys.value(index);

@@ -1,6 +1,6 @@
 //! Solved keys, read as the codes of the table's cells.
 
-use pilebase::position::MAX_AXES;
+use pilebase::position::FEW_AXES;
 use pilebase::value::Valuation;
 use pilebase_rules::linear::Linear;
 
@@ -42,7 +42,7 @@ impl RunLayout {
             };
         };
         let index: Linear = frame.number(&frame.order);
-        let mut lows = [0; MAX_AXES];
+        let mut lows = [0; FEW_AXES];
         let mut outer = Vec::new();
         for (at, axis) in frame.coordinates().axes().iter().enumerate() {
             lows[at] = axis.low();

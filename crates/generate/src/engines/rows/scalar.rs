@@ -147,7 +147,7 @@ impl<'a> Scalar<'a> {
             moved = true;
             won |= match targets[0] {
                 Target::Ended(outcome) => outcome == Outcome::Lose,
-                Target::Cell(_) => {
+                Target::Cell(_) | Target::Class => {
                     let (row, column) = frame.locate(play.target);
                     bits::get(ring.row_words(row), column)
                 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pilebase::position::MAX_AXES;
+use pilebase::position::FEW_AXES;
 use pilebase_rules::Game;
 
 use super::bits::Known;
@@ -23,7 +23,7 @@ pub(super) struct ScannerArguments {
     /// The cells to settle, both included.
     pub first: i64,
     pub last: i64,
-    pub position: [i64; MAX_AXES],
+    pub position: [i64; FEW_AXES],
 }
 
 /// Code that takes [`ScannerArguments`], and the ring that it is made for.

@@ -1,7 +1,7 @@
 //! A course through coordinates, and how threads can share it.
 
 use pilebase::Axis;
-use pilebase::position::{Grid, MAX_AXES, Side};
+use pilebase::position::{FEW_AXES, Grid, Side};
 use pilebase_rules::Game;
 use pilebase_rules::linear::Linear;
 
@@ -95,7 +95,7 @@ impl GridCourse {
         if self.other_numbering.is_none() {
             return index;
         }
-        let mut counts = [0; MAX_AXES];
+        let mut counts = [0; FEW_AXES];
         self.frame.counts_at(index, &mut counts);
         self.cell.wrapping(&counts) as u64
     }
@@ -105,7 +105,7 @@ impl GridCourse {
         let Some(grid) = &self.other_numbering else {
             return cell;
         };
-        let mut position = [0; MAX_AXES];
+        let mut position = [0; FEW_AXES];
         grid.position(cell, &mut position[..grid.axes().len()]);
         self.index.wrapping(&position) as u64
     }

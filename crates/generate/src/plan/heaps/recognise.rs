@@ -254,7 +254,7 @@ mod tests {
         let game = Game::new(&rules, &Settings::new()).unwrap();
         let grid = match game.numbering() {
             Numbering::Grid(grid) => grid,
-            Numbering::Ranks(_) => unreachable!("the game has an axis"),
+            Numbering::Ranks(_) | Numbering::Classes(_) => unreachable!("the game has an axis"),
         };
         let study = Study::new(&game, grid, Premise::Unbounded);
         recognise_within(&game, &study, grid, HeapsCovered::Endless, largest)

@@ -6,7 +6,7 @@ mod weights;
 pub use weights::Weights;
 
 use super::header::Header;
-use crate::position::{MAX_AXES, Positions};
+use crate::position::{FEW_AXES, Positions};
 use crate::value::Valuation;
 use crate::{Error, Value};
 
@@ -98,10 +98,12 @@ impl<'a> Automaton<'a> {
         };
         let reads_positions = match header.numbering.positions() {
             Positions::Coordinates(coordinates) => self.tracks == coordinates.axes().len(),
-            Positions::Bags(_) => (1..=MAX_AXES).contains(&self.tracks),
+            Positions::Bags(_) => (1..=FEW_AXES).contains(&self.tracks),
         };
         gives_values
             && reads_positions
+            && self.tracks <= FEW_AXES
+            && header.keys.is_none()
             && (1..=MAX_STATES).contains(&self.labels.len())
             && self.registers <= if self.gives_grundy { MAX_REGISTERS } else { 0 }
     }
@@ -148,8 +150,8 @@ impl<'a> Automaton<'a> {
 
     /// What the tracks hold for a position.
     #[inline]
-    fn numbers(&self, positions: Positions, position: &[i64]) -> Option<[u64; MAX_AXES]> {
-        let mut numbers = [0; MAX_AXES];
+    fn numbers(&self, positions: Positions, position: &[i64]) -> Option<[u64; FEW_AXES]> {
+        let mut numbers = [0; FEW_AXES];
         match positions {
             Positions::Coordinates(coordinates) if position.len() == self.tracks => {
                 for (track, axis) in coordinates.axes().iter().enumerate() {

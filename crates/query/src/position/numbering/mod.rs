@@ -1,10 +1,13 @@
 //! Which cell of a table holds which position.
 
+mod classes;
 mod grid;
 mod ranks;
 
 use alloc::vec::Vec;
 
+pub use classes::Classes;
+pub(crate) use classes::greatest_number;
 pub use grid::Grid;
 pub use ranks::{BagRanks, MAX_COUNTS};
 
@@ -23,12 +26,17 @@ pub enum NumberingFault {
 }
 
 /// A game's positions, each with the number of its cell.
+///
+/// [`Classes`] have no cells until they are solved, so to the methods that count or number cells
+/// they are a table with none. A table's [`Header`](crate::format::header::Header) has the answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Numbering {
     /// Coordinates, with a cell for each point of their box.
     Grid(Grid),
     /// Bags, in dictionary order.
     Ranks(BagRanks),
+    /// Coordinates, with a cell for each class that is found.
+    Classes(Classes),
 }
 
 impl Numbering {
@@ -38,6 +46,16 @@ impl Numbering {
         match self {
             Numbering::Grid(grid) => Positions::Coordinates(grid.coordinates()),
             Numbering::Ranks(ranks) => Positions::Bags(ranks.bounds()),
+            Numbering::Classes(classes) => Positions::Coordinates(classes.coordinates()),
+        }
+    }
+
+    /// The classes, if that is what is numbered.
+    #[inline]
+    pub fn classes(&self) -> Option<&Classes> {
+        match self {
+            Numbering::Classes(classes) => Some(classes),
+            Numbering::Grid(_) | Numbering::Ranks(_) => None,
         }
     }
 
@@ -46,6 +64,7 @@ impl Numbering {
         match self {
             Numbering::Grid(grid) => grid.cells(),
             Numbering::Ranks(ranks) => ranks.cells(),
+            Numbering::Classes(_) => 0,
         }
     }
 
@@ -53,7 +72,7 @@ impl Numbering {
     pub fn has_gaps(&self) -> bool {
         match self {
             Numbering::Grid(grid) => !grid.constraints().is_empty(),
-            Numbering::Ranks(_) => false,
+            Numbering::Ranks(_) | Numbering::Classes(_) => false,
         }
     }
 
@@ -62,6 +81,7 @@ impl Numbering {
         match self {
             Numbering::Grid(grid) => grid.row_length(),
             Numbering::Ranks(ranks) => ranks.cells(),
+            Numbering::Classes(_) => 1,
         }
     }
 
@@ -76,6 +96,7 @@ impl Numbering {
         match self {
             Numbering::Grid(grid) => grid.index(position),
             Numbering::Ranks(ranks) => ranks.index(position),
+            Numbering::Classes(_) => None,
         }
     }
 
@@ -91,6 +112,7 @@ impl Numbering {
                 ranks.position(index, position);
                 true
             }
+            Numbering::Classes(_) => false,
         }
     }
 }

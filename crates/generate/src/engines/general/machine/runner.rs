@@ -1,6 +1,6 @@
 //! Making the code for a task, and calling it.
 
-use pilebase::position::MAX_AXES;
+use pilebase::position::FEW_AXES;
 use pilebase::value::Valuation;
 use pilebase_rules::Game;
 
@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     pub left: i64,
     /// The counts of the first, in the direction of the task. If the code stops in a row, it moves
     /// them on to the start of its work there, and says in `reached` where it stopped.
-    pub counts: [i64; MAX_AXES],
+    pub counts: [i64; FEW_AXES],
     pub reached: i64,
     /// The address of a [`BagInHand`], and its rank.
     pub bag: i64,

@@ -3,6 +3,8 @@
 //! It also says which error a game has. When several positions fail, that is the one that
 //! comes first in the table, whichever engine met which.
 
+pub(super) mod classes;
+
 use std::ops::Range;
 
 use pilebase::{Outcome, Value};
@@ -39,6 +41,9 @@ impl Strategy for Reference<'_> {
 
     fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
         let (game, cells) = (self.game, self.game.numbering().cells());
+        if let Some(own) = game.numbering().classes() {
+            return classes::solve(game, own, monitor).map(Solved::Classes);
+        }
         let mut solver = PlainSolver::new(game, monitor)?;
         if let Some(cell) = solver.solve_in_order()? {
             if game.solved_valuation().needs_normal_play() {
@@ -206,6 +211,13 @@ fn refuse_cycle(game: &Game, cell: u64, monitor: &Monitor) -> Error {
     if let Err(error) = check(game, 0..game.numbering().cells(), monitor) {
         return error;
     }
+    let mut position = Vec::new();
+    game.numbering().position(cell, &mut position);
+    has_cycle(game, &position)
+}
+
+/// Why a game that can return to a position has no Grundy values.
+pub(super) fn has_cycle(game: &Game, position: &[i64]) -> Error {
     let (what, help) = if game.has_sums() {
         ("sums", "make every move lead to smaller parts")
     } else {
@@ -214,9 +226,7 @@ fn refuse_cycle(game: &Game, cell: u64, monitor: &Monitor) -> Error {
             "ask for `outcome` or `remoteness`, which count endless play as a draw",
         )
     };
-    let mut position = Vec::new();
-    game.numbering().position(cell, &mut position);
-    let place = game.describe(&position);
+    let place = game.describe(position);
     let message = format!("{what} are refused in a game with a cycle: play can return to {place}");
     game.error(None, message, help).into()
 }
