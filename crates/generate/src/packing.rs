@@ -1,5 +1,6 @@
 //! A position in a few words: each coordinate, less its axis's low end, in as many bits as that needs.
 
+use std::array::from_fn;
 use std::cmp::Ordering;
 use std::ops::{Add, Range};
 
@@ -62,13 +63,19 @@ impl Packing {
     }
 
     pub fn unpack<const W: usize>(&self, packed: Packed<W>, position: &mut Vec<i64>) {
-        let word = |at: usize| u128::from(packed.get(at).copied().unwrap_or(0));
+        let coordinate =
+            |(at, axis): (usize, &Axis)| axis.low().wrapping_add_unsigned(self.offset(packed, at));
         position.clear();
-        for (axis, field) in self.axes.iter().zip(&self.fields) {
-            let both = word(field.start / 64 + 1) << 64 | word(field.start / 64);
-            let offset = both >> (field.start % 64) & ((1 << field.len()) - 1);
-            position.push(axis.low().wrapping_add_unsigned(offset as u64));
-        }
+        position.extend(self.axes.iter().enumerate().map(coordinate));
+    }
+
+    /// How far a coordinate is from the low end of its axis.
+    #[inline(always)]
+    pub fn offset<const W: usize>(&self, packed: Packed<W>, axis: usize) -> u64 {
+        let field = &self.fields[axis];
+        let word = |at: usize| u128::from(packed.get(at).copied().unwrap_or(0));
+        let both = word(field.start / 64 + 1) << 64 | word(field.start / 64);
+        (both >> (field.start % 64) & ((1 << field.len()) - 1)) as u64
     }
 
     /// For each bit of a position's image, the bit of the position that it is taken from.
@@ -87,34 +94,32 @@ pub(crate) fn compare<const W: usize>(a: &Packed<W>, b: &Packed<W>) -> Ordering 
 }
 
 /// A weighted sum of a position's coordinates, less their low ends. It takes a lookup for each byte.
-pub(crate) struct WeightedSum<T>(Vec<[T; 256]>);
+pub(crate) struct WeightedSum<T>(Vec<[[T; 256]; 4]>);
 
-impl<T: Copy + Default + Add<Output = T> + TryFrom<u128>> WeightedSum<T> {
-    /// The sum must fit for every position.
-    pub fn new(packing: &Packing, weight_of_axis: impl Fn(usize) -> u128) -> WeightedSum<T> {
-        let mut weights = vec![0; packing.bits().next_multiple_of(8)];
+impl<T: Copy + Default + Add<Output = T>> WeightedSum<T> {
+    /// `times` makes a term of an axis and a power of two. Sums that no position has may wrap.
+    pub fn new(packing: &Packing, times: impl Fn(usize, u64) -> T) -> WeightedSum<T> {
+        let mut terms = vec![T::default(); packing.bits().next_multiple_of(32)];
         for axis in 0..packing.axes.len() {
             for (place, bit) in packing.field(axis).enumerate() {
-                weights[bit] = weight_of_axis(axis) << place;
+                terms[bit] = times(axis, 1 << place);
             }
         }
-        // Bytes that no position has may overflow.
-        let sum_of = |weights: &[u128], byte: usize| {
+        let sum_of = |terms: &[T], byte: usize| {
             let chosen = (0..8).filter(|bit| byte >> bit & 1 == 1);
-            let sum = chosen.fold(0u128, |sum, bit| sum.wrapping_add(weights[bit]));
-            T::try_from(sum).unwrap_or_default()
+            chosen.fold(T::default(), |sum, bit| sum + terms[bit])
         };
-        let table = |weights: &[u128]| std::array::from_fn(|byte| sum_of(weights, byte));
-        WeightedSum(weights.chunks(8).map(table).collect())
+        let tables = |terms: &[T]| from_fn(|at| from_fn(|byte| sum_of(&terms[8 * at..], byte)));
+        WeightedSum(terms.chunks(32).map(tables).collect())
     }
 
     #[inline(always)]
     pub fn of<const W: usize>(&self, packed: Packed<W>) -> T {
         let mut sum = T::default();
-        for (mut word, tables) in packed.into_iter().zip(self.0.chunks(8)) {
-            for table in tables {
-                sum = sum + table[usize::from(word as u8)];
-                word >>= 8;
+        for (half, tables) in self.0.iter().enumerate().take(2 * W) {
+            let bytes = ((packed[half / 2] >> (32 * (half % 2))) as u32).to_le_bytes();
+            for (table, byte) in tables.iter().zip(bytes) {
+                sum = sum + table[usize::from(byte)];
             }
         }
         sum

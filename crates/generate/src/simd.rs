@@ -62,6 +62,19 @@ impl Simd {
     }
 }
 
+/// Starts to bring something into the cache, where the processor can be told to.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 processor has this instruction, and it only gives a hint.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    let _ = item;
+}
+
 #[inline(never)]
 fn portable<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()

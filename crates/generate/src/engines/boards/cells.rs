@@ -153,7 +153,7 @@ impl<'a, const W: usize> Points<'a, W> {
         let mut points = Points {
             grid,
             packing,
-            cell: WeightedSum::new(packing, |axis| cells_from(axis + 1).into()),
+            cell: WeightedSum::new(packing, |axis, times| times * cells_from(axis + 1)),
             tails: Vec::new(),
         };
         points.tails = (0..tails).map(|cell| points.point(cell)).collect();

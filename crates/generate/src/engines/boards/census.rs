@@ -7,9 +7,10 @@ use std::collections::HashSet;
 
 use pilebase_rules::ir::Field;
 
-use super::Board;
 use super::level::{hash, prefix};
+use super::{Board, POSITIONS_IN_A_TASK};
 use crate::packing::{Packed, Packing};
+use crate::{Error, threads};
 
 pub(super) struct Census<const W: usize> {
     masks: Vec<Packed<W>>,
@@ -38,23 +39,33 @@ impl<const W: usize> Census<W> {
     }
 
     /// Whether no position of a level has the count of one in an earlier level.
-    pub fn are_all_new(&mut self, level: &[Packed<W>], board: &Board) -> bool {
-        let mut counts = HashSet::new();
+    pub fn are_all_new(&mut self, level: &[Packed<W>], board: &Board) -> Result<bool, Error> {
+        let mut counts = vec![HashSet::new(); board.threads];
+        threads::share(
+            &mut counts,
+            level.chunks(16 * POSITIONS_IN_A_TASK),
+            |counts, positions| {
+                board.simd.run(
+                    #[inline(always)]
+                    || self.add_counts(positions, counts),
+                );
+                Ok(())
+            },
+        )?;
+        let counts: HashSet<u64> = counts.into_iter().flatten().collect();
+        Ok(counts.into_iter().all(|count| self.seen.insert(count)))
+    }
+
+    #[inline(always)]
+    fn add_counts(&self, positions: &[Packed<W>], counts: &mut HashSet<u64>) {
         // Few counts occur, so this spares nearly every use of the set.
         let mut recent = [u64::MAX; 256];
-        board.simd.run(
-            #[inline(always)]
-            || {
-                for position in level {
-                    let count = self.count(position);
-                    let slot = &mut recent[prefix(hash(&[count]), 8)];
-                    if std::mem::replace(slot, count) != count {
-                        counts.insert(count);
-                    }
-                }
-            },
-        );
-        counts.into_iter().all(|count| self.seen.insert(count))
+        for position in positions {
+            let count = self.count(position);
+            if std::mem::replace(&mut recent[prefix(hash(&[count]), 8)], count) != count {
+                counts.insert(count);
+            }
+        }
     }
 
     #[inline(always)]

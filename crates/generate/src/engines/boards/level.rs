@@ -6,9 +6,11 @@
 use std::hint::black_box;
 use std::ops::Deref;
 
-use crate::Error;
 use crate::memory::{self, Items};
 use crate::packing::Packed;
+use crate::{Error, threads};
+
+const SHARDS_IN_A_TASK: usize = 64;
 
 #[inline(always)]
 pub(super) fn hash<const W: usize>(position: &Packed<W>) -> u64 {
@@ -42,15 +44,40 @@ impl<const W: usize> Deref for Level<W> {
 }
 
 impl<const W: usize> Level<W> {
-    /// The shards must be in order, and each [sorted](Sorter::sort).
-    pub fn of_shards(shards: Vec<Vec<Packed<W>>>) -> Result<Level<W>, Error> {
-        let mut positions = Items::zeroed(shards.iter().map(Vec::len).sum())?;
-        let mut filled = 0;
-        for shard in shards {
-            positions[filled..][..shard.len()].copy_from_slice(&shard);
-            filled += shard.len();
+    /// The positions must be [sorted](Sorter::sort).
+    pub fn of(positions: &[Packed<W>]) -> Result<Level<W>, Error> {
+        Level::of_shards(&[positions], 1)
+    }
+
+    /// The shards must be in order, and each sorted.
+    pub fn of_shards(shards: &[&[Packed<W>]], threads: usize) -> Result<Level<W>, Error> {
+        let mut positions = Items::zeroed(shards.iter().map(|shard| shard.len()).sum())?;
+        let mut rest = &mut positions[..];
+        let mut tasks = Vec::new();
+        for some in shards.chunks(SHARDS_IN_A_TASK) {
+            let room;
+            (room, rest) = rest.split_at_mut(some.iter().map(|shard| shard.len()).sum());
+            tasks.push((some, room));
         }
+        threads::share(
+            &mut vec![(); threads],
+            tasks.into_iter(),
+            |(), (shards, mut room)| {
+                for shard in shards {
+                    let own;
+                    (own, room) = room.split_at_mut(shard.len());
+                    own.copy_from_slice(shard);
+                }
+                Ok(())
+            },
+        )?;
         Ok(Level(positions))
+    }
+
+    /// Where a position of the level is.
+    #[cold]
+    pub fn place_of(&self, position: &Packed<W>) -> usize {
+        self.partition_point(|own| rank(own) < rank(position))
     }
 
     /// The union of two levels that share no position.
@@ -146,12 +173,17 @@ impl<const W: usize> Sorter<W> {
         self.spread_by_hash(lists, shard_bits)?;
         // What is left is an insertion sort, in which few positions move.
         let spread = &mut self.spread[..];
-        let mut kept = spread.len().min(1);
+        let Some(mut last) = spread.first().map(rank) else {
+            return Ok(&[]);
+        };
+        let mut kept = 1;
         for next in 1..spread.len() {
-            let (position, last) = (spread[next], spread[kept - 1]);
-            if rank(&position) >= rank(&last) {
+            let position = spread[next];
+            let own = rank(&position);
+            if (own.0 > last.0) | (own.1 == last.1) || own > last {
                 spread[kept] = position;
-                kept += usize::from(position != last);
+                kept += usize::from(own.1 != last.1);
+                last = own;
                 continue;
             }
             let greater = spread[..kept]

@@ -14,12 +14,14 @@ mod planes;
 mod retrograde;
 mod runner;
 mod search;
+mod solved;
 mod sweeps;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use pilebase::Outcome;
 use pilebase::position::{Grid, Numbering};
+use pilebase::value::Valuation;
 use pilebase_rules::Game;
 
 use super::{COMPILED_STEP, Codes, INTERPRETED_STEP, Solved, Strategy, reference};
@@ -283,7 +285,9 @@ impl<'a> Board<'a> {
 #[derive(Clone, Copy)]
 struct Coder {
     scoring: Scoring,
-    held: pilebase::value::Valuation,
+    /// Only sums are solved in another kind of value than this.
+    held: Valuation,
+    draw: u32,
 }
 
 impl Coder {
@@ -291,16 +295,18 @@ impl Coder {
         Coder {
             scoring: Scoring::of(game),
             held: game.valuation(),
+            draw: Scoring::of(game).ended(Outcome::Draw),
         }
     }
 
     /// What is never solved is drawn.
     #[inline(always)]
     fn code(self, key: u32) -> u32 {
-        self.held.encode(match key {
-            UNSOLVED => pilebase::Value::from_outcome(Outcome::Draw),
-            key => self.scoring.value(key),
-        })
+        let key = if key == UNSOLVED { self.draw } else { key };
+        match (self.scoring.valuation(), self.held) {
+            (Valuation::Grundy, Valuation::Outcome) => self.held.encode(self.scoring.value(key)),
+            _ => self.scoring.code(key),
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The moves of a batch of positions, and the values that follow from them.
 
+use std::hint::select_unpredictable;
+
 use pilebase::value::{Judge, Valuation, grundy};
 use pilebase::{Outcome, Value};
 use pilebase_rules::Game;
@@ -52,12 +54,12 @@ impl<const W: usize> Moves<W> {
 
 /// What is known of a position.
 #[derive(Clone, Copy)]
-pub(super) enum Verdict {
-    /// The key of its value.
-    Solved(u32),
-    /// The key of a win, though a move that is not solved may win sooner.
-    WinsAtLatest(u32),
-    Open,
+pub(super) struct Verdict {
+    /// That of its value, or [`UNSOLVED`].
+    pub key: u32,
+    /// Whether some of its moves are not solved. Then it can only be known to win, and one of those
+    /// may win sooner.
+    pub is_open: bool,
 }
 
 /// Turns values into keys and back, and combines them.
@@ -96,16 +98,32 @@ impl Scoring {
         key.expect("no value is greater than the number of positions that memory holds")
     }
 
+    /// The code that a table of the solved valuation has for a key. Unlike going through its value,
+    /// this has no branch that depends on the key.
+    #[inline(always)]
+    pub fn code(self, key: u32) -> u32 {
+        let middle = self.cipher.top_bit();
+        match self.valuation() {
+            Valuation::Outcome => key % Cipher::WIN,
+            Valuation::Grundy => key & !middle,
+            // The top bit is shifted out, which leaves 0 of a draw.
+            Valuation::Remoteness => {
+                select_unpredictable(key > middle, (!key << 1).wrapping_sub(1), key << 1)
+            }
+        }
+    }
+
     /// The key of a position whose best move leaves this one. Grundy values have no best move.
     #[inline(always)]
     pub fn before(self, key: u32) -> u32 {
         let middle = self.cipher.top_bit();
         match self.valuation() {
-            Valuation::Outcome => Cipher::LOSE + Cipher::WIN - key,
+            Valuation::Outcome => (Cipher::LOSE + Cipher::WIN).wrapping_sub(key),
             // Turned round, a loss in n is a win in n, and so on. One step inwards adds a move.
-            Valuation::Remoteness if key < middle => !key - 1,
-            Valuation::Remoteness if key > middle => !key + 1,
-            Valuation::Remoteness | Valuation::Grundy => key,
+            Valuation::Remoteness => (!key)
+                .wrapping_add(u32::from(key >= middle))
+                .wrapping_sub(u32::from(key < middle)),
+            Valuation::Grundy => key,
         }
     }
 
@@ -127,6 +145,8 @@ impl Scoring {
 /// One thread's working memory for giving verdicts.
 pub(super) struct Jury {
     scoring: Scoring,
+    /// The key of each way to end, in the order of [`Outcome`].
+    ended: [u32; 3],
     /// For each position, the least key that it moves to, less one, so that [`UNSOLVED`] is greatest.
     least: Vec<u32>,
     is_open: Vec<bool>,
@@ -138,6 +158,7 @@ impl Jury {
     pub fn new(scoring: Scoring) -> Jury {
         Jury {
             scoring,
+            ended: [Outcome::Win, Outcome::Lose, Outcome::Draw].map(|own| scoring.ended(own)),
             least: Vec::new(),
             is_open: Vec::new(),
             judges: Vec::new(),
@@ -151,8 +172,9 @@ impl Jury {
         self.is_open.clear();
         self.is_open.resize(moves.positions, false);
         if keys.contains(&UNSOLVED) {
+            let is_open = &mut self.is_open[..];
             for (&lane, &key) in moves.from.iter().zip(keys) {
-                self.is_open[usize::from(lane)] |= key == UNSOLVED;
+                is_open[usize::from(lane)] |= key == UNSOLVED;
             }
         }
         match self.scoring.valuation() {
@@ -160,7 +182,10 @@ impl Jury {
             Valuation::Grundy => self.by_every_move(moves, keys),
         }
         for &(lane, outcome) in &moves.ended {
-            self.verdicts[usize::from(lane)] = Verdict::Solved(self.scoring.ended(outcome));
+            self.verdicts[usize::from(lane)] = Verdict {
+                key: self.ended[outcome as usize],
+                is_open: false,
+            };
         }
         &self.verdicts
     }
@@ -169,8 +194,9 @@ impl Jury {
         let scoring = self.scoring;
         self.least.clear();
         self.least.resize(moves.positions, u32::MAX);
+        let least = &mut self.least[..];
         let mut take = |lane: Lane, key: u32| {
-            let least = &mut self.least[usize::from(lane)];
+            let least = &mut least[usize::from(lane)];
             *least = key.wrapping_sub(1).min(*least);
         };
         for (&lane, &key) in moves.from.iter().zip(keys) {
@@ -181,14 +207,12 @@ impl Jury {
         }
 
         let stuck = scoring.cipher.stuck(scoring.misere);
-        let verdict = |(least, &is_open): (&u32, &bool)| match (least.wrapping_add(1), is_open) {
-            (UNSOLVED, false) => Verdict::Solved(stuck),
-            (UNSOLVED, true) => Verdict::Open,
-            (best, false) => Verdict::Solved(scoring.before(best)),
-            (best, true) if scoring.is_decisive(best) => {
-                Verdict::WinsAtLatest(scoring.before(best))
-            }
-            (_, true) => Verdict::Open,
+        let verdict = |(least, &is_open): (&u32, &bool)| {
+            let best = least.wrapping_add(1);
+            let key = select_unpredictable(best == UNSOLVED, stuck, scoring.before(best));
+            let is_known = !is_open | ((best != UNSOLVED) & scoring.is_decisive(best));
+            let key = select_unpredictable(is_known, key, UNSOLVED);
+            Verdict { key, is_open }
         };
         self.verdicts
             .extend(self.least.iter().zip(&self.is_open).map(verdict));
@@ -212,9 +236,10 @@ impl Jury {
             self.judges[usize::from(lane)].add(grundy::NOTHING);
         }
 
-        let verdict = |(judge, &is_open): (&mut Judge, &bool)| match scoring.key(judge.verdict()) {
-            _ if is_open => Verdict::Open,
-            key => Verdict::Solved(key),
+        let verdict = |(judge, &is_open): (&mut Judge, &bool)| {
+            let key = scoring.key(judge.verdict());
+            let key = if is_open { UNSOLVED } else { key };
+            Verdict { key, is_open }
         };
         self.verdicts
             .extend(self.judges.iter_mut().zip(&self.is_open).map(verdict));

@@ -3,6 +3,7 @@
 use std::array;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use super::moves::Lane;
 use crate::packing::Packed;
 
 const WORDS: usize = 8;
@@ -63,6 +64,19 @@ impl Plane {
             .into_iter()
             .map(|word| word.count_ones() as usize)
             .sum()
+    }
+
+    /// Writes the lanes that are set, in no useful order. There must be room for just those.
+    #[inline(always)]
+    pub fn list(self, mut lanes: &mut [Lane]) {
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            let own;
+            (own, lanes) = lanes.split_at_mut(bits.count_ones() as usize);
+            for lane in own {
+                *lane = (WORDS * bits.trailing_zeros() as usize + word) as Lane;
+                bits &= bits.wrapping_sub(1);
+            }
+        }
     }
 
     /// Visits the lanes that are set, in no useful order.

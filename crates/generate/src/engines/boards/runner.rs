@@ -125,14 +125,10 @@ impl<'a, const W: usize> Runner<'a, W> {
         moves.from.resize(first + is_used.count(), 0);
         moves.to.resize(first + is_used.count(), [0; W]);
         let (from, to) = (&mut moves.from[first..], &mut moves.to[first..]);
-        let mut at = 0;
-        is_used.each(
-            #[inline(always)]
-            |lane| {
-                (from[at], to[at]) = (lane as Lane, self.block.position(lane));
-                at += 1;
-            },
-        );
+        is_used.list(from);
+        for (target, &lane) in to.iter_mut().zip(&*from) {
+            *target = self.block.position(lane.into());
+        }
         targets.fill(Plane::default());
         *is_used = Plane::default();
     }

@@ -13,7 +13,7 @@ use crate::packing::{Packed, compare};
 use crate::{Error, threads};
 
 /// A shard of the targets of so many positions is sorted within the cache.
-const POSITIONS_FOR_A_SHARD: usize = 1 << 13;
+const POSITIONS_FOR_A_SHARD: usize = 1 << 14;
 const MOST_SHARD_BITS: u32 = 12;
 /// A longer list of targets has its repeats dropped before it grows further.
 const LONG_LIST: usize = 1 << 17;
@@ -40,6 +40,7 @@ pub(super) fn search<const W: usize>(board: &Board) -> Result<Found<W>, Error> {
         board,
         workers: (0..board.threads).map(|_| Gatherer::new(board)).collect(),
         depth: 0,
+        last_length: 0,
     };
     search
         .run()
@@ -51,6 +52,7 @@ struct Search<'a, const W: usize> {
     workers: Vec<Gatherer<'a, W>>,
     /// The levels that have been found after the first.
     depth: u64,
+    last_length: usize,
 }
 
 impl<const W: usize> Search<'_, W> {
@@ -58,7 +60,7 @@ impl<const W: usize> Search<'_, W> {
         let mut census = Census::new(&self.board.game.program().fields, &self.board.plan.packing);
         let mut levels = Vec::new();
         let mut next = self.starts()?;
-        while census.are_all_new(&next, self.board) {
+        while census.are_all_new(&next, self.board)? {
             if next.is_empty() {
                 return Ok(Found::Levels(levels));
             }
@@ -83,9 +85,9 @@ impl<const W: usize> Search<'_, W> {
         let mut new = Vec::new();
         memory::reserve(&mut new, next.len())?;
         new.extend(next.iter().filter(is_new));
-        let mut next = Level::of_shards(vec![new])?;
+        let mut next = Level::of(&new)?;
         while !next.is_empty() {
-            let frontier = Level::of_shards(vec![next.to_vec()])?;
+            let frontier = Level::of(&next)?;
             absorb(&mut known, next)?;
             next = self.after(&frontier, &known)?;
         }
@@ -116,6 +118,12 @@ impl<const W: usize> Search<'_, W> {
     /// The targets of a level that are not `known`.
     fn after(&mut self, level: &Level<W>, known: &[Indexed<W>]) -> Result<Level<W>, Error> {
         self.board.add_found(level.len());
+        // Lists are used again while the levels grow, and then give way to those.
+        if level.len() < std::mem::replace(&mut self.last_length, level.len()) {
+            self.workers
+                .iter_mut()
+                .for_each(|own| own.targets.lists.clear());
+        }
         let shards = level
             .len()
             .div_ceil(POSITIONS_FOR_A_SHARD)
@@ -136,29 +144,32 @@ impl<const W: usize> Search<'_, W> {
     }
 
     fn gathered(&mut self, shard_bits: u32, known: &[Indexed<W>]) -> Result<Level<W>, Error> {
-        let mut shards = vec![Vec::new(); 1 << shard_bits];
+        let mut shards: Vec<Vec<&mut Vec<Packed<W>>>> =
+            (0..1 << shard_bits).map(|_| Vec::new()).collect();
         let mut sorters = Vec::new();
         for Gatherer { targets, .. } in &mut self.workers {
-            for (shard, list) in shards.iter_mut().zip(&mut targets.lists) {
-                shard.push(std::mem::take(list));
-            }
+            shards
+                .iter_mut()
+                .zip(&mut targets.lists)
+                .for_each(|(shard, list)| shard.push(list));
             sorters.push(&mut targets.sorter);
         }
         let sorted = threads::share(&mut sorters, shards.into_iter(), |sorter, mut lists| {
             self.board.report()?;
-            let slices: Vec<&[Packed<W>]> = lists.iter().map(Vec::as_slice).collect();
+            let slices: Vec<&[Packed<W>]> = lists.iter().map(|list| &list[..]).collect();
             let sorted = sorter.sort(&slices, shard_bits)?;
-            let mut new = lists.swap_remove(0);
+            // The longest list is the likeliest to have room for the result.
+            lists.sort_unstable_by_key(|list| usize::MAX - list.len());
+            let new = lists.swap_remove(0);
             new.clear();
-            memory::reserve(&mut new, sorted.len())?;
-            new.extend(
-                sorted
-                    .iter()
-                    .filter(|own| !known.iter().any(|set| set.contains(own))),
-            );
-            Ok(new)
+            memory::reserve(new, sorted.len())?;
+            new.extend_from_slice(sorted);
+            for set in known {
+                new.retain(|own| !set.contains(own));
+            }
+            Ok(&new[..])
         })?;
-        Level::of_shards(sorted)
+        Level::of_shards(&sorted, self.board.threads)
     }
 
     /// Fails with the error of the least position of a level that has one.
@@ -204,7 +215,7 @@ impl<'a, const W: usize> Gatherer<'a, W> {
 
     fn begin(&mut self, shard_bits: u32) {
         self.targets.shard_bits = shard_bits;
-        self.targets.lists.clear();
+        self.targets.lists.iter_mut().for_each(Vec::clear);
         self.targets.lists.resize_with(1 << shard_bits, Vec::new);
     }
 
@@ -247,6 +258,6 @@ impl<const W: usize> Targets<W> {
             list.clear();
             list.extend_from_slice(distinct);
         }
-        self.allowance.reserve(list, list.len().max(16))
+        self.allowance.reserve(list, (list.len() / 2).max(64))
     }
 }

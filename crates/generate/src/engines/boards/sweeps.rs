@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::cells::{Cells, Places};
 use super::mover::Mover;
-use super::moves::{Jury, Moves, Verdict};
+use super::moves::{Jury, Moves, UNSOLVED, Verdict};
 use super::{Board, retrograde};
 use crate::packing::Packed;
 use crate::trace::Work;
@@ -190,10 +190,9 @@ impl<'a, const W: usize> Sweeper<'a, W> {
                 .zip(self.jury.verdicts(batch.moves, batch.keys))
             {
                 match *verdict {
-                    Verdict::Solved(key) => solved.push((cell, key)),
-                    Verdict::WinsAtLatest(key) if is_quickest(key) => solved.push((cell, key)),
-                    Verdict::WinsAtLatest(_) => tally.put_off += 1,
-                    Verdict::Open => {}
+                    Verdict { key: UNSOLVED, .. } => {}
+                    Verdict { key, is_open: true } if !is_quickest(key) => tally.put_off += 1,
+                    Verdict { key, .. } => solved.push((cell, key)),
                 }
             }
             let open = batch.cells.len() - (solved.len() - before);

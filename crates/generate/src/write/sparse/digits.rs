@@ -2,53 +2,65 @@
 //!
 //! Each row and each column of an array is tried as a digit that lists only the patterns that occur.
 
-use pilebase::format::keys::{Digit, Digits, MAX_PATTERNS};
+use std::array::from_fn;
+use std::ops::Add;
+
+use pilebase::format::keys::{Digit, Digits, Keys, MAX_PATTERNS};
 use pilebase_rules::ir::Field;
 
+use super::POSITIONS_IN_A_BATCH;
 use crate::packing::{Packed, Packing, WeightedSum};
 use crate::{Error, threads};
 
 /// The most patterns in all the lists, which keeps a file's head within its limit.
 const MOST_LISTED: usize = 1 << 13;
-/// The patterns of so many digits are summed at once, in 16 bits each.
-const DIGITS_IN_A_SUM: usize = 8;
+const PATTERNS: usize = MAX_PATTERNS as usize;
+/// The patterns of so many groups of axes are summed at once.
+const GROUPS_IN_A_SUM: usize = 8;
+/// Small digits share a table of up to so many patterns.
+const JOINED_PATTERNS: usize = 1 << 8;
 /// Sizes are compared in so many parts of a bit, in whole numbers so that every machine agrees.
 const PARTS_OF_A_BIT: u32 = 8;
 const POSITIONS_IN_A_TASK: usize = 1 << 16;
 
-/// The pattern of each of some groups of axes.
-struct Patterns(Vec<WeightedSum<u128>>);
+/// The patterns of some groups of axes, side by side.
+#[derive(Clone, Copy, Default)]
+struct Lanes([u16; GROUPS_IN_A_SUM]);
 
-impl Patterns {
-    fn new(groups: &[&[u8]], packing: &Packing) -> Patterns {
-        let weight = |groups: &[&[u8]], axis: usize| {
-            let in_group = |(lane, axes): (usize, &&[u8])| {
-                let place = axes.iter().position(|&own| usize::from(own) == axis)?;
-                Some(pattern_count(&axes[place + 1..], packing) << (16 * lane))
-            };
-            groups.iter().enumerate().filter_map(in_group).sum()
-        };
-        let sum = |groups| WeightedSum::new(packing, |axis| weight(groups, axis));
-        Patterns(groups.chunks(DIGITS_IN_A_SUM).map(sum).collect())
-    }
+impl Add for Lanes {
+    type Output = Lanes;
 
-    /// Visits an item for each group, with the group's pattern.
     #[inline(always)]
-    fn each<const W: usize, T>(
-        &self,
-        position: Packed<W>,
-        items: impl IntoIterator<Item = T>,
-        mut visit: impl FnMut(T, usize),
-    ) {
-        let mut items = items.into_iter();
-        for sum in &self.0 {
-            let mut patterns = sum.of(position);
-            for item in items.by_ref().take(DIGITS_IN_A_SUM) {
-                visit(item, usize::from(patterns as u16));
-                patterns >>= 16;
-            }
-        }
+    fn add(self, other: Lanes) -> Lanes {
+        Lanes(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane])))
     }
+}
+
+impl Lanes {
+    /// That of a group of this sum, by its number among all.
+    #[inline(always)]
+    fn pattern(&self, group: usize) -> usize {
+        usize::from(self.0[group % GROUPS_IN_A_SUM]) % PATTERNS
+    }
+}
+
+/// What gives the patterns of some groups of axes.
+fn pattern_sums(groups: &[&[u8]], packing: &Packing) -> Vec<WeightedSum<Lanes>> {
+    let weight = |axes: &[u8], axis: usize| {
+        let place = axes.iter().position(|&own| usize::from(own) == axis);
+        place.map_or(0, |place| pattern_count(&axes[place + 1..], packing) as u64)
+    };
+    let sum = |groups: &[&[u8]]| {
+        WeightedSum::new(packing, |axis, times| {
+            let term = |lane| {
+                groups
+                    .get(lane)
+                    .map_or(0, |axes: &&[u8]| weight(axes, axis) * times)
+            };
+            Lanes(from_fn(|lane| term(lane) as u16))
+        })
+    };
+    groups.chunks(GROUPS_IN_A_SUM).map(sum).collect()
 }
 
 fn pattern_count(axes: &[u8], packing: &Packing) -> u128 {
@@ -132,18 +144,25 @@ fn tried_digits<const W: usize>(
     levels: &[&[Packed<W>]],
     threads: usize,
 ) -> Result<Vec<Digit>, Error> {
-    let patterns = Patterns::new(groups, packing);
-    let unseen = |axes: &&[u8]| vec![false; pattern_count(axes, packing) as usize];
-    let mut seen: Vec<Vec<Vec<bool>>> = vec![groups.iter().map(unseen).collect(); threads];
+    let sums = pattern_sums(groups, packing);
+    let mut seen = vec![vec![[false; PATTERNS]; groups.len()]; threads];
     let tasks: Vec<_> = levels
         .iter()
         .flat_map(|own| own.chunks(POSITIONS_IN_A_TASK))
         .collect();
     threads::share(&mut seen, tasks.into_iter(), |seen, positions| {
-        for &position in positions {
-            patterns.each(position, seen.iter_mut(), |seen, pattern| {
-                seen[pattern] = true
-            });
+        let mut patterns = Vec::new();
+        for batch in positions.chunks(POSITIONS_IN_A_BATCH) {
+            for (first, sum) in (0..).step_by(GROUPS_IN_A_SUM).zip(&sums) {
+                patterns.clear();
+                patterns.extend(batch.iter().map(|&position| sum.of(position)));
+                for group in first..groups.len().min(first + GROUPS_IN_A_SUM) {
+                    let seen = &mut seen[group];
+                    patterns
+                        .iter()
+                        .for_each(|own| seen[own.pattern(group)] = true);
+                }
+            }
         }
         Ok(())
     })?;
@@ -167,47 +186,102 @@ fn saved_bits(digit: &Digit, classes: usize, packing: &Packing) -> u128 {
     (classes as u128 * saved / u128::from(PARTS_OF_A_BIT)).saturating_sub(16 * listed)
 }
 
-/// Gives the numbers of packed positions, as [`Digits::number`] does of coordinates.
-pub(super) struct Numberer {
-    /// Of the digits that have no list.
-    plain: WeightedSum<u128>,
-    patterns: Patterns,
-    /// For each of the others, what each pattern adds.
+/// Gives the keys of packed positions, as a lookup does of coordinates. A key is a sum of a share for
+/// each digit, whose weight has been multiplied by the odd constant.
+pub(super) struct KeyMaker {
+    packing: Packing,
+    /// The axes that have too many patterns for a table, and their weights.
+    wide: Vec<(usize, u128)>,
+    sums: Vec<WeightedSum<Lanes>>,
+    /// For each group of axes, what each pattern adds.
     shares: Vec<Vec<u128>>,
+    /// The bits of a key.
+    mask: u128,
 }
 
-impl Numberer {
-    pub fn new(digits: &Digits, packing: &Packing) -> Numberer {
-        let mut weights = vec![0; packing.axes().len()];
-        let (mut groups, mut shares) = (Vec::new(), Vec::new());
-        let mut weight = 1u128;
-        for (digit, radix) in digits.iter().rev() {
-            if digit.listed.is_empty() {
-                weights[usize::from(digit.axes[0])] = weight;
-            } else {
-                let mut own = vec![0; pattern_count(&digit.axes, packing) as usize];
-                for (place, &pattern) in (0..).zip(&digit.listed) {
-                    own[usize::from(pattern)] = weight * place;
+impl KeyMaker {
+    pub fn new(keys: &Keys, packing: &Packing) -> KeyMaker {
+        let (mut wide, mut groups) = (Vec::new(), Vec::<Group>::new());
+        let mut weight = keys.multiplier;
+        for (digit, radix) in keys.digits.iter().rev() {
+            let group = Group::of_digit(digit, weight, packing);
+            match (group, groups.last_mut()) {
+                (None, _) => wide.push((usize::from(digit.axes[0]), weight)),
+                (Some(own), Some(last))
+                    if own.shares.len() * last.shares.len() <= JOINED_PATTERNS =>
+                {
+                    last.join(&own)
                 }
-                groups.push(&digit.axes[..]);
-                shares.push(own);
+                (Some(own), _) => groups.push(own),
             }
             weight = weight.wrapping_mul(radix);
         }
-        Numberer {
-            plain: WeightedSum::new(packing, |axis| weights[axis]),
-            patterns: Patterns::new(&groups, packing),
-            shares,
+        let axes: Vec<&[u8]> = groups.iter().map(|group| &group.axes[..]).collect();
+        KeyMaker {
+            packing: packing.clone(),
+            wide,
+            sums: pattern_sums(&axes, packing),
+            shares: groups.into_iter().map(|group| group.shares).collect(),
+            mask: u128::MAX >> (u128::BITS - keys.digits.bits()),
         }
     }
 
-    #[inline(always)]
-    pub fn number<const W: usize>(&self, position: Packed<W>) -> u128 {
-        let mut number = self.plain.of(position);
-        self.patterns
-            .each(position, &self.shares, |shares, pattern| {
-                number += shares[pattern]
-            });
-        number
+    /// Replaces `keys` by those of some positions.
+    pub fn keys<const W: usize>(&self, positions: &[Packed<W>], keys: &mut Vec<u128>) {
+        keys.clear();
+        keys.resize(positions.len(), 0);
+        for &(axis, weight) in &self.wide {
+            for (key, &position) in keys.iter_mut().zip(positions) {
+                let share = weight.wrapping_mul(self.packing.offset(position, axis).into());
+                *key = key.wrapping_add(share);
+            }
+        }
+        let mut patterns = Vec::new();
+        for (group, shares) in self.shares.iter().enumerate() {
+            if group % GROUPS_IN_A_SUM == 0 {
+                let sum = &self.sums[group / GROUPS_IN_A_SUM];
+                patterns.clear();
+                patterns.extend(positions.iter().map(|&position| sum.of(position)));
+            }
+            for (key, own) in keys.iter_mut().zip(&patterns) {
+                *key = key.wrapping_add(shares[own.pattern(group)]);
+            }
+        }
+        keys.iter_mut().for_each(|key| *key &= self.mask);
+    }
+}
+
+/// Some axes, and what each of their patterns adds to a key.
+struct Group {
+    axes: Vec<u8>,
+    shares: Vec<u128>,
+}
+
+impl Group {
+    fn of_digit(digit: &Digit, weight: u128, packing: &Packing) -> Option<Group> {
+        let patterns =
+            Some(pattern_count(&digit.axes, packing)).filter(|&own| own <= MAX_PATTERNS)?;
+        let value = |pattern: u128| match digit.listed.binary_search(&(pattern as u16)) {
+            Ok(place) => place as u128,
+            Err(_) => pattern,
+        };
+        Some(Group {
+            axes: digit.axes.clone(),
+            shares: (0..patterns)
+                .map(|pattern| weight.wrapping_mul(value(pattern)))
+                .collect(),
+        })
+    }
+
+    fn join(&mut self, other: &Group) {
+        let with_each = |own: &u128| {
+            other
+                .shares
+                .iter()
+                .map(|share| own.wrapping_add(*share))
+                .collect::<Vec<_>>()
+        };
+        self.shares = self.shares.iter().flat_map(with_each).collect();
+        self.axes.extend(&other.axes);
     }
 }
