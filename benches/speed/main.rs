@@ -7,6 +7,8 @@
 #[cfg(unix)]
 mod bench;
 #[cfg(unix)]
+mod boards;
+#[cfg(unix)]
 mod general;
 #[cfg(unix)]
 mod layouts;
@@ -22,8 +24,8 @@ mod values;
 #[cfg(unix)]
 fn main() {
     type Section = fn(&bench::Bench);
-    // A child's peak memory counts this process's too, so the section that loads tables comes last.
-    let sections: [(&str, Section); 14] = [
+    // A child's peak memory counts this process's too, so the sections that load tables come last.
+    let sections: [(&str, Section); 16] = [
         ("outcomes", solving::outcomes),
         ("general", general::general),
         ("irregular", general::irregular),
@@ -33,11 +35,13 @@ fn main() {
         ("grundy", values::grundy),
         ("octal", values::octal),
         ("graphs", values::graphs),
+        ("boards", boards::boards),
         ("compact", layouts::compact),
         ("trillion", layouts::trillion),
         ("proofs", proofs::proofs),
         ("commands", reading::commands),
         ("lookups", reading::lookups),
+        ("sparse", boards::lookups),
     ];
     let words: Vec<String> = std::env::args()
         .skip(1)

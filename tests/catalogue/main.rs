@@ -1,6 +1,7 @@
 //! Every game in `games/` against a published value or a theorem, and every example in the manual.
 
 mod bags;
+mod boards;
 #[cfg(unix)]
 mod manual;
 mod one_pile;
@@ -137,6 +138,7 @@ fn assert_grundy<const N: usize>(table: &Table, claim: impl Fn([i64; N]) -> i64)
 fn every_game_has_a_check_a_description_and_a_row_in_the_manual() {
     let checked = [
         bags::CHECKED,
+        boards::CHECKED,
         one_pile::CHECKED,
         several_piles::CHECKED,
         sums::CHECKED,

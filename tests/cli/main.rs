@@ -2,6 +2,7 @@
 
 mod advice;
 mod batches;
+mod boards;
 mod changing;
 mod columns;
 mod common;

@@ -39,6 +39,18 @@ fn a_refusal_gives_the_whole_need() {
 }
 
 #[test]
+fn a_search_that_outgrows_memory_says_how_far_it_got() {
+    let desk = Desk::new();
+    desk.rules(
+        "state row[40] in 0..=1; start row = 0; \
+         move turn for i in 0..40 -> row[i] = 1 - row[i]",
+    );
+    desk.shell("ulimit -d 60000; pilebase generate r.game -o t.ptb")
+        .fails(1, "move(s) from the start, having stored");
+    assert_eq!(desk.files(), ["r.game"]);
+}
+
+#[test]
 fn without_memory_for_its_moves_a_game_with_cycles_is_swept() {
     let desk = Desk::new();
     // Sweeps settle only a few cells each of a chain that is scattered over the first thousand.

@@ -2,10 +2,13 @@
 
 use std::sync::LazyLock;
 
+use pilebase::position::{Grid, Numbering};
 use pilebase::{Layout, Table, Value, ValueKind};
 use pilebase_generate::{Game, Generator, Settings};
 
 const PASS: &str = include_str!("../../crates/query/tests/fixtures/pass.game");
+const WIDE: &str = include_str!("../../crates/query/tests/fixtures/wide.game");
+const COINS: &str = include_str!("../../crates/query/tests/fixtures/coins.game");
 const NIM: &str = "play take with p for k in 1..=p -> [p - k]";
 
 fn game(name: &str) -> String {
@@ -69,8 +72,31 @@ pub static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
             >= 3,
         "some tables must share blocks"
     );
-    tables.into_iter().chain(proved_tables()).collect()
+    tables
+        .into_iter()
+        .chain(proved_tables())
+        .chain(boards())
+        .collect()
 });
+
+/// Sparse tables with symmetries, listed digits and wide keys, and a dense one of many axes.
+fn boards() -> Vec<Table> {
+    let games = [
+        (game("cram"), Settings::new().set("rows", 2)),
+        (game("chomp"), Settings::new().value(ValueKind::Remoteness)),
+        (
+            game("connect-four"),
+            Settings::new().set("width", 2).set("height", 4),
+        ),
+        (WIDE.into(), Settings::new()),
+        (COINS.into(), Settings::new()),
+    ];
+    let solve = |(rules, settings): (String, Settings)| {
+        let game = Game::new(&rules, &settings).unwrap();
+        Generator::new().solve(&game).unwrap()
+    };
+    games.map(solve).into()
+}
 
 /// Each numeration and form of automaton: labels, registers, bags, and axes that are bounded or
 /// start below 0.
@@ -94,9 +120,24 @@ fn proved_tables() -> Vec<Table> {
     games.map(solve).into()
 }
 
-/// Every cell in order, also those that `where` leaves out.
+/// Whether this is the table of [`WIDE`], whose box is too large to go through.
+pub fn is_wide(table: &Table) -> bool {
+    table.rules().unwrap() == Some(WIDE)
+}
+
+/// Every point of the box in order, also those that the table leaves out; or every bag.
 pub fn cells(table: &Table) -> Vec<Vec<i64>> {
-    let (numbering, mut position) = (&table.head().header.numbering, Vec::new());
+    if is_wide(table) {
+        let near_top = || (1 << 62) - 2..(1 << 62) + 10;
+        return near_top()
+            .flat_map(|a| near_top().map(move |b| vec![a, b]))
+            .collect();
+    }
+    let numbering = match table.numbering().classes() {
+        Some(classes) => Numbering::Grid(Grid::new(classes.coordinates().clone()).unwrap()),
+        None => table.numbering().clone(),
+    };
+    let mut position = Vec::new();
     let mut at = |cell| {
         numbering.position(cell, &mut position);
         position.clone()

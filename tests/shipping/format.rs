@@ -28,6 +28,12 @@ impl<'a> Cursor<'a> {
             .fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 
+    fn list(&mut self, size: u64) -> Vec<usize> {
+        (0..self.number(8))
+            .map(|_| self.number(size) as usize)
+            .collect()
+    }
+
     fn signed(&mut self) -> i64 {
         self.number(8) as i64
     }
@@ -43,6 +49,9 @@ struct Reader<'a> {
     bags: Option<[i64; 3]>,
     /// Value kind, misère, width, layout, stride, leaf shift, node shift.
     fields: [u64; 7],
+    symmetries: Vec<Vec<usize>>,
+    /// The axes and the list of each digit.
+    digits: Vec<(Vec<usize>, Vec<usize>)>,
     sections: HashMap<&'a [u8], &'a [u8]>,
 }
 
@@ -82,6 +91,12 @@ fn read(file: &[u8]) -> Reader<'_> {
     }
     let bags = (at.number(1) == 1).then(|| [(); 3].map(|()| at.signed()));
     let fields = [4, 1, 1, 4, 8, 1, 1].map(|size| at.number(size));
+    let (mut symmetries, mut digits) = (Vec::new(), Vec::new());
+    if fields[3] == 2 {
+        at.number(8);
+        symmetries.extend((0..at.number(8)).map(|_| at.list(1)));
+        digits.extend((0..at.number(8)).map(|_| (at.list(1), at.list(2))));
+    }
     assert_eq!((file.len() - at.0.len()) as u64, 32 + header);
 
     let entry = |_| {
@@ -89,7 +104,10 @@ fn read(file: &[u8]) -> Reader<'_> {
             (at.bytes(4), [4, 8, 8].map(|size| at.number(size) as usize));
         assert_eq!(
             (flags, offset % 64),
-            (matches!(tag, b"TOPS" | b"NODE" | b"DATA").into(), 0)
+            (
+                matches!(tag, b"TOPS" | b"NODE" | b"KEYS" | b"AXES" | b"DATA").into(),
+                0
+            )
         );
         (tag, &file[offset..offset + length])
     };
@@ -98,6 +116,8 @@ fn read(file: &[u8]) -> Reader<'_> {
         terms,
         bags,
         fields,
+        symmetries,
+        digits,
         sections: (0..sections).map(entry).collect(),
     }
 }
@@ -129,6 +149,9 @@ impl Reader<'_> {
             }
             return Some(cell);
         }
+        if self.fields[3] == 2 {
+            return self.sparse_cell(position);
+        }
         if let period @ [_, ..] = self.section("PERD")
             && x[0] > self.axes[0].1
         {
@@ -150,6 +173,72 @@ impl Reader<'_> {
             .iter()
             .all(|(coefficients, bound)| sum(coefficients) <= *bound)
             .then_some(cell)
+    }
+
+    fn representative(&self, position: &[i64]) -> Vec<i64> {
+        let mut class = vec![position.to_vec()];
+        let mut done = 0;
+        while let Some(x) = class.get(done).cloned() {
+            for symmetry in &self.symmetries {
+                let image = symmetry.iter().map(|&from| x[from]).collect();
+                if !class.contains(&image) {
+                    class.push(image);
+                }
+            }
+            done += 1;
+        }
+        class.into_iter().min().unwrap()
+    }
+
+    /// The key, and how many bits it has.
+    fn key(&self, x: &[i64]) -> Option<(u128, u32)> {
+        let (mut number, mut greatest) = (0, 0);
+        for (axes, list) in &self.digits {
+            let (mut digit, mut radix) = (0, 1);
+            for &i in axes {
+                let (low, high) = self.axes[i];
+                (low..=high).contains(&x[i]).then_some(())?;
+                let size = u128::from(high.abs_diff(low)) + 1;
+                (digit, radix) = (digit * size + u128::from(x[i].abs_diff(low)), radix * size);
+            }
+            if !list.is_empty() {
+                digit = list.binary_search(&(digit as usize)).ok()? as u128;
+                radix = list.len() as u128;
+            }
+            (number, greatest) = (number * radix + digit, greatest * radix + (radix - 1));
+        }
+        let b = greatest.max(1).ilog2() + 1;
+        let odd = 0x9E37_79B9_7F4A_7C15_F39C_C060_5CED_C834_u128 >> (128 - b) | 1;
+        Some((number.wrapping_mul(odd) << (128 - b) >> (128 - b), b))
+    }
+
+    fn sparse_cell(&self, position: &[i64]) -> Option<u64> {
+        let (key, b) = self.key(&self.representative(position))?;
+        let (n, keys) = (self.fields[4], self.section("KEYS"));
+        let high_bits = n.ilog2().min(b);
+        let (buckets, low_bits) = (1u64 << high_bits, u64::from(b - high_bits));
+        let marks = 64 * buckets.div_ceil(128);
+        let lows = marks + (n + buckets).next_multiple_of(64);
+        assert_eq!(
+            8 * keys.len() as u64,
+            lows + (n * low_bits).next_multiple_of(64) + 64
+        );
+        let bit = |k: u64| u128::from(keys[k as usize / 8] >> (k % 8) & 1);
+
+        let wanted = key.unbounded_shr(low_bits as u32) as u64;
+        let (mut bucket, mut cell) = (wanted / 128 * 128, load(keys, 8 * (wanted / 128), 8));
+        while bucket <= wanted {
+            if bit(marks + bucket + cell) == 0 {
+                bucket += 1;
+                continue;
+            }
+            let is_same = |k| bit(lows + cell * low_bits + k) == key >> k & 1;
+            if bucket == wanted && (0..low_bits).all(is_same) {
+                return Some(cell);
+            }
+            cell += 1;
+        }
+        None
     }
 
     fn tracks(&self, position: &[i64], tracks: usize) -> Option<Vec<u128>> {

@@ -103,6 +103,7 @@ impl<'a> Wording<'a> {
             Unanswerable::NoOpenings => "; leave out --openings".into(),
             Unanswerable::SumWithoutGrundy { .. }
             | Unanswerable::Below(_)
+            | Unanswerable::OffBoard(_)
             | Unanswerable::Unreachable(_)
             | Unanswerable::GameOver { .. }
             | Unanswerable::MovesWithoutRules => String::new(),

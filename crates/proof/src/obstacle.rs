@@ -1,5 +1,6 @@
 //! Why something was not proved.
 
+use pilebase::position::FEW_AXES;
 use pilebase_automata::Exhausted;
 use pilebase_rules::linear::TooLarge;
 
@@ -27,6 +28,11 @@ pub enum Obstacle {
     /// Remoteness was asked for.
     #[error("remoteness has no automaton; outcomes or Grundy values may have one")]
     Remoteness,
+    /// The positions are not those of a box that grows.
+    #[error(
+        "proofs are for piles that grow, not for rules with a `start`, a `symmetry` or more than {FEW_AXES} axes"
+    )]
+    Board,
     /// The bags have no bound on their piles.
     #[error("the bags have any number of piles, and a proof needs a `count` in the `piles` line")]
     CountlessPiles,

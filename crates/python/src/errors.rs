@@ -119,6 +119,7 @@ impl From<Unanswerable> for Raised {
         let message = wording::unanswerable(&why);
         Raised(match why {
             Unanswerable::Below(_)
+            | Unanswerable::OffBoard(_)
             | Unanswerable::Unreachable(_)
             | Unanswerable::GameOver { .. }
             | Unanswerable::Beyond { .. }

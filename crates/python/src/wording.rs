@@ -21,6 +21,7 @@ pub fn unanswerable(why: &Unanswerable) -> String {
         }
         Unanswerable::SumWithoutGrundy { .. }
         | Unanswerable::Below(_)
+        | Unanswerable::OffBoard(_)
         | Unanswerable::Unreachable(_)
         | Unanswerable::GameOver { .. }
         | Unanswerable::MovesWithoutRules

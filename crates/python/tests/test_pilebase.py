@@ -305,3 +305,29 @@ def test_without_a_proof_the_table_ends_at_its_edge(tmp_path):
     assert table.proof is None
     with pytest.raises(pilebase.PositionError, match="prove=True"):
         table.outcome([21, 0])
+
+
+def test_a_board_is_text_rows_or_numbers():
+    table = pilebase.generate(game("tic-tac-toe"), value="remoteness")
+    assert (table.layout, table.starts) == ("sparse", ((0,) * 9 + (1,),))
+    for position in ["XO./.X./... 2", [[[1, 2, 0], [0, 1, 0], [0, 0, 0]], 2], [1, 2, 0, 0, 1, 0, 0, 0, 0, 2]]:
+        assert (table.outcome(position), table.remoteness(position)) == (Outcome.LOSE, 4)
+        assert [table.text(move.target[0]) for move in table.best_moves(position)] == ["XO./.X./..O 1"]
+        assert [move.remoteness for move in table.all_moves(position)] == [1, 1, 1, 1, 1, 3]
+    assert [move.outcome for move in table.best_moves("start")] == [Outcome.DRAW] * 9
+    assert table.winning_moves("start") == []
+    losses = table.losses()
+    assert len(losses) == 1574 and (table.outcomes(losses) == Outcome.LOSE).all()
+    with pytest.raises(pilebase.PositionError, match="cannot reach"):
+        table.outcome("XXX/XX./... 2")
+    with pytest.raises(pilebase.PositionError, match="cannot reach"):
+        table.outcomes(np.ones((1, 10), dtype=np.int64))
+    with pytest.raises(pilebase.PositionError, match="not a symbol"):
+        table.outcome("Z../.../... 2")
+
+
+def test_every_move_of_a_pile_has_its_value():
+    table = pilebase.generate(game("bachet"), parameters={"most": 3}, value="grundy")
+    assert [move.grundy for move in table.all_moves(6)] == [1, 0, 3]
+    assert table.best_moves(6) == table.winning_moves(6)
+    assert table.best_moves(4) == table.all_moves(4)

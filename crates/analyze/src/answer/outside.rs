@@ -29,7 +29,7 @@ impl Adviser<'_> {
             return Unanswerable::GameOver { absence, outcome }.into();
         }
         if self.solution.classes().is_some() || self.solution.notation().has_symbols() {
-            return Unanswerable::Below(absence).into();
+            return Unanswerable::OffBoard(absence).into();
         }
         let remedy = Remedy::find(self.solution, Lack::Position(&position));
         let proof = self.solution.proof_status();

@@ -13,9 +13,12 @@ use crate::ProofStatus;
 /// [`Remedy`], and how to ask for Grundy values.
 #[derive(Debug, thiserror::Error)]
 pub enum Unanswerable {
-    /// The position is below an axis or off a board, which no larger table mends.
+    /// The position is below an axis, which no larger table mends.
     #[error("{0}")]
     Below(Absence),
+    /// The position is above an axis of a board, whose table does not grow as one of piles does.
+    #[error("{0}\n  help: check the position, or generate a table with other parameters")]
+    OffBoard(Absence),
     /// Play cannot reach the position, which is given as messages name it.
     #[error(
         "play cannot reach {0}, so the table does not hold it\n  \

@@ -225,6 +225,41 @@ fn random_games_with_lists_of_the_position() {
 }
 
 #[test]
+fn random_boards() {
+    const REACHED: Sign = Plan("the positions that play can reach");
+    let census = Census::of(250, Source::board);
+    census.assert_floors(&[
+        (1, &[Refused]),
+        (1, &[REACHED, Did(CircuitMoves), Holds(Outcome)]),
+        (1, &[REACHED, Did(CircuitMoves), Holds(Remoteness)]),
+        (1, &[REACHED, Did(CircuitMoves), Holds(Grundy)]),
+        (1, &[REACHED, Did(Sweeps), Did(Retrograde)]),
+        (1, &[REACHED, Did(InterpretedMoves)]),
+        (1, &[Plan("on every position"), Did(CircuitMoves)]),
+        (1, &[Plan("on every position"), Plan("symmetries")]),
+        (1, &[Plan("position: 10")]),
+        (1, &[Plan("position: 15")]),
+        (1, &[Plan("proved from the rules")]),
+        (1, &[Plan("checked at each position")]),
+        (1, &[Fails("is false")]),
+        (1, &[Fails("outside the table")]),
+        (1, &[Fails("is outside a list")]),
+        (1, &[Fails("division by zero")]),
+        (1, &[Fails("with a cycle")]),
+    ]);
+}
+
+#[test]
+fn random_sums_from_a_start() {
+    let census = Census::of(40, Source::sums_from_a_start);
+    census.assert_floors(&[
+        (1, &[Plan("engine: boards"), Holds(Grundy)]),
+        (1, &[Plan("engine: boards"), Holds(Outcome)]),
+        (1, &[Fails("is false")]),
+    ]);
+}
+
+#[test]
 fn threads_that_share_the_rows_change_nothing() {
     let mut census = Census::default();
     for seed in seeds(40) {

@@ -88,11 +88,12 @@ pub fn game(rules: &str) -> Game {
     Game::new(rules, &Settings::new()).unwrap_or_else(|error| panic!("{rules}\n{error}"))
 }
 
-/// `None` if the value is refused for these rules. Any other fault in them is the test's own.
+/// `None` if the value or a symmetry is refused for these rules. Any other fault in them is the test's own.
 pub fn game_unless_refused(rules: &str) -> Option<Game> {
     match Game::new(rules, &Settings::new()) {
         Ok(game) => Some(game),
         Err(error) if error.message().contains(" refused ") => None,
+        Err(error) if error.message().contains("which is no start") => None,
         Err(error) => panic!("these rules do not parse:\n{rules}\n{error}"),
     }
 }
@@ -128,8 +129,11 @@ pub fn assert_same(
     fn words(run: &Result<Solution, String>) -> &str {
         run.as_ref().map_or_else(|error| error, |own| &own.plan)
     }
+    // Among classes, engines may name different positions of a cycle.
+    let has_classes = game.numbering().classes().is_some();
+    let is_cycle = |run| words(run).contains("with a cycle");
     assert!(
-        bytes(actual) == bytes(expected),
+        bytes(actual) == bytes(expected) || has_classes && is_cycle(actual) && is_cycle(expected),
         "{}\nexpected from {}\nactual from {}",
         game.text(),
         words(expected),
@@ -153,6 +157,7 @@ pub fn compare(rules: &str) -> Fate {
         assert_eq!(solution.compiled(), 0, "{rules}");
     }
     let _ = check(switched(|to| to.general = true));
+    let _ = check(switched(|to| to.boards = true));
     let large = |general| {
         switched(|to| {
             to.as_if_large = true;

@@ -68,6 +68,9 @@ impl Goal {
 
 /// Proves the values of every table of a family, with as many sizes free as it can.
 pub fn prove(family: &Family, goal: &Goal, solve: Solve) -> Result<Proof, Obstacle> {
+    if family.is_board() {
+        return Err(Obstacle::Board);
+    }
     let deadline = Instant::now() + goal.time;
     let family = &family.with_valuation(match family.valuation() {
         Valuation::Remoteness => return Err(Obstacle::Remoteness),

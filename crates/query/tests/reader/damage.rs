@@ -51,7 +51,7 @@ fn every_other_length_is_refused_on_opening() {
 
 #[test]
 fn checked_lookups_never_answer_wrongly() {
-    for bytes in [MERGE, FIBONACCI, KAYLES, DRAWS, REMOTENESS] {
+    for bytes in [MERGE, FIBONACCI, KAYLES, DRAWS, REMOTENESS, TIC_TAC_TOE] {
         // With each section in a block of its own, checking one cannot stand in for checking
         // another.
         let bytes = rebuild(bytes, |_, sections| {

@@ -2,7 +2,7 @@
 
 use pilebase::games::{Fibonacci, Merge};
 use pilebase::position::Positions;
-use pilebase::{Checked, Table};
+use pilebase::{Axis, Checked, Table};
 
 /// Makes a file of a body, with the length and all the checksums right.
 pub fn seal(body: &[u8]) -> Vec<u8> {
@@ -34,7 +34,7 @@ pub fn exercise(bytes: &[u8]) -> bool {
     let _ = table.parameters().map(Iterator::count);
 
     let numbering = table.numbering();
-    let last = numbering.cells() - 1;
+    let last = numbering.cells().saturating_sub(1);
     for cell in [0, 1, 63, 64, 513, last / 3, last / 2, last] {
         look_around(&checked, cell.min(last));
     }
@@ -57,6 +57,9 @@ fn look_around(checked: &Checked<&[u8]>, cell: u64) {
     let mut position = Vec::new();
     if numbering.position(cell, &mut position) {
         assert_eq!(numbering.index(&position), Some(cell));
+    }
+    if numbering.classes().is_some() {
+        position = checked.table().axes().iter().map(Axis::low).collect();
     }
     look_up(checked, &position);
     let places = (0..position.len()).cycle();

@@ -7,12 +7,13 @@ mod exercise;
 mod extended;
 mod fronts;
 mod messages;
+mod sparse;
 mod values;
 
 use pilebase::format::head::{self, Tag};
 use pilebase::format::header::Header;
 use pilebase::position::Positions;
-use pilebase::{Error, Table, Value};
+use pilebase::{Error, Layout, Table, Value};
 
 const MERGE: &[u8] = include_bytes!("../fixtures/v1-merge-dense.ptb");
 const FIBONACCI: &[u8] = include_bytes!("../fixtures/v1-fibonacci-compact.ptb");
@@ -24,8 +25,23 @@ const WYTHOFF: &[u8] = include_bytes!("../fixtures/v1-wythoff-proved.ptb");
 const NIM: &[u8] = include_bytes!("../fixtures/v1-nim-proved.ptb");
 const LASKER: &[u8] = include_bytes!("../fixtures/v1-lasker-proved.ptb");
 const MOORE: &[u8] = include_bytes!("../fixtures/v1-moore-proved.ptb");
-const FIXTURES: [&[u8]; 10] = [
-    MERGE, FIBONACCI, KAYLES, CANDY, DRAWS, REMOTENESS, WYTHOFF, NIM, LASKER, MOORE,
+const TIC_TAC_TOE: &[u8] = include_bytes!("../fixtures/v1-tic-tac-toe-sparse.ptb");
+const WIDE: &[u8] = include_bytes!("../fixtures/v1-wide-sparse.ptb");
+const COINS: &[u8] = include_bytes!("../fixtures/v1-coins-many-axes.ptb");
+const FIXTURES: [&[u8]; 13] = [
+    MERGE,
+    FIBONACCI,
+    KAYLES,
+    CANDY,
+    DRAWS,
+    REMOTENESS,
+    WYTHOFF,
+    NIM,
+    LASKER,
+    MOORE,
+    TIC_TAC_TOE,
+    WIDE,
+    COINS,
 ];
 
 fn open(bytes: &[u8]) -> Table<&[u8]> {
@@ -34,6 +50,11 @@ fn open(bytes: &[u8]) -> Table<&[u8]> {
 
 /// About `count` of a table's positions or bags, evenly spread.
 fn sample(table: &Table<&[u8]>, count: u64) -> Vec<Vec<i64>> {
+    match (table.layout(), table.axes().len()) {
+        (Layout::Sparse, 2) => return (0..10).map(|n| vec![(1 << 62) + n; 2]).collect(),
+        (Layout::Sparse, _) => return sparse::games_played(count as usize),
+        _ => {}
+    }
     let numbering = table.numbering();
     let step = (numbering.cells() / count) as usize | 1;
     let mut positions = Vec::new();
@@ -65,6 +86,7 @@ fn rebuild(bytes: &[u8], change: impl FnOnce(&mut Header, &mut Sections)) -> Vec
         (head::AUTOMATON, old.automaton),
         (head::TOP, old.top),
         (head::NODES, old.nodes),
+        (head::KEYS, old.keys),
         (head::DATA, old.data),
     ];
     let mut sections: Sections = places.map(|(tag, place)| (tag, bytes[place].into())).into();

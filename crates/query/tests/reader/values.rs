@@ -62,6 +62,9 @@ fn fixtures_verify_and_describe_themselves() {
         (Grundy, 3, false),
         (Grundy, 1, false),
         (Outcome, 0, false),
+        (Remoteness, 10, false),
+        (Grundy, 2, false),
+        (Outcome, 18, false),
     ];
     assert_eq!(described, expected);
     assert_eq!(

@@ -29,6 +29,7 @@ pub struct Family {
     settings: Settings,
     valuation: Valuation,
     has_sums: bool,
+    is_board: bool,
     sizes: Vec<Size>,
     parameters_in_extent: Vec<String>,
 }
@@ -46,7 +47,7 @@ impl Family {
     /// Checks the text of a rule file, but not that its table is small enough.
     pub fn new(rules: &str, settings: &Settings) -> Result<Family, Error> {
         let family = Family::as_written(text::normalise(rules), settings)?;
-        if !family.sizes.is_empty() {
+        if !family.sizes.is_empty() || family.is_board {
             return Ok(family);
         }
         Ok(sizing::with_made_size(&family).unwrap_or(family))
@@ -78,9 +79,10 @@ impl Family {
 
     fn as_written(text: String, settings: &Settings) -> Result<Family, Error> {
         let lowered = lower_open(&text, settings, &[]).map_err(|error| error.locate(&text))?;
-        refuse_boards(&lowered.program)?;
+        let is_board = is_board(&lowered.program);
         let valuation = settings.valuation().unwrap_or(lowered.own_valuation());
-        let sizes = numbers_in_bounds(&lowered);
+        let mut sizes = numbers_in_bounds(&lowered);
+        sizes.retain(|_| !is_board);
         let mut parameters = lowered.parameters;
         parameters.retain(|(name, _)| settings.get(name).is_some());
         let mut family = Family {
@@ -92,6 +94,7 @@ impl Family {
             },
             valuation,
             has_sums: lowered.program.first_sum().is_some(),
+            is_board,
             sizes,
             parameters_in_extent: lowered.program.parameters_in_extent,
         };
@@ -117,6 +120,11 @@ impl Family {
     /// Whether some `move` line makes a sum.
     pub fn has_sums(&self) -> bool {
         self.has_sums
+    }
+
+    /// Whether its tables have many axes, or hold only some positions of their box. It then has no sizes.
+    pub fn is_board(&self) -> bool {
+        self.is_board
     }
 
     /// Whether a player without a move wins.
@@ -165,19 +173,9 @@ impl Family {
     }
 }
 
-/// A family's tables hold every position of a box that grows, and has a few axes.
-fn refuse_boards(program: &Program) -> Result<(), Error> {
+fn is_board(program: &Program) -> bool {
     let axes = program.fields.last().map_or(0, |field| field.axes().end);
-    let reason = if program.has_classes() {
-        "rules with a `start` or a `symmetry` line".into()
-    } else if axes > FEW_AXES {
-        format!("more than {FEW_AXES} axes")
-    } else {
-        return Ok(());
-    };
-    let help =
-        "proofs are for piles that grow; `pilebase verify --deep` checks the table of a board";
-    Err(Error::new(format!("there is no proof for every size of {reason}")).with_help(help))
+    program.has_classes() || axes > FEW_AXES
 }
 
 /// Those that also decide where an axis starts, or how many piles there are, cannot be left open.

@@ -120,8 +120,11 @@ fn a_long_written_list_is_fine() {
 
 #[test]
 fn a_table_has_limits() {
-    let names: Vec<String> = (0..17).map(|at| format!("a{at}")).collect();
-    assert_refused(&format!("state {} in 0..2", names.join(", ")), "16 axes");
+    let names: Vec<String> = (0..129).map(|at| format!("a{at}")).collect();
+    assert_refused(
+        &format!("state {} in 0..2", names.join(", ")),
+        "at most 128",
+    );
     assert_refused("state a, b, c in 0..10**9", "positions");
     assert_refused(
         "state n in -9223372036854775808..=9223372036854775807",
@@ -195,6 +198,7 @@ fn costly_calls_count_against_it_but_not_in_a_table_that_exists() {
         numbering: twin.numbering().clone(),
         valuation: twin.valuation(),
         misere: false,
+        keys: None,
         geometry: Geometry {
             width: 1,
             layout: Layout::Dense,

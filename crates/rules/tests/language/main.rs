@@ -1,6 +1,7 @@
 //! The rule language against its reference, docs/rule-language.md.
 
 mod bags;
+mod boards;
 mod expressions;
 mod limits;
 mod messages;

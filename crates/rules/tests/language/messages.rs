@@ -7,7 +7,7 @@ use crate::{assert_mentions, refusal};
 /// Checks rules in which `‸` marks where the error must point, with parts of its message and its
 /// help.
 #[track_caller]
-fn check(cases: &[(&str, &str, &str)], first_lines: &str) {
+pub fn check(cases: &[(&str, &str, &str)], first_lines: &str) {
     for (rules, message, help) in cases {
         let marked = format!("{first_lines}{rules}");
         let before = marked.split_once('‸').unwrap().0;

@@ -10,6 +10,7 @@
 //!
 //! Words in capitals are replaced by the code that picks the template.
 
+mod boards;
 mod curves;
 mod cycles;
 mod expressions;
