@@ -26,27 +26,58 @@ pub fn boards(bench: &Bench) {
     ] {
         let [ours] = bench.race([&format!("pilebase generate {game} -o a.ptb")]);
         let name = game.trim_start_matches("ROOT/").replace("--set ", "");
-        row(&[&name, &ours.time(), &ours.memory(), &bytes(bench.size("a.ptb"))]);
+        row(&[
+            &name,
+            &ours.time(),
+            &ours.memory(),
+            &bytes(bench.size("a.ptb")),
+        ]);
     }
     let [spot] = bench.race(["pilebase query tic-tac-toe start"]);
-    row(&[&"`query tic-tac-toe start`", &spot.time(), &spot.memory(), &""]);
+    row(&[
+        &"`query tic-tac-toe start`",
+        &spot.time(),
+        &spot.memory(),
+        &"",
+    ]);
 }
 
 fn against_baseline(bench: &Bench) {
     let rules = fs::read_to_string(format!("{ROOT}/games/connect-four.game")).unwrap();
-    fs::write(bench.path("plain.game"), rules.replace("\nsymmetry", "\n# symmetry")).unwrap();
-    let line = |game, file| format!("pilebase generate {game} {FIVE_BY_FIVE} --value remoteness -o {file}");
+    fs::write(
+        bench.path("plain.game"),
+        rules.replace("\nsymmetry", "\n# symmetry"),
+    )
+    .unwrap();
+    let line = |game, file| {
+        format!("pilebase generate {game} {FIVE_BY_FIVE} --value remoteness -o {file}")
+    };
     let [baseline, symmetric, plain] = bench.race([
         "general connect-four 5 5",
         &line("connect-four", "a.ptb"),
         &line("plain.game", "b.ptb"),
     ]);
-    header(&["Connect Four 5×5", "Time", "Times as fast", "Memory", "File"]);
+    header(&[
+        "Connect Four 5×5",
+        "Time",
+        "Times as fast",
+        "Memory",
+        "File",
+    ]);
     row(&[&"general.c", &baseline.time(), &"", &baseline.memory(), &""]);
-    for (name, ours, file) in [("with remoteness", symmetric, "a.ptb"), ("without `symmetry`", plain, "b.ptb")] {
+    for (name, ours, file) in [
+        ("with remoteness", symmetric, "a.ptb"),
+        ("without `symmetry`", plain, "b.ptb"),
+    ] {
         bench.check(file, &baseline);
         let gain = ratio(baseline.seconds, ours.seconds);
-        row(&[&name, &ours.time(), &gain, &ours.memory(), &bytes(bench.size(file))]);
+        row(&[
+            &name,
+            &ours.time(),
+            &gain,
+            &ours.memory(),
+            &bytes(bench.size(file)),
+        ]);
     }
 }
 
@@ -70,7 +101,9 @@ fn played_positions(player: &Player) -> Vec<Vec<i64>> {
 }
 
 pub fn lookups(bench: &Bench) {
-    bench.once(&format!("pilebase generate connect-four {FIVE_BY_FIVE} -o a.ptb"));
+    bench.once(&format!(
+        "pilebase generate connect-four {FIVE_BY_FIVE} -o a.ptb"
+    ));
     let read = || Table::read(bench.path("a.ptb")).unwrap();
     let positions = played_positions(&Player::new(read()).unwrap());
     let (table, flat) = (read(), positions.concat());

@@ -228,23 +228,23 @@ fn random_games_with_lists_of_the_position() {
 fn random_boards() {
     const REACHED: Sign = Plan("the positions that play can reach");
     let census = Census::of(250, Source::board);
+    census.assert_at_most(30, Refused);
     census.assert_floors(&[
-        (1, &[Refused]),
-        (1, &[REACHED, Did(CircuitMoves), Holds(Outcome)]),
-        (1, &[REACHED, Did(CircuitMoves), Holds(Remoteness)]),
-        (1, &[REACHED, Did(CircuitMoves), Holds(Grundy)]),
-        (1, &[REACHED, Did(Sweeps), Did(Retrograde)]),
-        (1, &[REACHED, Did(InterpretedMoves)]),
-        (1, &[Plan("on every position"), Did(CircuitMoves)]),
-        (1, &[Plan("on every position"), Plan("symmetries")]),
-        (1, &[Plan("position: 10")]),
-        (1, &[Plan("position: 15")]),
-        (1, &[Plan("proved from the rules")]),
-        (1, &[Plan("checked at each position")]),
-        (1, &[Fails("is false")]),
-        (1, &[Fails("outside the table")]),
-        (1, &[Fails("is outside a list")]),
-        (1, &[Fails("division by zero")]),
+        (36, &[REACHED, Did(CircuitMoves), Holds(Outcome)]),
+        (31, &[REACHED, Did(CircuitMoves), Holds(Remoteness)]),
+        (6, &[REACHED, Did(CircuitMoves), Holds(Grundy)]),
+        (25, &[REACHED, Did(Sweeps), Did(Retrograde)]),
+        (14, &[REACHED, Did(InterpretedMoves)]),
+        (27, &[Plan("on every position"), Did(CircuitMoves)]),
+        (6, &[Plan("on every position"), Plan("symmetries")]),
+        (5, &[Plan("position: 10")]),
+        (28, &[Plan("position: 15")]),
+        (28, &[Plan("proved from the rules")]),
+        (12, &[Plan("checked at each position")]),
+        (20, &[Fails("is false")]),
+        (7, &[Fails("outside the table")]),
+        (2, &[Fails("is outside a list")]),
+        (8, &[Fails("division by zero")]),
         (1, &[Fails("with a cycle")]),
     ]);
 }

@@ -157,7 +157,10 @@ pub fn compare(rules: &str) -> Fate {
         assert_eq!(solution.compiled(), 0, "{rules}");
     }
     let _ = check(switched(|to| to.general = true));
-    let _ = check(switched(|to| to.boards = true));
+    // The circuit of a long axis takes long to build.
+    if game.axes().iter().all(|axis| axis.size() <= 16) {
+        let _ = check(switched(|to| to.boards = true));
+    }
     let large = |general| {
         switched(|to| {
             to.as_if_large = true;

@@ -155,7 +155,7 @@ const OTHER_MOVES: &[&str] = &[
 const SUMS: &[&str] = &[
     "move across for k in 1..a -> [k, b] + [a - k, b]\nmove down for k in 1..b -> [a, k] + [a, b - k]",
     "move cut for k in 0..a, j in 0..b -> [k, j] + [a - 1 - k, b - 1 - j]",
-    "move cut for k in 1..=min(a, b, {n}) -> [a - k, b - k] + [k - 1, k - 1]\nmove stop if a == b and a > 0 -> []",
+    "move cut for k in 1..=min(a, b, {n}) -> [a - k, b - k] + [k - 1, k - 1]\nmove stop if a == b and a > 0 -> [0, 0]",
     "move across for k in 1..a -> [k, b] + [a - k, b]\nmove down for k in 1..=b -> [a, b - k]",
 ];
 
