@@ -253,9 +253,9 @@ fn random_boards() {
 fn random_sums_from_a_start() {
     let census = Census::of(40, Source::sums_from_a_start);
     census.assert_floors(&[
-        (1, &[Plan("engine: boards"), Holds(Grundy)]),
-        (1, &[Plan("engine: boards"), Holds(Outcome)]),
-        (1, &[Fails("is false")]),
+        (10, &[Plan("engine: boards"), Holds(Grundy)]),
+        (3, &[Plan("engine: boards"), Holds(Outcome)]),
+        (5, &[Fails("is false")]),
     ]);
 }
 

@@ -64,7 +64,7 @@ impl Source {
         if self.chance(60) {
             rules += "symmetry [b, a]\n";
         }
-        rules + &self.line(SUMS) + &self.line(&["value grundy", "value grundy", ""])
+        rules + &self.line(SUMS) + &self.line(&["value grundy", "value outcome", ""])
     }
 }
 
