@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -74,10 +74,9 @@ impl Bench {
         fs::metadata(self.path(name)).unwrap().len()
     }
 
-    /// Runs a line of words once. `pilebase` is the binary, `< FILE` at the end is the input, and
+    /// The command for a line of words. `pilebase` is the binary, `< FILE` at the end is the input, and
     /// `ROOT` is the project's folder. A file after `-o` is removed first, off the clock.
-    #[allow(clippy::zombie_processes, reason = "`wait4` reaps the child")]
-    pub fn once(&self, line: &str) -> Timing {
+    fn command(&self, line: &str) -> Command {
         let (line, input) = line
             .split_once(" < ")
             .map_or((line, None), |(line, input)| (line, Some(input)));
@@ -101,7 +100,19 @@ impl Bench {
         command
             .stdout(File::create(self.path("stdout")).unwrap())
             .stderr(File::create(self.path("stderr")).unwrap());
+        command
+    }
 
+    pub fn kill_after(&self, line: &str, time: Duration) {
+        let mut child = self.command(line).spawn().unwrap();
+        std::thread::sleep(time);
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+
+    #[allow(clippy::zombie_processes, reason = "`wait4` reaps the child")]
+    pub fn once(&self, line: &str) -> Timing {
+        let mut command = self.command(line);
         let start = Instant::now();
         let child = command.spawn().unwrap();
         // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.

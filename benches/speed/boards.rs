@@ -11,7 +11,7 @@ use crate::bench::{Bench, ROOT, bytes, header, ratio, row};
 use crate::reading::medians;
 
 const FIVE_BY_FIVE: &str = "--set height=5";
-const LOOKUPS: usize = 1 << 20;
+const LOOKUPS: usize = 1 << 19;
 
 pub fn boards(bench: &Bench) {
     against_baseline(bench);

@@ -13,6 +13,8 @@ mod general;
 #[cfg(unix)]
 mod layouts;
 #[cfg(unix)]
+mod levels;
+#[cfg(unix)]
 mod proofs;
 #[cfg(unix)]
 mod reading;
@@ -25,7 +27,7 @@ mod values;
 fn main() {
     type Section = fn(&bench::Bench);
     // A child's peak memory counts this process's too, so the sections that load tables come last.
-    let sections: [(&str, Section); 16] = [
+    let sections: [(&str, Section); 20] = [
         ("outcomes", solving::outcomes),
         ("general", general::general),
         ("irregular", general::irregular),
@@ -36,6 +38,10 @@ fn main() {
         ("octal", values::octal),
         ("graphs", values::graphs),
         ("boards", boards::boards),
+        ("memory", levels::memory),
+        ("kills", levels::kills),
+        ("ranks", levels::ranks),
+        ("billions", levels::billions),
         ("compact", layouts::compact),
         ("trillion", layouts::trillion),
         ("proofs", proofs::proofs),
@@ -49,7 +55,9 @@ fn main() {
         .collect();
     let bench = bench::Bench::new();
     for (name, run) in sections {
-        if words.is_empty() || words.iter().any(|word| name.contains(word.as_str())) {
+        // That one takes some 25 GB of disk.
+        let is_usual = words.is_empty() && name != "billions";
+        if is_usual || words.iter().any(|word| name.contains(word.as_str())) {
             println!("\n## {name}");
             run(&bench);
         }

@@ -19,6 +19,8 @@ pub enum Failure {
     Answered,
     /// Whoever reads the output has gone, which is no fault.
     ClosedPipe,
+    /// Another rank has failed. This one ends well, or the launcher might end that one before it speaks.
+    Elsewhere,
 }
 
 impl Failure {
@@ -34,7 +36,7 @@ impl Failure {
 /// Prints the message of a failure, and gives the exit status.
 pub fn report(result: Result<(), Failure>) -> ExitCode {
     let (message, status) = match result {
-        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Ok(()) | Err(Failure::ClosedPipe | Failure::Elsewhere) => return ExitCode::SUCCESS,
         Err(Failure::Answered) => return ExitCode::FAILURE,
         Err(Failure::Failed(message)) => (message, 1),
         Err(Failure::Usage(message)) => (message, 2),

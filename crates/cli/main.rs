@@ -41,7 +41,12 @@ enum Command {
 static ALLOCATOR: support::allocator::OrExit = support::allocator::OrExit;
 
 fn main() -> ExitCode {
-    failure::report(match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(_) if support::cluster::is_later_rank() => return ExitCode::SUCCESS,
+        Err(error) => error.exit(),
+    };
+    failure::report(match cli.command {
         Command::Generate(args) => generate::run(args),
         Command::Query(args) => query::run(args),
         Command::Judge(args) => judge::run(args),

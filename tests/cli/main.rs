@@ -18,7 +18,11 @@ mod periods;
 mod play;
 mod prove;
 mod query;
+#[cfg(all(unix, feature = "mpi"))]
+mod ranks;
 mod reports;
+#[cfg(unix)]
+mod resuming;
 #[cfg(target_os = "linux")]
 mod shortage;
 #[cfg(unix)]

@@ -1,24 +1,30 @@
 //! `pilebase generate`: solve a game and write its table.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pilebase_generate::inspect::{Engine, explain};
-use pilebase_generate::{Error, Generator, Report};
+use pilebase_generate::inspect::{Engine, explain, limit_memory};
+use pilebase_generate::ranks::Ranks;
+use pilebase_generate::{Error, Game, Generator, Report};
 use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
+use crate::support::cluster::{self, World};
 use crate::support::options::{GameOptions, LayoutChoice};
 use crate::support::output::{print_json, print_line};
-use crate::support::{catalogue, signals, solving, source};
+use crate::support::{catalogue, signals, size, solving, source};
+
+/// What the process may take beyond `--memory`: for the rules, compiled code, and the allocator.
+const MEMORY_OF_THE_PROGRAM: u64 = 32 << 20;
 
 const EXAMPLES: &str = "Examples:
   pilebase generate my.game -o my.ptb
   pilebase generate merge --set max_piles=1000 -o merge.ptb
   pilebase generate octal:0.137 --set size=100000 -o dawson.ptb
   pilebase generate wythoff --prove -o wythoff.ptb
+  pilebase generate connect-four --set width=6 --set height=5 --memory 4G -o c4.ptb
   pilebase generate wythoff --explain      which engine, and why; writes nothing
   pilebase generate --all -o tables        the shipped tables, byte for byte";
 
@@ -44,6 +50,12 @@ pub struct Args {
     /// Use at most this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
+    /// Hold at most about this much, such as 512M or 4G [default: follows what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size::memory)]
+    memory: Option<u64>,
+    /// Where to keep what memory cannot, and the work that a killed run resumes from [default: FILE.work]
+    #[arg(long, value_name = "DIR")]
+    work: Option<PathBuf>,
     /// The fastest engine that applies, or the plain interpreter; the table is the same
     #[arg(long, default_value = "auto")]
     engine: EngineChoice,
@@ -64,32 +76,67 @@ enum EngineChoice {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let output = args.output.as_deref();
-    if output.is_some_and(|path| path == "-") {
-        return Err(Failure::usage(
-            "a table is written to a file, not to standard output; name one",
-        ));
-    }
-    signals::clean_up_on_exit()?;
-    match &args.game {
-        Some(name) => args.generate(name, output),
-        None => args.generate_built_in_tables(output.unwrap_or(Path::new("."))),
-    }
+    let world = World::join();
+    let result = args.run(world.ranks());
+    world.leave();
+    result
 }
 
 impl Args {
-    fn generator(&self) -> Generator<'static> {
+    fn run(&self, ranks: Option<&dyn Ranks>) -> Result<(), Failure> {
+        cluster::agree(ranks, self.set_up())?;
+        let is_first = ranks.is_none_or(|ranks| ranks.own() == 0);
+        let output = self.output.as_deref();
+        let Some(name) = &self.game else {
+            if !is_first {
+                return Ok(());
+            }
+            return self.generate_built_in_tables(output.unwrap_or(Path::new(".")));
+        };
+        let game = cluster::agree(ranks, source::game(name, &self.options))?;
+        match (is_first, output) {
+            (true, _) => self.generate(&game, output, ranks),
+            (false, None) => Ok(()),
+            (false, Some(path)) => {
+                let assisted = self.configured(Generator::new(), ranks).assist(&game, path);
+                assisted.map_err(|error| self.with_remedy(error))
+            }
+        }
+    }
+
+    fn set_up(&self) -> Result<(), Failure> {
+        if self.output.as_ref().is_some_and(|path| path == "-") {
+            return Err(Failure::usage(
+                "a table is written to a file, not to standard output; name one",
+            ));
+        }
+        if let Some(bytes) = self.memory {
+            limit_memory(bytes.saturating_add(MEMORY_OF_THE_PROGRAM));
+        }
+        signals::clean_up_on_exit()
+    }
+
+    fn configured<'a>(
+        &self,
+        generator: Generator<'a>,
+        ranks: Option<&'a dyn Ranks>,
+    ) -> Generator<'a> {
         let engine = match self.engine {
             EngineChoice::Auto => Engine::Auto,
             EngineChoice::Reference => Engine::Reference,
         };
         let threads = self.threads.map_or(0, usize::from);
-        let generator = solving::generator().threads(threads).engine(engine);
+        let generator = generator.threads(threads).engine(engine);
         let generator = generator.prove(self.prove || self.all);
-        match self.layout.layout() {
-            Some(layout) => generator.layout(layout),
-            None => generator,
-        }
+        let generator = generator.remarks(|note| remark("note", note));
+        let generator = self
+            .layout
+            .layout()
+            .into_iter()
+            .fold(generator, Generator::layout);
+        let generator = self.memory.into_iter().fold(generator, Generator::memory);
+        let generator = self.work.iter().fold(generator, Generator::work);
+        ranks.into_iter().fold(generator, Generator::ranks)
     }
 
     fn generate_built_in_tables(&self, folder: &Path) -> Result<(), Failure> {
@@ -97,7 +144,8 @@ impl Args {
             .map_err(|error| Failure::Failed(format!("cannot create {folder:?}: {error}")))?;
         for name in catalogue::names().filter(|name| catalogue::has_table(name)) {
             let path = folder.join(format!("{name}.ptb"));
-            match self.generate(name.as_ref(), Some(&path)) {
+            let game = source::game(name.as_ref(), &self.options)?;
+            match self.generate(&game, Some(&path), None) {
                 // The other tables are wanted even if nobody reads the reports.
                 Ok(()) | Err(Failure::ClosedPipe) => {}
                 Err(failure) => return Err(failure),
@@ -106,16 +154,21 @@ impl Args {
         Ok(())
     }
 
-    fn generate(&self, name: &OsStr, path: Option<&Path>) -> Result<(), Failure> {
-        let game = source::game(name, &self.options)?;
+    fn generate(
+        &self,
+        game: &Game,
+        path: Option<&Path>,
+        ranks: Option<&dyn Ranks>,
+    ) -> Result<(), Failure> {
         if game.program().has_classes() && self.layout.layout().is_some() {
             remark(
                 "note",
                 "with a `start` or a `symmetry` line the layout is sparse, whatever --layout says",
             );
         }
-        solving::warn(&game);
-        let plan = self.explain.then(|| explain(&self.generator(), &game));
+        solving::warn(game);
+        let generator = self.configured(solving::generator(), ranks);
+        let plan = self.explain.then(|| explain(&generator, game));
         // The table is wanted even if nobody reads the plan, so a failure to print it can wait.
         let plan_printed = match &plan {
             Some(plan) if !self.json => print_line(plan.trim_end()),
@@ -124,21 +177,33 @@ impl Args {
         let Some(path) = path else {
             return plan_printed;
         };
-        let report = self.generator().write(&game, path).map_err(with_remedy)?;
+        let report = generator.write(game, path);
+        // Its progress bar goes with it.
+        drop(generator);
+        let report = report.map_err(|error| self.with_remedy(error))?;
         if self.json {
             return print_json(to_json(path, &report, plan));
         }
         announce(path, &report);
         plan_printed
     }
-}
 
-fn with_remedy(error: Error) -> Failure {
-    match error {
-        Error::NotProved { .. } => Failure::Failed(format!(
-            "{error}\n  help: without --prove, the table is written and ends at its edge"
-        )),
-        _ => error.into(),
+    fn with_remedy(&self, error: Error) -> Failure {
+        let help = match error {
+            Error::NotProved { .. } => "without --prove, the table is written and ends at its edge",
+            Error::Memory { .. } | Error::Outgrown { .. } if self.memory.is_some() => {
+                "raise --memory; only a game that is solved level by level keeps the rest on disk"
+            }
+            Error::Work { .. } => {
+                "make room, and the same command goes on from the work that is saved; \
+                 or name another folder with --work"
+            }
+            Error::Busy { .. } => "wait until it ends, or name another folder with --work",
+            // Nothing here cancels a run, except a failure on another rank.
+            Error::Cancelled => return Failure::Elsewhere,
+            _ => return error.into(),
+        };
+        Failure::Failed(format!("{error}\n  help: {help}"))
     }
 }
 

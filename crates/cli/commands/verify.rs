@@ -13,7 +13,8 @@ use serde_json::json;
 
 use crate::failure::{Failure, remark};
 use crate::support::output::{item_json, print_json, print_line};
-use crate::support::solving::{self, Bar};
+use crate::support::progress::Bar;
+use crate::support::solving;
 use crate::support::source::TableArgs;
 use crate::support::{proving, question};
 
@@ -121,7 +122,9 @@ impl Checklist {
                 object["ok"] = json!(false);
                 object["error"] = json!(cause);
             }
-            Err(Failure::Usage(_) | Failure::Answered | Failure::ClosedPipe) => return Ok(()),
+            Err(
+                Failure::Usage(_) | Failure::Answered | Failure::ClosedPipe | Failure::Elsewhere,
+            ) => return Ok(()),
         }
         print_json(format_args!("{object:#}"))
     }

@@ -3,13 +3,16 @@
 pub mod allocator;
 pub mod catalogue;
 pub mod cautions;
+pub mod cluster;
 pub mod destination;
 pub mod input;
 pub mod options;
 pub mod output;
+pub mod progress;
 pub mod proving;
 pub mod question;
 pub mod signals;
+pub mod size;
 pub mod solving;
 pub mod source;
 pub mod wording;

@@ -1,72 +1,25 @@
 //! Running the generator for a person: warnings first, then a progress bar if it takes long.
 
-use std::cell::OnceCell;
-use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use pilebase::Table;
 use pilebase::value::Valuation;
 use pilebase_analyze::Solution;
 use pilebase_generate::inspect::{hurdle, warnings};
 use pilebase_generate::{Game, Generator};
 
+use super::progress::Display;
 use super::proving;
 use crate::failure::{Failure, remark};
 
 /// The most cells that a command other than `generate` solves. docs/limits.md states it.
 pub const MAX_ON_THE_SPOT: u64 = 1 << 32;
 
-/// Work that ends sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(700);
-
-const BAR_TEMPLATE: &str = "{wide_bar} {percent:>3}%  {rate} million positions/s  {eta} left";
-
-/// A progress bar that appears only on a long run at a terminal, and vanishes when dropped.
-pub struct Bar {
-    start: Instant,
-    bar: OnceCell<ProgressBar>,
-}
-
-impl Bar {
-    pub fn new() -> Bar {
-        Bar {
-            start: Instant::now(),
-            bar: OnceCell::new(),
-        }
-    }
-
-    pub fn update(&self, done: u64, total: u64) {
-        if self.start.elapsed() < PATIENCE || !io::stderr().is_terminal() {
-            return;
-        }
-        let bar = self.bar.get_or_init(|| shown_bar(done, total));
-        bar.set_length(total);
-        bar.set_position(done);
-    }
-}
-
-fn shown_bar(done: u64, total: u64) -> ProgressBar {
-    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-        let _ = write!(out, "{:.1}", state.per_sec() / 1e6);
-    };
-    let style = ProgressStyle::with_template(BAR_TEMPLATE)
-        .unwrap_or_else(|_| ProgressStyle::default_bar())
-        .with_key("rate", rate);
-    let bar = ProgressBar::new(total)
-        .with_style(style)
-        .with_position(done);
-    // The work that was done before the bar appeared must not count towards its rate.
-    bar.reset_eta();
-    bar.with_finish(ProgressFinish::AndClear)
-}
-
 /// A generator that shows its progress for as long as it lives.
-pub fn generator() -> Generator<'static> {
-    let bar = Bar::new();
+pub fn generator<'a>() -> Generator<'a> {
+    let display = Display::new();
     Generator::new().progress(move |progress| {
-        bar.update(progress.done, progress.total);
+        display.show(progress);
         ControlFlow::Continue(())
     })
 }

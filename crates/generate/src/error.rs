@@ -46,6 +46,15 @@ pub enum Error {
     #[error("{}; {}", how_far(*.classes, *.depth), FEWER_POSITIONS)]
     #[non_exhaustive]
     Outgrown { classes: u64, depth: Option<u64> },
+    /// The work folder, or the file at `path` in it, could not be written or read back. The work that
+    /// was saved is still there.
+    #[error("cannot use {path:?} for work in progress: {source}")]
+    #[non_exhaustive]
+    Work { path: PathBuf, source: io::Error },
+    /// Another run has the work folder at `path`.
+    #[error("another run is using the work folder {path:?}")]
+    #[non_exhaustive]
+    Busy { path: PathBuf },
     /// The progress callback asked to stop.
     #[error("generating was cancelled")]
     Cancelled,
@@ -109,7 +118,7 @@ fn shortage(available: u64) -> String {
 }
 
 /// A size as people read it, such as `999 bytes` or `1.5 MB`.
-fn readable(bytes: u64) -> String {
+pub fn readable(bytes: u64) -> String {
     const UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
     if bytes < 1000 {
         return format!("{bytes} bytes");

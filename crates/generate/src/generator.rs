@@ -2,19 +2,23 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pilebase::{Layout, Storage, Table};
 use pilebase_proof::Proof;
 use pilebase_rules::Game;
 
 use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
+use crate::error::readable;
+use crate::notes::{Listener, Notes};
 use crate::options::{Engine, Options, Switches};
 use crate::progress::HAS_CLOCK;
 use crate::progress::{Callback, Progress};
 use crate::proving::proof_to_store;
 use crate::solve::Run;
+use crate::team::{Link, Ranks, Team};
 use crate::trace::Trace;
+use crate::work::{Folder, Place};
 use crate::write::atomic::AtomicFile;
 use crate::write::{Output, Written};
 use crate::{CustomGame, Error, engines, plan};
@@ -33,12 +37,16 @@ pub enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// The rules, if they have a `reduce` line.
-    fn reduced_game(self) -> Option<&'a Game> {
+    fn rules(self) -> Option<&'a Game> {
         match self {
-            Source::Rules(game) => game.program().reduce.as_ref().map(|_| game),
+            Source::Rules(game) => Some(game),
             Source::Custom(_) => None,
         }
+    }
+
+    /// The rules, if they have a `reduce` line.
+    fn reduced_game(self) -> Option<&'a Game> {
+        self.rules().filter(|game| game.program().reduce.is_some())
     }
 }
 
@@ -72,7 +80,10 @@ impl Definition for CustomGame<'_> {
 pub struct Generator<'a> {
     options: Options,
     proves: bool,
+    work: Option<PathBuf>,
     progress: Option<Box<Callback<'a>>>,
+    listener: Option<Listener>,
+    ranks: Option<&'a dyn Ranks>,
 }
 
 impl<'a> Generator<'a> {
@@ -92,6 +103,36 @@ impl<'a> Generator<'a> {
     /// Uses at most this many threads; 0 means one for each core.
     pub fn threads(mut self, threads: usize) -> Generator<'a> {
         self.options.threads = threads;
+        self
+    }
+
+    /// Holds at most about so many bytes, where the default follows what is free. A game that is solved
+    /// level by level keeps the rest in the [work folder](Generator::work). Any other is refused if it
+    /// is sure to need more.
+    pub fn memory(mut self, bytes: u64) -> Generator<'a> {
+        self.options.memory = Some(bytes);
+        self
+    }
+
+    /// Keeps in this folder what memory cannot hold, and what a long run has finished. If that fails or
+    /// is killed, the same call goes on from there. Success leaves the folder empty.
+    ///
+    /// By default [`write`](Generator::write) makes a folder beside the file once it needs one, and
+    /// [`solve`](Generator::solve) has none.
+    ///
+    /// ```
+    /// use pilebase_generate::{Game, Generator, Outcome, Settings};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let rules = "state row[12] in 0..=1\nstart row = 0\n\
+    ///              move fill for at in 0..12 if row[at] == 0 -> row[at] = 1";
+    /// let generator = Generator::new().memory(16 << 20).work(folder.path());
+    /// let table = generator.solve(&Game::new(rules, &Settings::new())?)?;
+    /// assert_eq!(table.outcome(&[0; 12])?, Outcome::Lose);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn work(mut self, folder: impl Into<PathBuf>) -> Generator<'a> {
+        self.work = Some(folder.into());
         self
     }
 
@@ -123,6 +164,20 @@ impl<'a> Generator<'a> {
         self
     }
 
+    /// Tells `listener` at once of what would be a note about the work folder.
+    #[doc(hidden)]
+    pub fn remarks(mut self, listener: Listener) -> Generator<'a> {
+        self.listener = Some(listener);
+        self
+    }
+
+    /// Has [`write`](Generator::write) and [`assist`](Generator::assist) share the work.
+    #[doc(hidden)]
+    pub fn ranks(mut self, ranks: &'a dyn Ranks) -> Generator<'a> {
+        self.ranks = Some(ranks);
+        self
+    }
+
     /// Allows only these engines.
     #[doc(hidden)]
     pub fn engine(mut self, engine: Engine) -> Generator<'a> {
@@ -145,11 +200,22 @@ impl<'a> Generator<'a> {
     /// As [`solve`](Generator::solve), and says which paths the run took.
     #[doc(hidden)]
     pub fn solve_traced(&self, game: &impl Definition) -> Result<(Table, Trace), Error> {
+        let notes = Notes::new(self.listener);
+        let place = self.work.clone().map_or(Place::Nowhere, Place::Named);
+        let (source, team) = (game.source(), Team::ALONE);
+        let folder = Folder::open(place, source.rules(), &self.options, team, None, &notes)?;
+        let solved = self.solve_in(source, &folder);
+        folder.close(&solved);
+        solved
+    }
+
+    fn solve_in(&self, source: Source, folder: &Folder) -> Result<(Table, Trace), Error> {
         let mut bytes = Vec::new();
-        let proof = self.proof(game.source())?;
-        let (_, trace) = self.run(game.source(), proof.as_ref(), &mut bytes)?;
+        let proof = self.proof(source)?;
+        let run = self.prepare(&mut bytes, folder, Team::ALONE);
+        let (_, trace) = start(run, source, proof.as_ref())?;
         let table = Table::from_bytes(Storage::from(bytes))?;
-        if let Some(game) = game.source().reduced_game() {
+        if let Some(game) = source.reduced_game() {
             review(game, &table)?;
         }
         Ok((table, trace))
@@ -162,39 +228,94 @@ impl<'a> Generator<'a> {
     /// and read-only files are never replaced, and any other file that is not a table only if it
     /// is empty or its name ends in `.ptb`.
     pub fn write(&self, game: &impl Definition, path: impl AsRef<Path>) -> Result<Report, Error> {
-        let mut file = AtomicFile::for_table(path.as_ref())?;
-        let proof = self.proof(game.source())?;
-        let (
-            Written {
-                cells,
-                bytes,
-                layout,
-            },
-            _,
-        ) = self.run(game.source(), proof.as_ref(), &mut file)?;
-        let evidence = match game.source().reduced_game() {
+        let (source, path) = (game.source(), path.as_ref());
+        let notes = Notes::new(self.listener);
+        let written = self.with_team(source, path, &notes, |folder, team, file| {
+            let file = file.expect("this is the first rank");
+            self.write_in(source, file, folder, team)
+        })?;
+        Ok(Report {
+            cells: written.cells,
+            bytes: written.bytes,
+            layout: written.layout,
+            notes: notes.into_vec(),
+        })
+    }
+
+    /// What every other rank calls while the first calls [`write`](Generator::write). If any fails,
+    /// one gets its error, and the others [`Error::Cancelled`].
+    #[doc(hidden)]
+    pub fn assist(&self, game: &Game, path: impl AsRef<Path>) -> Result<(), Error> {
+        let notes = Notes::new(self.listener);
+        self.with_team(game.source(), path.as_ref(), &notes, |folder, team, _| {
+            self.prepare(&mut Vec::new(), folder, team).assist(game)?;
+            traffic(folder, team).map(drop)
+        })
+    }
+
+    /// Opens the work folder, and on the first rank the file. Whatever fails, the ranks end together.
+    fn with_team<T>(
+        &self,
+        source: Source,
+        path: &Path,
+        notes: &Notes,
+        work: impl FnOnce(&Folder, Team, Option<AtomicFile>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let link = self.ranks.map(Link::new);
+        let team = Team::new(link.as_ref());
+        let open = || {
+            let file = team.is_first().then(|| AtomicFile::for_table(path));
+            let file = file.transpose()?;
+            let place = (self.work.clone()).map_or_else(|| Place::beside(path), Place::Named);
+            let draft = file.as_ref().map(AtomicFile::draft);
+            let folder = Folder::open(place, source.rules(), &self.options, team, draft, notes)?;
+            Ok((folder, file))
+        };
+        let (folder, file) = match open() {
+            Ok(opened) => opened,
+            Err(error) => return team.conclude(Err(error)),
+        };
+        let result = team.conclude(work(&folder, team, file));
+        folder.close(&result);
+        result
+    }
+
+    fn write_in(
+        &self,
+        source: Source,
+        mut file: AtomicFile,
+        folder: &Folder,
+        team: Team,
+    ) -> Result<Written, Error> {
+        let proof = self.proof(source)?;
+        let (written, _) = start(
+            self.prepare(&mut file, folder, team),
+            source,
+            proof.as_ref(),
+        )?;
+        let evidence = match source.reduced_game() {
             Some(game) => review(game, &file.written_table()?)?,
             None => None,
         };
-        file.commit()?;
         let proved = proof.map(|proof| format!("proved: {proof}"));
-        let notes = proved
+        let findings = proved
             .into_iter()
-            .chain(evidence.map(|own| own.to_string()))
-            .collect();
-        Ok(Report {
-            cells,
-            bytes,
-            layout,
-            notes,
-        })
+            .chain(evidence.map(|own| own.to_string()));
+        let traffic = traffic(folder, team)?.filter(|_| written.layout == Layout::Sparse);
+        findings
+            .chain(traffic)
+            .for_each(|note| folder.notes.add(note));
+        file.commit()?;
+        Ok(written)
     }
 
     /// The same values in this generator's layout. The table's bytes must have been checked.
     #[doc(hidden)]
     pub fn lay_out(&self, table: &Table) -> Result<Table, Error> {
         let mut bytes = Vec::new();
-        self.prepare(&mut bytes).copy(table)?;
+        let (notes, team) = (Notes::new(None), Team::ALONE);
+        let folder = Folder::open(Place::Nowhere, None, &self.options, team, None, &notes)?;
+        self.prepare(&mut bytes, &folder, team).copy(table)?;
         Ok(Table::from_bytes(Storage::from(bytes))?)
     }
 
@@ -212,26 +333,36 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn run(
-        &self,
-        source: Source,
-        proof: Option<&Proof>,
-        output: &mut dyn Output,
-    ) -> Result<(Written, Trace), Error> {
-        let automaton = proof.map(Proof::to_bytes).transpose()?.unwrap_or_default();
-        match source {
-            Source::Rules(game) => self.prepare(output).rules(game, &automaton),
-            Source::Custom(game) => self.prepare(output).custom(game),
-        }
-    }
-
-    fn prepare<'r>(&'r self, output: &'r mut dyn Output) -> Run<'r> {
+    fn prepare<'r>(
+        &'r self,
+        output: &'r mut dyn Output,
+        folder: &'r Folder,
+        team: Team<'r>,
+    ) -> Run<'r> {
         Run {
             options: self.options,
             callback: self.progress.as_deref(),
             output,
+            folder,
+            team,
         }
     }
+}
+
+fn start(run: Run, source: Source, proof: Option<&Proof>) -> Result<(Written, Trace), Error> {
+    let automaton = proof.map(Proof::to_bytes).transpose()?.unwrap_or_default();
+    match source {
+        Source::Rules(game) => run.rules(game, &automaton),
+        Source::Custom(game) => run.custom(game),
+    }
+}
+
+/// Notes of what the ranks have stored and exchanged, if anything. All must ask together.
+fn traffic(folder: &Folder, team: Team) -> Result<impl Iterator<Item = String>, Error> {
+    let (stored, sent) = (team.sum(folder.meter.peak())?, team.sum(team.bytes_sent())?);
+    let stored = (stored > 0).then(|| format!("the work folder held up to {}", readable(stored)));
+    let sent = (sent > 0).then(|| format!("{} ranks exchanged {}", team.count(), readable(sent)));
+    Ok(stored.into_iter().chain(sent))
 }
 
 /// What a generator would do with a game, and what keeps it from something faster, in lines.

@@ -24,6 +24,7 @@ mod error;
 mod formula;
 mod generator;
 mod memory;
+mod notes;
 mod options;
 mod packing;
 mod period;
@@ -34,9 +35,11 @@ mod reach;
 mod sample;
 mod simd;
 mod solve;
+mod team;
 mod threads;
 mod trace;
 mod warnings;
+mod work;
 mod write;
 
 pub use custom::{CustomGame, Moves};
@@ -44,7 +47,7 @@ pub use error::Error;
 pub use generator::{Definition, Generator, Report};
 pub use pilebase::{Layout, Outcome, Table, ValueKind};
 pub use pilebase_rules::{Error as RulesError, Game, Settings};
-pub use progress::Progress;
+pub use progress::{Progress, Stage};
 
 /// Files that appear whole or not at all.
 ///
@@ -62,13 +65,22 @@ pub mod atomic {
 #[cfg_attr(not(sibling_docs), doc(hidden))]
 pub mod inspect {
     pub use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
+    pub use crate::error::readable as readable_size;
     pub use crate::formula::compile_formula;
     pub use crate::generator::explain;
-    pub use crate::memory::available as available_memory;
+    pub use crate::memory::{available as available_memory, limit as limit_memory};
     pub use crate::options::Engine;
     pub use crate::proving::{PROOF_TIME, prove, solve_by};
     pub use crate::reach::{Hurdle, hurdle};
     pub use crate::warnings::{turn_axis, warnings};
+}
+
+/// Solving one game in several processes.
+///
+/// For the sibling crates: this is not part of the public API, and may change in any release.
+#[cfg_attr(not(sibling_docs), doc(hidden))]
+pub mod ranks {
+    pub use crate::team::{Ranks, first_to_fail};
 }
 
 /// Ways to force a run down one path, and to see which it took.

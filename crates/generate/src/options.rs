@@ -33,6 +33,8 @@ pub struct Switches {
     pub store_moves: bool,
     /// Lets threads share rows wherever they can, not only where that pays.
     pub share_rows: bool,
+    /// Saves work at this chance to, counting from 1, and is cancelled as soon as any is saved.
+    pub interrupt: u32,
     /// Uses this instruction set in place of the best.
     pub simd: Option<Simd>,
 }
@@ -42,6 +44,8 @@ pub(crate) struct Options {
     pub layout: Option<Layout>,
     /// 0 for one on each core.
     pub threads: usize,
+    /// The bytes that one rank may hold. `None` follows what is free.
+    pub memory: Option<u64>,
     pub engine: Engine,
     pub switches: Switches,
 }

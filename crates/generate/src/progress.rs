@@ -3,12 +3,14 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use send_wrapper::SendWrapper;
 
 use crate::Error;
 use crate::trace::Trace;
+use crate::work::Meter;
 
 const INTERVAL: Duration = Duration::from_millis(50);
 /// The cells between two looks at the clock, in a loop over single cells.
@@ -23,6 +25,34 @@ pub struct Progress {
     pub done: u64,
     /// The cells of the table. With a `start` line, those that have been found so far.
     pub total: u64,
+    /// The positions that those cells stand for, where a cell is a class and they have been counted.
+    /// Otherwise it is `total`.
+    pub positions: u64,
+    /// What the run is doing.
+    pub stage: Stage,
+    /// The level in hand, in a game that has them: how many moves it is from the start.
+    pub level: Option<u64>,
+    /// The bytes in the work folder.
+    pub disk: u64,
+}
+
+/// What a run is doing. Without a `start` or a `symmetry` line it is solving throughout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Finding the positions that play can reach.
+    Searching,
+    /// Working out their values.
+    Solving,
+    /// Putting them in the order of the file.
+    Writing,
+}
+
+#[derive(Clone, Copy)]
+struct Whereabouts {
+    stage: Stage,
+    level: Option<u64>,
+    positions: Option<u64>,
 }
 
 pub(crate) type Callback<'a> = dyn Fn(Progress) -> ControlFlow<()> + 'a;
@@ -34,6 +64,9 @@ pub(crate) type Callback<'a> = dyn Fn(Progress) -> ControlFlow<()> + 'a;
 pub(crate) struct Monitor<'a> {
     listener: Option<SendWrapper<Listener<'a>>>,
     total: u64,
+    whereabouts: Mutex<Whereabouts>,
+    /// This rank's files, and how many ranks have about as much.
+    disk: Option<(&'a Meter, usize)>,
     is_stopped: AtomicBool,
     pub trace: Trace,
 }
@@ -41,6 +74,8 @@ pub(crate) struct Monitor<'a> {
 struct Listener<'a> {
     callback: &'a Callback<'a>,
     last_call: Cell<Option<Instant>>,
+    /// What was last reported, whether or not it was passed on: how much is done, and of what.
+    latest: Cell<(u64, u64)>,
 }
 
 impl Listener<'_> {
@@ -61,7 +96,7 @@ impl Listener<'_> {
 pub(crate) const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 /// The time, where there is a clock.
-fn now() -> Option<Instant> {
+pub(crate) fn now() -> Option<Instant> {
     HAS_CLOCK.then(Instant::now)
 }
 
@@ -71,14 +106,44 @@ impl<'a> Monitor<'a> {
             SendWrapper::new(Listener {
                 callback,
                 last_call: Cell::new(now()),
+                latest: Cell::new((0, total)),
             })
         };
         Monitor {
             listener: callback.map(listen),
             total,
+            whereabouts: Mutex::new(Whereabouts {
+                stage: Stage::Solving,
+                level: None,
+                positions: None,
+            }),
+            disk: None,
             is_stopped: AtomicBool::new(false),
             trace: Trace::default(),
         }
+    }
+
+    pub fn watching(self, meter: &'a Meter, ranks: usize) -> Monitor<'a> {
+        let disk = Some((meter, ranks));
+        Monitor { disk, ..self }
+    }
+
+    fn whereabouts(&self) -> MutexGuard<'_, Whereabouts> {
+        (self.whereabouts.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn enter(&self, stage: Stage, level: Option<u64>) {
+        let mut whereabouts = self.whereabouts();
+        (whereabouts.stage, whereabouts.level) = (stage, level);
+    }
+
+    pub fn stage(&self) -> (Stage, Option<u64>) {
+        let whereabouts = self.whereabouts();
+        (whereabouts.stage, whereabouts.level)
+    }
+
+    pub fn know_positions(&self, positions: u64) {
+        self.whereabouts().positions = Some(positions);
     }
 
     /// Reports that `done` cells are solved. This reads the clock, so call it every few
@@ -89,22 +154,40 @@ impl<'a> Monitor<'a> {
 
     /// As [`report`](Monitor::report), for a table whose cells are still being found.
     pub fn report_out_of(&self, done: u64, total: u64) -> Result<(), Error> {
+        self.pass_on(Some((done, total)))
+    }
+
+    /// Repeats the last report, for work that has no share of its own.
+    pub fn report_again(&self) -> Result<(), Error> {
+        self.pass_on(None)
+    }
+
+    fn pass_on(&self, news: Option<(u64, u64)>) -> Result<(), Error> {
         if self.is_stopped.load(Relaxed) {
             return Err(Error::Cancelled);
         }
-        let on_this_thread = self.listener.as_ref().filter(|listener| listener.valid());
-        let Some(listener) = on_this_thread.filter(|listener| listener.take_turn()) else {
+        let Some(listener) = self.listener.as_ref().filter(|listener| listener.valid()) else {
             return Ok(());
         };
-        let progress = Progress {
-            done: done.min(total),
-            total,
-        };
-        if (listener.callback)(progress).is_break() {
+        let (done, total) = news.unwrap_or(listener.latest.get());
+        listener.latest.set((done, total));
+        if listener.take_turn() && (listener.callback)(self.progress(done, total)).is_break() {
             self.is_stopped.store(true, Relaxed);
             return Err(Error::Cancelled);
         }
         Ok(())
+    }
+
+    fn progress(&self, done: u64, total: u64) -> Progress {
+        let whereabouts = *self.whereabouts();
+        Progress {
+            done: done.min(total),
+            total,
+            positions: whereabouts.positions.unwrap_or(total),
+            stage: whereabouts.stage,
+            level: whereabouts.level,
+            disk: (self.disk).map_or(0, |(meter, ranks)| meter.in_use() * ranks as u64),
+        }
     }
 
     /// As [`report`](Monitor::report), for work that is counted in other units.

@@ -7,37 +7,48 @@ use pilebase::value::code_width;
 use pilebase::{Layout, Table};
 use pilebase_rules::Game;
 
-use crate::engines::{self, Codes, Losses, Solved};
-use crate::memory::{self, Buffer};
+use crate::engines::{self, Codes, Losses, Solved, Strategy};
+use crate::notes::UNSPREAD;
 use crate::options::Options;
 use crate::plan::heaps::Heaps;
 use crate::progress::{Callback, Monitor};
+use crate::team::Team;
 use crate::trace::Trace;
-use crate::write::{self, Description, Output, WriteOptions, Written};
-use crate::{CustomGame, Error, period, plan};
+use crate::work::{Folder, Site};
+use crate::write::{self, Description, Output, RowSink, WriteOptions, Written};
+use crate::{CustomGame, Error, RulesError, memory, period, plan};
 
 /// Solves one game into one output.
 pub(crate) struct Run<'a> {
     pub options: Options,
     pub callback: Option<&'a Callback<'a>>,
     pub output: &'a mut dyn Output,
+    pub folder: &'a Folder<'a>,
+    pub team: Team<'a>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     /// `automaton` is the section of a proof, which may be empty.
     pub fn rules(self, game: &Game, automaton: &[u8]) -> Result<(Written, Trace), Error> {
         // Any axis may become the row.
         for axis in game.axes().iter().filter(|_| !game.program().has_classes()) {
             memory::require_row(axis.size())?;
         }
-        let monitor = Monitor::new(self.callback, game.numbering().cells());
         let plan = plan::plan(game, &self.options);
         let strategy = engines::prepare(game, &plan, &self.options);
-        memory::require(strategy.least_memory())?;
+        self.check_memory(strategy.least_memory())?;
+        let (folder, team) = (self.folder, self.team_for(&*strategy)?);
+        let monitor = Monitor::new(self.callback, game.numbering().cells());
+        let monitor = monitor.watching(&folder.meter, team.count());
+        let site = Site {
+            monitor: &monitor,
+            folder,
+            team,
+        };
         let endless = plan::endless_heaps(game);
         let mut table = describe(game, automaton);
 
-        let written = match (strategy.solve(&monitor)?, endless) {
+        let written = match (strategy.solve(site)?, endless) {
             (Solved::Codes(codes), endless) => {
                 if let Some(heaps) = endless {
                     table.period = codes.period(&heaps)?;
@@ -46,9 +57,46 @@ impl Run<'_> {
             }
             (Solved::Losses(losses), Some(heaps)) => self.write_row(table, losses, &heaps)?,
             (Solved::Losses(losses), None) => self.write_losses(&table, losses)?,
-            (Solved::Classes(classes), _) => write::write_sparse(&table, classes, self.output)?,
+            (Solved::Classes(classes), _) => classes.write(&table, self.output, site)?,
         };
         Ok((written, monitor.trace))
+    }
+
+    /// What a rank other than the first does meanwhile. It writes nothing to the output.
+    pub fn assist(self, game: &Game) -> Result<(), Error> {
+        let plan = plan::plan(game, &self.options);
+        let strategy = engines::prepare(game, &plan, &self.options);
+        strategy.assist(Site {
+            monitor: &Monitor::new(self.callback, 0),
+            folder: self.folder,
+            team: self.team_for(&*strategy)?,
+        })
+    }
+
+    /// The ranks that take part.
+    fn team_for(&self, strategy: &dyn Strategy) -> Result<Team<'a>, Error> {
+        if self.team.is_alone() {
+            return Ok(self.team);
+        }
+        let own = u64::from(self.folder.run()) << 1 | u64::from(strategy.spreads());
+        if self.team.numbers(own)?.iter().any(|&other| other != own) {
+            let error = RulesError::new("the ranks have different rules, settings or versions");
+            return Err(error.with_help("give every machine the same files").into());
+        }
+        if strategy.spreads() {
+            return Ok(self.team);
+        }
+        if self.team.is_first() {
+            self.folder.notes.remark(UNSPREAD.into());
+        }
+        Ok(Team::ALONE)
+    }
+
+    fn check_memory(&self, needed: u64) -> Result<(), Error> {
+        match self.options.memory {
+            Some(available) if needed > available => Err(Error::Memory { needed, available }),
+            _ => memory::require(needed),
+        }
     }
 
     pub fn custom(self, game: &CustomGame) -> Result<(Written, Trace), Error> {
@@ -132,17 +180,12 @@ impl Run<'_> {
         heaps: &Heaps,
     ) -> Result<Written, Error> {
         let cells = table.numbering.cells();
-        let mut row = Buffer::<u64>::zeroed(cells.div_ceil(64))?;
-        let mut filled = 0;
-        (losses.produce)(&mut |words, bits| {
-            let count = bits.div_ceil(64);
-            row[filled..][..count].copy_from_slice(&words[..count]);
-            filled += count;
-            Ok(())
-        })?;
+        let mut row = RowSink::new(cells)?;
+        (losses.produce)(&mut row)?;
+        let row = row.words;
         table.period = period::prove(heaps, |at| (row[at / 64] >> (at % 64) & 1) as u32)?;
         write::write(&table, self.writing(1), self.output, |sink| {
-            sink(&row, cells as usize)
+            sink.push(&row, cells as usize)
         })
     }
 
@@ -152,6 +195,7 @@ impl Run<'_> {
             layout: self.options.layout.filter(|&own| own != Layout::Sparse),
             threads: self.options.thread_count() - solving_threads + 1,
             simd: self.options.simd(),
+            may_resume: self.folder.has_snapshot(),
         }
     }
 }

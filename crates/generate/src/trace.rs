@@ -27,11 +27,17 @@ pub enum Work {
     SharedRows,
     /// Positions whose moves a circuit gave.
     CircuitMoves,
+    /// Times that a thread moved its bins to the work folder.
+    Spills,
+    /// Passes over the values of levels that took more than one.
+    Passes,
+    /// Columns and snapshots of earlier runs that were used.
+    Restored,
 }
 
 impl Work {
     /// Every path.
-    pub const ALL: [Work; 11] = [
+    pub const ALL: [Work; 14] = [
         Work::CompiledScan,
         Work::InterpretedScan,
         Work::CompiledMoves,
@@ -43,6 +49,9 @@ impl Work {
         Work::Retrograde,
         Work::SharedRows,
         Work::CircuitMoves,
+        Work::Spills,
+        Work::Passes,
+        Work::Restored,
     ];
 }
 

@@ -1,6 +1,7 @@
 //! An open table: lookups, what it was made from, and its checksums.
 
 use core::fmt;
+use core::hint::black_box;
 use core::ops::Range;
 
 use crate::format::cells::{self, Cells, Guard};
@@ -193,7 +194,8 @@ impl<B: AsRef<[u8]>> Table<B> {
     #[inline]
     pub(crate) fn locate(&self, position: &[i64], guard: &impl Guard) -> Result<u64, Error> {
         let load = |at| self.cells().load_keys(at, guard);
-        self.head.header.locate(position, &load)
+        let touch = |cell| _ = black_box(self.cells().code(cell, &cells::trust).ok());
+        self.head.header.locate_touching(position, &load, touch)
     }
 
     #[inline]

@@ -32,7 +32,7 @@ use crate::memory::Buffer;
 use crate::options::Options;
 use crate::plan::Plan;
 use crate::plan::heaps::Heaps;
-use crate::progress::Monitor;
+use crate::work::Site;
 use crate::write::Sink;
 use crate::write::sparse::SparseTable;
 use crate::{Error, period};
@@ -53,7 +53,18 @@ pub(crate) trait Strategy {
     /// loop steps for a position.
     fn nanoseconds(&self, steps: f64) -> f64;
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error>;
+    /// On the first rank.
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error>;
+
+    /// Whether the other ranks may have a part in it. If not, they must be left out of `site`.
+    fn spreads(&self) -> bool {
+        false
+    }
+
+    /// That part, up to handing in their share of the table.
+    fn assist(&self, _: Site) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// A table's cells, in order. Those that `where` leaves out hold 0.
@@ -61,7 +72,7 @@ pub(crate) enum Solved<'a> {
     Codes(Box<dyn Codes>),
     /// Codes of one bit, such as whether each is lost. They may be solved as they are written.
     Losses(Losses<'a>),
-    Classes(SparseTable),
+    Classes(Box<SparseTable>),
 }
 
 /// A code for each cell, in the valuation that the table holds.
@@ -117,7 +128,7 @@ pub(crate) struct Losses<'a> {
     pub produce: Box<Producer<'a>>,
 }
 
-type Producer<'a> = dyn FnOnce(&mut Sink) -> Result<(), Error> + 'a;
+type Producer<'a> = dyn FnOnce(&mut dyn Sink) -> Result<(), Error> + 'a;
 
 pub(crate) fn prepare<'a>(
     game: &'a Game,
@@ -143,6 +154,9 @@ pub(crate) fn prepare<'a>(
             plan,
             options: *options,
         }),
-        Plan::Reference => Box::new(reference::Reference { game }),
+        Plan::Reference => Box::new(reference::Reference {
+            game,
+            options: *options,
+        }),
     }
 }

@@ -3,8 +3,10 @@
 mod buffer;
 mod system;
 
+use bytemuck::Pod;
+
 pub(crate) use buffer::{Buffer, Items};
-pub use system::available;
+pub use system::{available, limit};
 
 use crate::Error;
 
@@ -70,6 +72,16 @@ pub(crate) fn refill<T: Clone>(items: &mut Vec<T>, count: usize, item: T) -> Res
     Ok(())
 }
 
+/// The first so many items of a buffer, which grows if it must. They are whatever was there.
+#[inline]
+pub(crate) fn at_least<T: Pod>(buffer: &mut Vec<T>, count: usize) -> Result<&mut [T], Error> {
+    if let Some(more @ 1..) = count.checked_sub(buffer.len()) {
+        reserve(buffer, more)?;
+        buffer.resize(count, T::zeroed());
+    }
+    Ok(&mut buffer[..count])
+}
+
 /// Asks the system on behalf of many allocations that are each too small to.
 #[derive(Default)]
 pub(crate) struct Allowance {
@@ -88,13 +100,5 @@ impl Allowance {
         self.taken = 0;
         // Other threads and the allocator's own reserves grow meanwhile.
         require(4 * Allowance::STEP)
-    }
-
-    /// Makes room for exactly so many more items.
-    pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Error> {
-        let bytes = bytes_of::<T>(more as u64);
-        require(bytes)?;
-        self.take(bytes as usize)?;
-        items.try_reserve_exact(more).map_err(|_| refused(bytes))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 /// The bytes that are left of the machine's memory, of the limit of each control group that the
 /// process is in, and of its own limits: whichever is least.
@@ -11,7 +11,22 @@ pub fn available() -> Option<u64> {
         LazyLock::new(|| groups(&read("/proc/self/cgroup"), &read("/proc/self/mountinfo")));
     let machine = kibibytes(&read("/proc/meminfo"), "MemAvailable:");
     let groups = GROUPS.iter().filter_map(Group::room);
-    groups.chain(machine).chain(room_under_ulimit()).min()
+    let own = room_under_ulimit().into_iter().chain(room_under_limit());
+    groups.chain(machine).chain(own).min()
+}
+
+static LIMIT: OnceLock<u64> = OnceLock::new();
+
+/// From now on no more is [`available`] than brings the memory that this process has of its own to so
+/// many bytes.
+pub fn limit(bytes: u64) {
+    LIMIT.get_or_init(|| bytes);
+}
+
+fn room_under_limit() -> Option<u64> {
+    let limit = LIMIT.get()?;
+    let in_use = kibibytes(&read("/proc/self/status"), "RssAnon:");
+    Some(limit.saturating_sub(in_use.unwrap_or_else(super::buffer::held)))
 }
 
 /// The text of a file, or nothing.

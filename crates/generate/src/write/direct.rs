@@ -37,6 +37,17 @@ impl DirectWriter {
         Some(DirectWriter { chunk, used: 0 })
     }
 
+    /// As [`start`](DirectWriter::start), for a file that has so many bytes already.
+    pub fn resume(file: &File, length: u64, on_disk: u64) -> Option<DirectWriter> {
+        let is_aligned = on_disk.is_multiple_of(CHUNK as u64);
+        is_aligned.then(|| DirectWriter::start(file, length))?
+    }
+
+    /// The bytes that are not in the file yet.
+    pub fn waiting(&self) -> &[u8] {
+        &self.chunk[..self.used]
+    }
+
     pub fn write(&mut self, file: &File, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
             let (piece, rest) = bytes.split_at(bytes.len().min(CHUNK - self.used));

@@ -6,19 +6,19 @@ use std::path::Path;
 
 /// The bytes that are free beside a file, where the system tells.
 #[cfg(any(unix, windows))]
-pub(super) fn free_space(path: &Path) -> Option<u64> {
+pub(crate) fn free_space(path: &Path) -> Option<u64> {
     let disk = fs4::statvfs(path).ok()?;
     // A disk in memory, or one behind a network, may report every size as 0.
     (disk.total_space() > 0).then(|| disk.available_space())
 }
 
 #[cfg(not(any(unix, windows)))]
-pub(super) fn free_space(_: &Path) -> Option<u64> {
+pub(crate) fn free_space(_: &Path) -> Option<u64> {
     None
 }
 
 /// Waits until a file is on the disk, unless the file system has no way to ask for that.
-pub(super) fn sync(file: &File) -> io::Result<()> {
+pub(crate) fn sync(file: &File) -> io::Result<()> {
     let synced = match file.sync_all() {
         // There `sync_all` is `F_FULLFSYNC`, which network shares lack. They do have `fsync`.
         #[cfg(target_vendor = "apple")]

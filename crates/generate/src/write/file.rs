@@ -1,5 +1,6 @@
 //! The bytes of a table file, in order: the head, the sections and the block checksums.
 
+use std::io::{self, Read};
 use std::mem;
 
 use crc32fast::Hasher;
@@ -13,6 +14,7 @@ use pilebase::position::FEW_AXES;
 use super::packer::{Consumer, LONG_BATCH};
 use super::{Description, Output, Written};
 use crate::Error;
+use crate::work::{Loader, Saver};
 
 /// What the layout decides of a file.
 pub(super) struct Contents<'a> {
@@ -106,6 +108,52 @@ impl<'a> FileWriter<'a> {
         })
     }
 
+    pub fn is_started(&self) -> bool {
+        self.written > 0
+    }
+
+    pub fn save(&mut self, saver: &mut Saver) -> Result<(), Error> {
+        saver.number(self.written)?;
+        if !self.is_started() {
+            return Ok(());
+        }
+        let is_compact = self.layout == Layout::Compact;
+        let checksum = self.checksum.clone().finalize();
+        saver.items(&[self.cells, is_compact.into(), checksum.into()])?;
+        saver.list(&self.checksums)?;
+        self.output.save(saver)
+    }
+
+    /// Changes nothing if the bytes that were written are no longer to be had.
+    pub fn load(&mut self, loader: &mut Loader) -> Result<bool, Error> {
+        let written = loader.number()?;
+        if written == 0 {
+            return Ok(true);
+        }
+        let (cells, is_compact) = (loader.number()?, loader.number()? == 1);
+        let (checksum, checksums) = (loader.number()? as u32, loader.list::<u8>()?);
+        let is_sound = |bytes: &mut dyn Read| {
+            let whole = checksums
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(u32::from_le_bytes);
+            has_checksums(bytes, written, whole.chain([checksum]))
+        };
+        if !self.output.load(loader, &is_sound)? {
+            return Ok(false);
+        }
+        self.layout = if is_compact {
+            Layout::Compact
+        } else {
+            Layout::Dense
+        };
+        (self.written, self.cells, self.checksums) = (written, cells, checksums);
+        self.checksum = Hasher::new_with_initial(checksum);
+        Ok(true)
+    }
+
     /// Writes bytes, and then zeros up to where a section may start.
     fn aligned_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.bytes(bytes)?;
@@ -132,6 +180,24 @@ impl<'a> FileWriter<'a> {
         let checksum = mem::take(&mut self.checksum).finalize();
         self.checksums.extend(checksum.to_le_bytes());
     }
+}
+
+/// Whether the blocks of so many bytes have these checksums. The last block is short, or empty.
+fn has_checksums(
+    bytes: &mut dyn Read,
+    mut left: u64,
+    checksums: impl Iterator<Item = u32>,
+) -> io::Result<bool> {
+    let mut block = vec![0; BLOCK];
+    for checksum in checksums {
+        let block = &mut block[..left.min(BLOCK as u64) as usize];
+        bytes.read_exact(block)?;
+        left -= block.len() as u64;
+        if crc32fast::hash(block) != checksum {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 impl Consumer for FileWriter<'_> {

@@ -11,8 +11,9 @@ use super::blocks::{self, Blocks, Tiers};
 use super::file::{Contents, FileWriter};
 use super::packer::Packer;
 use super::padding::{PaddedRow, Unpadder};
-use super::{Description, Output, WriteOptions, Written};
+use super::{Description, Loaded, Output, WriteOptions, Written};
 use crate::Error;
+use crate::work::{Loader, Saver};
 
 /// Without a choice of layout, compact must be this many times smaller.
 const GAIN: u64 = 4;
@@ -46,9 +47,7 @@ impl<'a> LayoutWriter<'a> {
         options: WriteOptions,
         output: &'a mut dyn Output,
     ) -> Result<LayoutWriter<'a>, Error> {
-        let mut file = FileWriter::new(output);
         let (row, course) = if options.layout == Some(Layout::Dense) {
-            file.start(table, every_cell(table, options.layout))?;
             (PaddedRow::tight(table), Course::Verbatim)
         } else {
             let row = PaddedRow::aligned(table);
@@ -56,13 +55,57 @@ impl<'a> LayoutWriter<'a> {
             let blocks = Blocks::new(cells, table.width, options.simd);
             (row, Course::Gathered(blocks))
         };
-        Ok(LayoutWriter {
+        let mut writer = LayoutWriter {
             table,
             options,
             row,
-            file,
+            file: FileWriter::new(output),
             course,
-        })
+        };
+        // A disk that is too small is told of before any solving.
+        if !options.may_resume {
+            writer.start_if_verbatim()?;
+        }
+        Ok(writer)
+    }
+
+    fn start_if_verbatim(&mut self) -> Result<(), Error> {
+        if matches!(self.course, Course::Verbatim) && !self.file.is_started() {
+            (self.file).start(self.table, every_cell(self.table, self.options.layout))?;
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, saver: &mut Saver) -> Result<(), Error> {
+        self.start_if_verbatim()?;
+        saver.list(self.table.automaton)?;
+        self.file.save(saver)?;
+        match &self.course {
+            Course::Verbatim => Ok(()),
+            Course::Gathered(blocks) => blocks.save(saver),
+            Course::Unpadded(unpadder) => unpadder.save(saver),
+        }
+    }
+
+    pub fn load(&mut self, loader: &mut Loader) -> Result<Loaded, Error> {
+        if loader.list::<u8>()? != self.table.automaton {
+            return Ok(Err("it differs in whether the table has a proof"));
+        }
+        if !self.file.load(loader)? {
+            return Ok(Err(
+                "the unfinished table that goes with it is missing or damaged",
+            ));
+        }
+        match &mut self.course {
+            Course::Verbatim | Course::Unpadded(_) => {}
+            Course::Gathered(blocks) if !self.file.is_started() => blocks.load(loader)?,
+            Course::Gathered(_) => {
+                let mut unpadder = unpadder(self.table, self.options, self.row, &self.file);
+                unpadder.load(loader, &mut self.file)?;
+                self.course = Course::Unpadded(unpadder);
+            }
+        }
+        Ok(Ok(()))
     }
 
     /// How the rows in the batches must be padded.
@@ -88,6 +131,7 @@ impl<'a> LayoutWriter<'a> {
     }
 
     pub fn push(&mut self, batch: &[u64]) -> Result<(), Error> {
+        self.start_if_verbatim()?;
         let budget = self.budget();
         match &mut self.course {
             Course::Verbatim => self.file.words(batch),
@@ -176,10 +220,19 @@ fn replay(
     file: &mut FileWriter,
 ) -> Result<Unpadder, Error> {
     file.start(table, every_cell(table, options.layout))?;
-    let packer = Packer::new(file, 1, options.simd);
-    let mut unpadder = Unpadder::new(row, table.numbering.rows(), packer);
+    let mut unpadder = unpadder(table, options, row, file);
     blocks.replay(&mut |words| unpadder.push(words, file))?;
     Ok(unpadder)
+}
+
+fn unpadder(
+    table: &Description,
+    options: WriteOptions,
+    row: PaddedRow,
+    file: &FileWriter,
+) -> Unpadder {
+    let packer = Packer::new(file, 1, options.simd);
+    Unpadder::new(row, table.numbering.rows(), packer)
 }
 
 /// Writes the index and the distinct leaves.

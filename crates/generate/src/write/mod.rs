@@ -15,31 +15,32 @@ pub(crate) mod atomic;
 mod blocks;
 mod destination;
 mod direct;
-mod durable;
+pub(crate) mod durable;
 mod file;
 mod layout;
 mod packer;
 mod padding;
 mod relay;
+mod sink;
 pub(crate) mod sparse;
 pub(crate) mod unfinished;
 
+use std::io::{self, Read};
 use std::sync::{Mutex, PoisonError};
 
-use pilebase::format::head;
-use pilebase::format::header::Geometry;
 use pilebase::position::Numbering;
 use pilebase::value::Valuation;
 use pilebase::{Layout, Period};
 
 use crate::simd::Simd;
+use crate::work::{Loader, Saver};
 use crate::{Error, memory};
-use file::{Contents, FileWriter};
 use layout::LayoutWriter;
 use packer::Packer;
 use padding::Padder;
 use relay::Relay;
-use sparse::SparseTable;
+use sink::Pipeline;
+pub(crate) use sink::{Loaded, RowSink, Sink};
 
 /// Below this many bits, a second thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 1 << 25;
@@ -56,9 +57,30 @@ pub(crate) trait Output: Send {
     fn finish(&mut self) -> Result<(), Error> {
         Ok(())
     }
+    /// Saves the bytes so far, or the way to them.
+    fn save(&mut self, saver: &mut Saver) -> Result<(), Error>;
+    /// Takes those in place of its own, if they are still there and sound.
+    fn load(&mut self, loader: &mut Loader, is_sound: &Check) -> Result<bool, Error>;
 }
 
+/// Reads the bytes of a file so far, and says whether they are as they were written.
+pub(crate) type Check<'a> = dyn Fn(&mut dyn Read) -> io::Result<bool> + 'a;
+
 impl Output for Vec<u8> {
+    fn save(&mut self, saver: &mut Saver) -> Result<(), Error> {
+        // A file saves its length here, which is never 0.
+        saver.number(0)?;
+        saver.list(self)
+    }
+
+    fn load(&mut self, loader: &mut Loader, _: &Check) -> Result<bool, Error> {
+        let is_in_snapshot = loader.number()? == 0;
+        if is_in_snapshot {
+            *self = loader.list()?;
+        }
+        Ok(is_in_snapshot)
+    }
+
     fn reserve(&mut self, length: u64) -> Result<(), Error> {
         let length = usize::try_from(length).map_err(|_| memory::refused(length))?;
         memory::reserve(self, length)
@@ -93,6 +115,8 @@ pub(crate) struct WriteOptions {
     /// The threads that the writer may use, with the one that calls the sink.
     pub threads: usize,
     pub simd: Simd,
+    /// Whether the file may be one that an earlier run began, so that a new one can wait.
+    pub may_resume: bool,
 }
 
 /// A finished file.
@@ -103,15 +127,12 @@ pub(crate) struct Written {
     pub layout: Layout,
 }
 
-/// Takes the next so many bits of the table, from the start of some words.
-pub(crate) type Sink<'a> = dyn FnMut(&[u64], usize) -> Result<(), Error> + Send + 'a;
-
 /// Writes the table whose bits `produce` gives to its sink, and says what became of it.
 pub(crate) fn write(
     table: &Description,
     options: WriteOptions,
     output: &mut dyn Output,
-    produce: impl FnOnce(&mut Sink) -> Result<(), Error>,
+    produce: impl FnOnce(&mut dyn Sink) -> Result<(), Error>,
 ) -> Result<Written, Error> {
     let bits = table.numbering.cells() * u64::from(table.width);
     let may_use_thread = options.threads > 1 && bits >= WORTH_A_THREAD;
@@ -120,58 +141,26 @@ pub(crate) fn write(
     let (row, unit) = (writer.padded_row(), writer.batch_unit());
     let writer = Mutex::new(writer);
     std::thread::scope(|scope| {
-        let mut relay = Relay::new(&writer, may_use_thread.then_some(scope));
-        let mut padder = Padder::new(row, Packer::new(&relay, unit, options.simd));
-        let packed = produce(&mut |words, count| padder.push(words, count, &mut relay))
-            .and_then(|()| padder.finish(&mut relay));
+        let relay = Relay::new(&writer, may_use_thread.then_some(scope));
+        let padder = Padder::new(row, Packer::new(&relay, unit, options.simd));
+        let mut pipeline = Pipeline { padder, relay };
+        let produced = produce(&mut pipeline);
+        let Pipeline { padder, mut relay } = pipeline;
+        let packed = produced.and_then(|()| padder.finish(&mut relay));
         // If the second thread failed, that is why packing did, so its error comes first.
-        relay.finish().and(packed)
+        relay.writer().and(packed)
     })?;
     let writer = writer.into_inner().unwrap_or_else(PoisonError::into_inner);
     writer.finish()
 }
 
-pub(crate) fn write_sparse(
-    table: &Description,
-    classes: SparseTable,
-    output: &mut dyn Output,
-) -> Result<Written, Error> {
-    let SparseTable {
-        keys,
-        width,
-        section,
-        cells,
-    } = classes;
-    let contents = Contents {
-        geometry: Geometry {
-            width,
-            layout: Layout::Sparse,
-            row_stride: keys.classes,
-            leaf_shift: 0,
-            node_shift: 0,
-        },
-        top: &[],
-        nodes: &[],
-        data_length: head::data_length(keys.classes, width),
-        keys: Some(keys),
-    };
-    let mut file = FileWriter::new(output);
-    file.start(table, contents)?;
-    for words in section {
-        file.words(&words)?;
-    }
-    file.end_keys()?;
-    file.words(&cells)?;
-    file.finish()
-}
-
 /// Gives a sink these codes, `width` bits each.
-pub(crate) fn push_codes(codes: &[u32], width: u8, sink: &mut Sink) -> Result<(), Error> {
+pub(crate) fn push_codes(codes: &[u32], width: u8, sink: &mut dyn Sink) -> Result<(), Error> {
     let width = usize::from(width);
     let mut words = Vec::new();
     for codes in codes.chunks(CODES_AT_ONCE) {
         pack_codes(codes, width, &mut words);
-        sink(&words, codes.len() * width)?;
+        sink.push(&words, codes.len() * width)?;
     }
     Ok(())
 }

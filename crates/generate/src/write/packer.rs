@@ -4,6 +4,7 @@ use std::mem;
 
 use crate::Error;
 use crate::simd::Simd;
+use crate::work::{Loader, Saver};
 
 /// Few enough words to stay in the nearest cache until they are used.
 pub(super) const SHORT_BATCH: usize = 1 << 11;
@@ -105,6 +106,16 @@ impl Packer {
         self.words.truncate(self.full_length);
         self.used = 0;
         Ok(())
+    }
+
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        saver.list(&self.words[..self.used.div_ceil(64)])?;
+        saver.number(self.used as u64)
+    }
+
+    pub fn load(&mut self, loader: &mut Loader, consumer: &mut impl Consumer) -> Result<(), Error> {
+        let words = loader.list()?;
+        self.copy(&words, 0, loader.number()? as usize, consumer)
     }
 
     /// Hands over what is left, filled with zeros to a multiple of the unit.

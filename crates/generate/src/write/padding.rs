@@ -6,6 +6,7 @@ use super::Description;
 use super::blocks::BASE_SHIFT;
 use super::packer::{Consumer, Packer};
 use crate::Error;
+use crate::work::{Loader, Saver};
 
 /// A long row is padded by at most this fraction of itself, or to the next whole block.
 const PADDING_SHARE: u64 = 8;
@@ -98,6 +99,16 @@ impl Padder {
         Ok(())
     }
 
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        saver.number(self.left_in_row)?;
+        self.packer.save(saver)
+    }
+
+    pub fn load(&mut self, loader: &mut Loader, consumer: &mut impl Consumer) -> Result<(), Error> {
+        self.left_in_row = loader.number()?;
+        self.packer.load(loader, consumer)
+    }
+
     pub fn finish(self, consumer: &mut impl Consumer) -> Result<(), Error> {
         self.packer.finish(consumer)
     }
@@ -138,6 +149,16 @@ impl Unpadder {
             self.column = (self.column + step) % self.stride;
         }
         Ok(())
+    }
+
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        saver.items(&[self.column, self.left_in_table])?;
+        self.packer.save(saver)
+    }
+
+    pub fn load(&mut self, loader: &mut Loader, consumer: &mut impl Consumer) -> Result<(), Error> {
+        (self.column, self.left_in_table) = (loader.number()?, loader.number()?);
+        self.packer.load(loader, consumer)
     }
 
     pub fn finish(self, consumer: &mut impl Consumer) -> Result<(), Error> {

@@ -12,16 +12,13 @@ use crate::{Error, threads};
 /// Batches that may wait for the second thread.
 const QUEUE: usize = 24;
 
-/// The two stages. The writer's lock is never contended: each stage has the writer to itself.
-pub(super) enum Relay<'scope, 'env, 'table> {
-    /// Each batch is laid out at once, while it is in this core's cache.
-    SameThread {
-        writer: &'scope Mutex<LayoutWriter<'table>>,
-        /// Where to start a second thread, if there may be one.
-        scope: Option<&'scope Scope<'scope, 'env>>,
-    },
-    /// Batches wait in a queue. There is no way back.
-    SecondThread(WriterThread<'scope>),
+/// The writer's lock is never contended: whichever thread lays out has the writer to itself.
+pub(super) struct Relay<'scope, 'env, 'table> {
+    writer: &'scope Mutex<LayoutWriter<'table>>,
+    /// Where to start a second thread, if there may be one.
+    scope: Option<&'scope Scope<'scope, 'env>>,
+    /// With it, batches wait in a queue. Without, each is laid out while it is in this core's cache.
+    second: Option<WriterThread<'scope>>,
 }
 
 impl<'scope, 'env, 'table> Relay<'scope, 'env, 'table> {
@@ -29,52 +26,48 @@ impl<'scope, 'env, 'table> Relay<'scope, 'env, 'table> {
         writer: &'scope Mutex<LayoutWriter<'table>>,
         scope: Option<&'scope Scope<'scope, 'env>>,
     ) -> Self {
-        Relay::SameThread { writer, scope }
+        Relay {
+            writer,
+            scope,
+            second: None,
+        }
     }
 
     fn hand_over_if_busy(&mut self) {
-        if let Relay::SameThread { writer, scope } = *self
-            && let Some(scope) = scope
-            && lock(writer).is_busy()
+        if let (None, Some(scope)) = (&self.second, self.scope)
+            && lock(self.writer).is_busy()
         {
-            *self = match WriterThread::start(scope, writer) {
-                Some(thread) => Relay::SecondThread(thread),
-                None => Relay::new(writer, None),
-            };
+            self.second = WriterThread::start(scope, self.writer);
+            self.scope = self.scope.filter(|_| self.second.is_some());
         }
     }
 
-    /// Waits until every batch is laid out.
-    pub fn finish(self) -> Result<(), Error> {
-        match self {
-            Relay::SameThread { .. } => Ok(()),
-            Relay::SecondThread(thread) => thread.finish(),
-        }
+    /// The writer, once every batch is laid out.
+    pub fn writer(&mut self) -> Result<MutexGuard<'scope, LayoutWriter<'table>>, Error> {
+        self.second.take().map_or(Ok(()), WriterThread::finish)?;
+        Ok(lock(self.writer))
     }
 }
 
 impl Consumer for Relay<'_, '_, '_> {
     fn batch_length(&self) -> usize {
-        match self {
-            Relay::SameThread { .. } => SHORT_BATCH,
-            Relay::SecondThread(_) => LONG_BATCH,
+        match self.second {
+            None => SHORT_BATCH,
+            Some(_) => LONG_BATCH,
         }
     }
 
     fn push(&mut self, batch: Vec<u64>) -> Result<Vec<u64>, Error> {
         self.hand_over_if_busy();
-        match self {
-            Relay::SameThread { writer, .. } => {
-                lock(writer).push(&batch)?;
-                Ok(batch)
-            }
-            Relay::SecondThread(thread) => thread.push(batch),
+        match &self.second {
+            None => lock(self.writer).push(&batch).map(|()| batch),
+            Some(thread) => thread.push(batch),
         }
     }
 }
 
 /// The engine's end of the second thread.
-pub(super) struct WriterThread<'scope> {
+struct WriterThread<'scope> {
     queue: SyncSender<Vec<u64>>,
     /// Batches that are laid out, and come back to be filled again.
     spares: Receiver<Vec<u64>>,

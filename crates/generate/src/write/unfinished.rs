@@ -22,7 +22,7 @@ pub fn abandon_all() {
 }
 
 /// Lists a file as unfinished, for as long as this lives.
-pub(super) struct Registration(Name);
+pub(crate) struct Registration(Name);
 
 impl Registration {
     pub fn new(path: &Path) -> Registration {

@@ -19,4 +19,5 @@ mod periods;
 mod reduction;
 mod translation;
 mod warnings;
+mod work;
 mod writing;

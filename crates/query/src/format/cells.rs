@@ -1,5 +1,6 @@
 //! From a cell's number to its bits, in any layout.
 
+use core::hint::black_box;
 use core::ops::Range;
 
 use super::INDEX_ENTRY_BYTES;
@@ -58,7 +59,8 @@ impl<'a> Cells<'a> {
     #[inline(always)]
     pub fn locate(&self, position: &[i64], guard: &impl Guard) -> Result<u64, Error> {
         let load = |at| self.load_keys(at, guard);
-        self.head.header.locate(position, &load)
+        let touch = |cell| _ = black_box(self.code(cell, &trust).ok());
+        self.head.header.locate_touching(position, &load, touch)
     }
 
     /// Eight bytes from an offset in the section of keys.

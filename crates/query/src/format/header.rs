@@ -226,10 +226,23 @@ impl Header {
     /// The cell of some coordinates, as the file counts cells.
     #[inline]
     pub fn locate<E: From<Error>>(&self, position: &[i64], load: &impl Load<E>) -> Result<u64, E> {
+        self.locate_touching(position, load, |_| {})
+    }
+
+    /// The same. Where that takes some waits for memory, `touch` is first told of a cell near it.
+    #[inline]
+    pub(crate) fn locate_touching<E: From<Error>>(
+        &self,
+        position: &[i64],
+        load: &impl Load<E>,
+        touch: impl Fn(u64),
+    ) -> Result<u64, E> {
         match (&self.numbering, &self.keys) {
             (Numbering::Grid(grid), _) => Ok(grid.locate(position, self.geometry.row_stride)?),
             (Numbering::Ranks(_), _) => Err(Error::WrongShape { bags: true }.into()),
-            (Numbering::Classes(classes), Some(keys)) => keys.locate(classes, position, load),
+            (Numbering::Classes(classes), Some(keys)) => {
+                keys.locate(classes, position, load, touch)
+            }
             (Numbering::Classes(_), None) => Err(Error::Unreachable.into()),
         }
     }

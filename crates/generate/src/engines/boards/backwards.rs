@@ -1,84 +1,85 @@
 //! Solving levels from the last to the first, each from the one after it alone.
 
-use std::ops::BitOr;
-
-use super::level::Level;
-use super::mover::Mover;
-use super::moves::Jury;
-use super::solved::SolvedLevel;
-use super::{Board, POSITIONS_IN_A_TASK};
-use crate::memory::Items;
-use crate::packing::Packed;
+use super::Board;
+use super::answers::Answers;
+use super::errands::{Desks, Errands};
+use super::level::{CodeWriter, Level, SolvedLevel};
+use super::pace::Pace;
+use super::solver::Solver;
+use crate::progress::{Stage, now};
+use crate::work::{Column, Workshop};
 use crate::{Error, threads};
 
-/// Hands each level to `take` with the keys of its values, and then frees it.
+/// The last of the levels is empty. All ranks must do so together.
 pub(super) fn solve<const W: usize>(
     board: &Board,
+    shop: &Workshop,
     mut levels: Vec<Level<W>>,
-    mut take: impl FnMut(&[Packed<W>], &[u32]) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let mut solvers: Vec<_> = (0..board.threads)
-        .map(|_| LevelSolver::new(board))
-        .collect();
-    let mut later = SolvedLevel::new(board, Level::of(&[])?, Items::zeroed(0)?, 0)?;
+) -> Result<Vec<SolvedLevel<W>>, Error> {
+    let mut backwards = Backwards {
+        board,
+        shop,
+        solvers: (0..shop.threads).map(|_| Solver::new(board)).collect(),
+        errands: Errands::new(board, shop),
+    };
+    let mut solved = Vec::new();
     while let Some(level) = levels.pop() {
-        let mut keys = Items::zeroed(level.len())?;
-        let tasks = level
-            .chunks(POSITIONS_IN_A_TASK)
-            .zip(keys.chunks_mut(POSITIONS_IN_A_TASK));
-        let code_bits = threads::share(&mut solvers, tasks, |solver, (positions, keys)| {
-            solver.solve(positions, keys, &later)
-        })?;
-        drop(later);
-        take(&level, &keys)?;
-        later = SolvedLevel::new(
-            board,
-            level,
-            keys,
-            code_bits.into_iter().fold(0, BitOr::bitor),
-        )?;
+        board.monitor.enter(Stage::Solving, Some(level.depth));
+        let codes = backwards.restore_or_solve(&level, solved.last())?;
+        solved.push(SolvedLevel::new(level, codes)?);
     }
-    Ok(())
+    Ok(solved)
 }
 
-/// One thread's working memory.
-struct LevelSolver<'a, const W: usize> {
+struct Backwards<'a, const W: usize> {
     board: &'a Board<'a>,
-    mover: Mover<'a, W>,
-    jury: Jury,
-    keys_left: Vec<u32>,
+    shop: &'a Workshop<'a>,
+    solvers: Vec<Solver<'a, W>>,
+    errands: Errands<'a, W>,
 }
 
-impl<'a, const W: usize> LevelSolver<'a, W> {
-    fn new(board: &'a Board) -> LevelSolver<'a, W> {
-        LevelSolver {
-            board,
-            mover: Mover::new(board),
-            jury: Jury::new(board.scoring),
-            keys_left: Vec::new(),
+impl<const W: usize> Backwards<'_, W> {
+    fn restore_or_solve(
+        &mut self,
+        level: &Level<W>,
+        later: Option<&SolvedLevel<W>>,
+    ) -> Result<Column<u8>, Error> {
+        let (board, shop) = (self.board, self.shop);
+        let subject = format!("values{}", level.depth);
+        if let Some(codes) = shop.restore(&subject, level.shards.chunks())? {
+            board.skip(level.classes);
+            return Ok(codes);
         }
+        let started = now();
+        let mut codes = CodeWriter::new(board, shop, level)?;
+        if let Some(later) = later {
+            match Desks::new(shop, later)? {
+                None => self.solve_directly(level, later, &mut codes)?,
+                Some(desks) => {
+                    (self.errands).solve(&mut self.solvers, &desks, level, &mut codes)?
+                }
+            }
+        }
+        shop.keep(codes.finish()?, &subject, started)
     }
 
-    /// Writes the key of each position, and gives every bit that the code of one has.
-    fn solve(
+    /// For when one rank has room for all the values of the later level.
+    fn solve_directly(
         &mut self,
-        positions: &[Packed<W>],
-        keys: &mut [u32],
+        level: &Level<W>,
         later: &SolvedLevel<W>,
-    ) -> Result<u32, Error> {
-        let Board { scoring, simd, .. } = *self.board;
-        self.mover.each_batch(positions, |first, moves| {
-            simd.run(
-                #[inline(always)]
-                || later.look_up(&moves.to, &mut self.keys_left),
-            );
-            let verdicts = self.jury.verdicts(moves, &self.keys_left);
-            for (key, verdict) in keys[first..].iter_mut().zip(verdicts) {
-                *key = verdict.key;
-            }
-            Ok(())
-        })?;
-        self.board.add_done(positions.len());
-        Ok(keys.iter().fold(0, |all, &key| all | scoring.code(key)))
+        codes: &mut CodeWriter<W>,
+    ) -> Result<(), Error> {
+        let answers = Answers::new(self.board, self.shop, later, later.level.shards.chunks())?;
+        let pace = Pace::for_keys(self.shop);
+        level.each_round(self.shop, pace.round, |positions| {
+            codes.push(positions.len(), |keys| {
+                let tasks = positions.chunks(pace.task).zip(keys.chunks_mut(pace.task));
+                threads::share(&mut self.solvers, tasks, |solver, (positions, keys)| {
+                    solver.solve(positions, keys, &answers)
+                })?;
+                Ok(())
+            })
+        })
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use pilebase::position::Grid;
 
-use super::level::Indexed;
 use super::moves::UNSOLVED;
+use super::sets::Indexed;
 use crate::Error;
 use crate::memory::Items;
 use crate::packing::{Packed, Packing, WeightedSum};
@@ -114,12 +114,12 @@ pub(super) trait Places<const W: usize>: Sync {
 
 impl<const W: usize> Places<W> for Indexed<W> {
     fn count(&self) -> u64 {
-        self.level.len() as u64
+        self.set.len() as u64
     }
 
     fn positions(&self, cells: &mut Vec<u64>, positions: &mut Vec<Packed<W>>) {
         positions.clear();
-        positions.extend(cells.iter().map(|&cell| self.level[cell as usize]));
+        positions.extend(cells.iter().map(|&cell| self.set[cell as usize]));
     }
 
     fn cells(&self, positions: &[Packed<W>], cells: &mut Vec<u64>) {

@@ -7,10 +7,8 @@ use std::collections::HashSet;
 
 use pilebase_rules::ir::Field;
 
-use super::level::{hash, prefix};
-use super::{Board, POSITIONS_IN_A_TASK};
+use super::order::{hash, prefix};
 use crate::packing::{Packed, Packing};
-use crate::{Error, threads};
 
 pub(super) struct Census<const W: usize> {
     masks: Vec<Packed<W>>,
@@ -38,26 +36,15 @@ impl<const W: usize> Census<W> {
         Census { masks, seen }
     }
 
-    /// Whether no position of a level has the count of one in an earlier level.
-    pub fn are_all_new(&mut self, level: &[Packed<W>], board: &Board) -> Result<bool, Error> {
-        let mut counts = vec![HashSet::new(); board.threads];
-        threads::share(
-            &mut counts,
-            level.chunks(16 * POSITIONS_IN_A_TASK),
-            |counts, positions| {
-                board.simd.run(
-                    #[inline(always)]
-                    || self.add_counts(positions, counts),
-                );
-                Ok(())
-            },
-        )?;
-        let counts: HashSet<u64> = counts.into_iter().flatten().collect();
-        Ok(counts.into_iter().all(|count| self.seen.insert(count)))
+    /// Whether none of the counts of a level is that of a position in an earlier one.
+    pub fn are_all_new(&mut self, counts: Vec<u64>) -> bool {
+        let is_new = counts.iter().all(|count| !self.seen.contains(count));
+        self.seen.extend(counts);
+        is_new
     }
 
     #[inline(always)]
-    fn add_counts(&self, positions: &[Packed<W>], counts: &mut HashSet<u64>) {
+    pub fn add_counts(&self, positions: &[Packed<W>], counts: &mut HashSet<u64>) {
         // Few counts occur, so this spares nearly every use of the set.
         let mut recent = [u64::MAX; 256];
         for position in positions {

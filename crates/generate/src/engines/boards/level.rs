@@ -1,229 +1,234 @@
-//! A set of positions, in the order of their hashes.
-//!
-//! So the positions whose hashes start with some bits lie together. That range is a *shard*, which can
-//! be made, solved and stored without the others.
+//! The positions that take some number of moves to reach, and their values, shard by shard.
 
-use std::hint::black_box;
-use std::ops::Deref;
-
-use crate::memory::{self, Items};
+use super::Board;
+use crate::Error;
+use crate::memory;
 use crate::packing::Packed;
-use crate::{Error, threads};
+use crate::work::{Column, ColumnWriter, Workshop, piece_bits};
 
-const SHARDS_IN_A_TASK: usize = 64;
+/// A shard of the targets of 2^`SHARD` positions is sorted within the cache.
+const SHARD: u32 = 14;
+const LEAST_SHARD: u32 = 4;
 
-#[inline(always)]
-pub(super) fn hash<const W: usize>(position: &Packed<W>) -> u64 {
-    let round = |own: u64, word: &u64| {
-        (own ^ own >> 32 ^ word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    };
-    position.iter().fold(0, round)
+/// The bits that pick a shard among the targets of so many positions.
+pub(super) fn shard_bits(sources: u64) -> u32 {
+    piece_bits(sources.next_power_of_two().ilog2(), SHARD, LEAST_SHARD)
 }
 
-/// The first so many bits of a hash.
-#[inline(always)]
-pub(super) fn prefix(hash: u64, bits: u32) -> usize {
-    (hash >> 1 >> (63 - bits)) as usize
-}
-
-/// What positions are sorted by.
-#[inline(always)]
-fn rank<const W: usize>(position: &Packed<W>) -> (u64, Packed<W>) {
-    (hash(position), *position)
-}
-
-pub(super) struct Level<const W: usize>(Items<Packed<W>>);
-
-impl<const W: usize> Deref for Level<W> {
-    type Target = [Packed<W>];
-
-    #[inline(always)]
-    fn deref(&self) -> &[Packed<W>] {
-        &self.0
-    }
+pub(super) struct Level<const W: usize> {
+    pub depth: u64,
+    pub shard_bits: u32,
+    /// The representatives of all ranks.
+    pub classes: u64,
+    /// A chunk for each of this rank's shards.
+    pub shards: Column<Packed<W>>,
 }
 
 impl<const W: usize> Level<W> {
-    /// The positions must be [sorted](Sorter::sort).
-    pub fn of(positions: &[Packed<W>]) -> Result<Level<W>, Error> {
-        Level::of_shards(&[positions], 1)
-    }
-
-    /// The shards must be in order, and each sorted.
-    pub fn of_shards(shards: &[&[Packed<W>]], threads: usize) -> Result<Level<W>, Error> {
-        let mut positions = Items::zeroed(shards.iter().map(|shard| shard.len()).sum())?;
-        let mut rest = &mut positions[..];
-        let mut tasks = Vec::new();
-        for some in shards.chunks(SHARDS_IN_A_TASK) {
-            let room;
-            (room, rest) = rest.split_at_mut(some.iter().map(|shard| shard.len()).sum());
-            tasks.push((some, room));
-        }
-        threads::share(
-            &mut vec![(); threads],
-            tasks.into_iter(),
-            |(), (shards, mut room)| {
-                for shard in shards {
-                    let own;
-                    (own, room) = room.split_at_mut(shard.len());
-                    own.copy_from_slice(shard);
-                }
-                Ok(())
-            },
-        )?;
-        Ok(Level(positions))
-    }
-
-    /// Where a position of the level is.
-    #[cold]
-    pub fn place_of(&self, position: &Packed<W>) -> usize {
-        self.partition_point(|own| rank(own) < rank(position))
-    }
-
-    /// The union of two levels that share no position.
-    pub fn merged(&self, other: &Level<W>) -> Result<Level<W>, Error> {
-        let mut merged = Items::zeroed(self.len() + other.len())?;
-        let (mut own, mut others) = (0, 0);
-        while own < self.len() && others < other.len() {
-            let is_own = rank(&self[own]) < rank(&other[others]);
-            merged[own + others] = if is_own { self[own] } else { other[others] };
-            own += usize::from(is_own);
-            others += usize::from(!is_own);
-        }
-        let rest = if own < self.len() {
-            &self[own..]
-        } else {
-            &other[others..]
-        };
-        merged[own + others..].copy_from_slice(rest);
-        Ok(Level(merged))
-    }
-}
-
-/// A level in which positions can be found.
-pub(super) struct Indexed<const W: usize> {
-    pub level: Level<W>,
-    /// For each prefix of so many `bits`, the first position whose hash has no lesser one.
-    starts: Items<u32>,
-    bits: u32,
-}
-
-impl<const W: usize> Indexed<W> {
-    pub fn new(level: Level<W>) -> Result<Indexed<W>, Error> {
-        if u32::try_from(level.len()).is_err() {
-            return Err(memory::refused(size_of_val(&*level) as u64));
-        }
-        let bits = level.len().max(1).ilog2();
-        let mut starts = Items::zeroed((1 << bits) + 1)?;
-        for position in level.iter() {
-            starts[prefix(hash(position), bits) + 1] += 1;
-        }
-        let mut total = 0;
-        for start in starts.iter_mut() {
-            total += *start;
-            *start = total;
-        }
-        Ok(Indexed {
-            level,
-            starts,
-            bits,
+    /// All ranks must do so together.
+    pub fn new(
+        shop: &Workshop,
+        depth: u64,
+        shard_bits: u32,
+        shards: Column<Packed<W>>,
+    ) -> Result<Level<W>, Error> {
+        Ok(Level {
+            depth,
+            shard_bits,
+            classes: shop.team.sum(shards.items())?,
+            shards,
         })
     }
 
-    pub fn contains(&self, position: &Packed<W>) -> bool {
-        let bucket = prefix(hash(position), self.bits);
-        self.level[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
-            .contains(position)
-    }
-
-    /// Replaces `places` by those of some positions, which must all be there. Each step is a loop of
-    /// its own, so that the processor waits for many loads at once.
-    pub fn find_all(&self, positions: &[Packed<W>], places: &mut Vec<u64>) {
-        let (level, starts): (&[Packed<W>], &[u32]) = (&self.level, &self.starts);
-        places.clear();
-        places.extend(
-            positions
-                .iter()
-                .map(|own| u64::from(starts[prefix(hash(own), self.bits)])),
-        );
-        for _ in 0..2 {
-            for (place, position) in places.iter_mut().zip(positions) {
-                *place += u64::from(level[*place as usize] != *position);
+    /// Visits this rank's positions in order, up to `length` at a time. All ranks make as many visits,
+    /// so the last may be to none.
+    pub fn each_round(
+        &self,
+        shop: &Workshop,
+        length: usize,
+        mut visit: impl FnMut(&[Packed<W>]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.shards.each_block(shop.budget.window(), |block| {
+            // Ranks wait for each other, so their rounds should be alike.
+            let rounds = block.len().div_ceil(length).max(1);
+            for round in block.chunks(block.len().div_ceil(rounds).max(1)) {
+                shop.team.any(true)?;
+                visit(round)?;
             }
-            black_box(&mut *places);
-        }
-        for (place, position) in places.iter_mut().zip(positions) {
-            while level[*place as usize] != *position {
-                *place += 1;
-            }
-        }
-    }
-}
-
-/// Working memory for sorting a shard.
-#[derive(Default)]
-pub(super) struct Sorter<const W: usize> {
-    ends: Vec<u32>,
-    spread: Vec<Packed<W>>,
-}
-
-impl<const W: usize> Sorter<W> {
-    /// The positions of some lists in order, and each once. Their hashes agree in the first `shard_bits`.
-    pub fn sort(&mut self, lists: &[&[Packed<W>]], shard_bits: u32) -> Result<&[Packed<W>], Error> {
-        self.spread_by_hash(lists, shard_bits)?;
-        // What is left is an insertion sort, in which few positions move.
-        let spread = &mut self.spread[..];
-        let Some(mut last) = spread.first().map(rank) else {
-            return Ok(&[]);
-        };
-        let mut kept = 1;
-        for next in 1..spread.len() {
-            let position = spread[next];
-            let own = rank(&position);
-            if (own.0 > last.0) | (own.1 == last.1) || own > last {
-                spread[kept] = position;
-                kept += usize::from(own.1 != last.1);
-                last = own;
-                continue;
-            }
-            let greater = spread[..kept]
-                .iter()
-                .rev()
-                .take_while(|own| rank(own) > rank(&position));
-            let place = kept - greater.count();
-            if place == 0 || spread[place - 1] != position {
-                (place..kept)
-                    .rev()
-                    .for_each(|at| spread[at + 1] = spread[at]);
-                spread[place] = position;
-                kept += 1;
-            }
-        }
-        Ok(&spread[..kept])
-    }
-
-    /// A counting sort, with a bucket or two for each position.
-    fn spread_by_hash(&mut self, lists: &[&[Packed<W>]], shard_bits: u32) -> Result<(), Error> {
-        let count: usize = lists.iter().map(|list| list.len()).sum();
-        let bits = count.max(1).ilog2() + 1;
-        let bucket = |position: &Packed<W>| prefix(hash(position) << shard_bits, bits);
-        memory::refill(&mut self.ends, 1 << bits, 0)?;
-        memory::refill(&mut self.spread, count, [0; W])?;
-        for list in lists {
-            list.iter()
-                .for_each(|position| self.ends[bucket(position)] += 1);
-        }
-        let mut total = 0;
-        for end in &mut self.ends {
-            total += std::mem::replace(end, total);
-        }
-        for list in lists {
-            for position in *list {
-                let end = &mut self.ends[bucket(position)];
-                self.spread[*end as usize] = *position;
-                *end += 1;
-            }
+            Ok(())
+        })?;
+        while shop.team.any(false)? {
+            visit(&[])?;
         }
         Ok(())
+    }
+
+    /// Some of this rank's positions, or none.
+    pub fn sample<'a>(&'a self, buffer: &'a mut Vec<Packed<W>>) -> Result<&'a [Packed<W>], Error> {
+        let longest = (self.shards.chunks()).max_by_key(|&shard| self.shards.length(shard));
+        longest.map_or(Ok(&[]), |shard| self.shards.get(shard, buffer))
+    }
+}
+
+pub(super) struct SolvedLevel<const W: usize> {
+    pub level: Level<W>,
+    /// For each shard the codes of its positions, each in 1, 2 or 4 bytes: as few as its greatest needs.
+    codes: Column<u8>,
+    /// Every bit that one of this rank's codes has.
+    pub code_bits: u32,
+}
+
+/// Working memory for reading the codes of a shard.
+#[derive(Default)]
+pub(super) struct CodeBuffer {
+    bytes: Vec<u8>,
+    codes: Vec<u32>,
+}
+
+impl<const W: usize> SolvedLevel<W> {
+    pub fn new(level: Level<W>, codes: Column<u8>) -> Result<SolvedLevel<W>, Error> {
+        let mut solved = SolvedLevel {
+            level,
+            codes,
+            code_bits: 0,
+        };
+        let mut buffer = CodeBuffer::default();
+        for shard in solved.codes.chunks() {
+            let codes = solved.codes(shard, &mut buffer)?;
+            solved.code_bits |= codes.iter().fold(0, |all, code| all | code);
+        }
+        Ok(solved)
+    }
+
+    pub fn codes<'a>(&self, shard: usize, buffer: &'a mut CodeBuffer) -> Result<&'a [u32], Error> {
+        let count = self.level.shards.length(shard);
+        let bytes = self.codes.get(shard, &mut buffer.bytes)?;
+        let codes = memory::at_least(&mut buffer.codes, count)?;
+        widened(bytes, codes);
+        Ok(codes)
+    }
+
+    /// As [`Level::each_round`], with the code of each position.
+    pub fn each_round(
+        &self,
+        shop: &Workshop,
+        length: usize,
+        mut visit: impl FnMut(&[Packed<W>], &[u32]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (mut buffer, mut ahead) = (CodeBuffer::default(), Vec::new());
+        let mut unread = self.codes.chunks();
+        self.level.each_round(shop, length, |positions| {
+            while ahead.len() < positions.len()
+                && let Some(shard) = unread.next()
+            {
+                ahead.extend_from_slice(self.codes(shard, &mut buffer)?);
+            }
+            visit(positions, &ahead[..positions.len()])?;
+            ahead.drain(..positions.len());
+            Ok(())
+        })
+    }
+}
+
+/// Takes the keys of a level's values in order, and cuts them into shards of codes.
+pub(super) struct CodeWriter<'a, const W: usize> {
+    board: &'a Board<'a>,
+    level: &'a Level<W>,
+    column: ColumnWriter<u8>,
+    /// The first shard that is not written, and the keys from there on.
+    next: usize,
+    keys: Vec<u32>,
+}
+
+impl<'a, const W: usize> CodeWriter<'a, W> {
+    /// All ranks must do so together.
+    pub fn new(
+        board: &'a Board,
+        shop: &Workshop,
+        level: &'a Level<W>,
+    ) -> Result<CodeWriter<'a, W>, Error> {
+        let next = level.shards.chunks().start;
+        Ok(CodeWriter {
+            board,
+            level,
+            column: shop.column(next, level.shards.items())?,
+            next,
+            keys: Vec::new(),
+        })
+    }
+
+    /// Has `solve` write the next so many keys.
+    pub fn push(
+        &mut self,
+        count: usize,
+        solve: impl FnOnce(&mut [u32]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let waiting = self.keys.len();
+        self.keys.resize(waiting + count, 0);
+        solve(&mut self.keys[waiting..])?;
+        self.write_whole_shards()
+    }
+
+    fn write_whole_shards(&mut self) -> Result<(), Error> {
+        let (shards, scoring) = (&self.level.shards, self.board.scoring);
+        let (mut rest, mut chunks) = (&mut self.keys[..], Vec::new());
+        while self.next < shards.chunks().end && shards.length(self.next) <= rest.len() {
+            let own;
+            (own, rest) = rest.split_at_mut(shards.length(self.next));
+            own.iter_mut().for_each(|key| *key = scoring.code(*key));
+            chunks.push(narrowed(own));
+            self.next += 1;
+        }
+        let left = rest.len();
+        self.keys.drain(..self.keys.len() - left);
+        let chunks: Vec<&[u8]> = chunks.iter().map(Vec::as_slice).collect();
+        self.column.push(&chunks, 1)
+    }
+
+    pub fn finish(mut self) -> Result<ColumnWriter<u8>, Error> {
+        self.write_whole_shards()?;
+        Ok(self.column)
+    }
+}
+
+fn narrowed(codes: &[u32]) -> Vec<u8> {
+    match codes.iter().fold(0, |all, code| all | code) {
+        0..0x100 => codes.iter().map(|&code| code as u8).collect(),
+        0x100..0x1_0000 => (codes.iter().flat_map(|&code| (code as u16).to_le_bytes())).collect(),
+        _ => codes.iter().flat_map(|code| code.to_le_bytes()).collect(),
+    }
+}
+
+fn widened(bytes: &[u8], codes: &mut [u32]) {
+    match bytes.len() / codes.len().max(1) {
+        1 => widen::<1>(bytes, codes),
+        2 => widen::<2>(bytes, codes),
+        _ => widen::<4>(bytes, codes),
+    }
+}
+
+fn widen<const BYTES: usize>(bytes: &[u8], codes: &mut [u32]) {
+    for (code, own) in codes.iter_mut().zip(bytes.as_chunks::<BYTES>().0) {
+        *code = u32::from_le_bytes(std::array::from_fn(|at| own.get(at).copied().unwrap_or(0)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn codes_take_as_few_bytes_as_the_greatest_needs() {
+        for (greatest, length) in [
+            (255, 3),
+            (256, 6),
+            (65_535, 6),
+            (65_536, 12),
+            (u32::MAX, 12),
+        ] {
+            let (bytes, mut codes) = (narrowed(&[1, greatest, 0]), [7; 3]);
+            widened(&bytes, &mut codes);
+            assert_eq!((bytes.len(), codes), (length, [1, greatest, 0]));
+        }
     }
 }

@@ -2,39 +2,48 @@
 //!
 //! Positions are [packed](crate::packing), and a [circuit](crate::circuit) gives the moves of hundreds
 //! at once. The [`search`] finds them a [`level`] at a time. If every move leads to the next level,
-//! they are solved [`backwards`]. Otherwise, and in a box, they are solved by [`sweeps`].
+//! they are solved [`backwards`]; those levels may be on disk, and shared between ranks. Otherwise,
+//! and in a box, one rank solves them in memory, by [`sweeps`].
 
+mod answers;
 mod backwards;
 mod cells;
 mod census;
+mod classes;
+mod errands;
+mod finder;
 mod level;
 mod mover;
 mod moves;
+mod order;
+mod pace;
 mod planes;
 mod retrograde;
 mod runner;
 mod search;
-mod solved;
+mod sets;
+mod solver;
+mod survey;
 mod sweeps;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use pilebase::Outcome;
 use pilebase::position::{Grid, Numbering};
-use pilebase::value::Valuation;
+use pilebase::value::{Valuation, code_width};
 use pilebase_rules::Game;
 
 use super::{COMPILED_STEP, Codes, INTERPRETED_STEP, Solved, Strategy, reference};
+use crate::Error;
 use crate::options::Options;
-use crate::packing::{MOST_WORDS, Packed};
+use crate::packing::MOST_WORDS;
 use crate::plan::boards::BoardPlan;
 use crate::progress::Monitor;
 use crate::simd::Simd;
-use crate::write::sparse::{Collector, SparseTable};
-use crate::{Error, threads};
+use crate::work::Site;
+use crate::write::sparse::SparseTable;
 use cells::{Cells, Points};
 use moves::{Scoring, UNSOLVED};
-use search::Found;
 
 /// What a thread takes at a time. With fewer positions than this, no thread is started.
 const POSITIONS_IN_A_TASK: usize = 1 << 12;
@@ -100,17 +109,47 @@ impl Strategy for Boards<'_> {
         self.least_cells() as f64 * steps * step
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
-        let board = Board::new(self, monitor);
-        match self.plan.packing.words() {
-            1 => board.solve::<1>(),
-            2 => board.solve::<2>(),
-            _ => board.solve::<MOST_WORDS>(),
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error> {
+        let grid = match self.game.numbering() {
+            Numbering::Grid(grid) => grid,
+            Numbering::Classes(_) => {
+                let table = self.solve_classes(site)?;
+                return Ok(Solved::Classes(
+                    table.expect("the first rank has the table").into(),
+                ));
+            }
+            Numbering::Ranks(_) => unreachable!("bags are no board"),
+        };
+        let board = Board::new(self, site.monitor, 1);
+        let codes = match self.plan.packing.words() {
+            1 => board.solve_box::<1>(grid),
+            2 => board.solve_box::<2>(grid),
+            _ => board.solve_box::<MOST_WORDS>(grid),
+        };
+        Ok(Solved::Codes(Box::new(codes?)))
+    }
+
+    fn spreads(&self) -> bool {
+        !self.game.program().starts.is_empty()
+    }
+
+    fn assist(&self, site: Site) -> Result<(), Error> {
+        match self.solve_classes(site)? {
+            Some(share) => share.hand_in(site.team),
+            None => Ok(()),
         }
     }
 }
 
 impl Boards<'_> {
+    fn solve_classes(&self, site: Site) -> Result<Option<SparseTable>, Error> {
+        match self.plan.packing.words() {
+            1 => classes::solve::<1>(self, site),
+            2 => classes::solve::<2>(self, site),
+            _ => classes::solve::<MOST_WORDS>(self, site),
+        }
+    }
+
     /// The cells that the table is sure to have, unless `where` leaves many out.
     fn least_cells(&self) -> u64 {
         if !self.game.program().starts.is_empty() {
@@ -150,7 +189,11 @@ struct Board<'a> {
     sources: Vec<Vec<u8>>,
     scoring: Scoring,
     simd: Simd,
+    /// Those for sweeps.
     threads: usize,
+    ranks: usize,
+    /// There are no fewer starts, unless `where` leaves many out.
+    least_classes: u64,
     /// Whether a small game is swept for as long as a large one.
     only_sweeps: bool,
     /// The classes so far, and how many times one has been searched from or solved.
@@ -159,7 +202,7 @@ struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    fn new(boards: &Boards<'a>, monitor: &'a Monitor<'a>) -> Board<'a> {
+    fn new(boards: &Boards<'a>, monitor: &'a Monitor<'a>, ranks: usize) -> Board<'a> {
         let Boards {
             game,
             plan,
@@ -174,25 +217,11 @@ impl<'a> Board<'a> {
             scoring: Scoring::of(game),
             simd: options.simd(),
             threads: options.thread_count(),
+            ranks,
+            least_classes: boards.least_cells(),
             only_sweeps: options.switches.as_if_large,
             found: AtomicU64::new(0),
             done: AtomicU64::new(0),
-        }
-    }
-
-    fn solve<const W: usize>(&self) -> Result<Solved<'a>, Error> {
-        match self.game.numbering() {
-            Numbering::Grid(grid) => self
-                .solve_box::<W>(grid)
-                .map(|codes| Solved::Codes(Box::new(codes))),
-            Numbering::Classes(_) => {
-                let found = search::search::<W>(self)?;
-                let table = self.solve_classes(found);
-                table
-                    .map(Solved::Classes)
-                    .map_err(|error| self.outgrown(error, None))
-            }
-            Numbering::Ranks(_) => unreachable!("bags are no board"),
         }
     }
 
@@ -213,51 +242,19 @@ impl<'a> Board<'a> {
         }
     }
 
-    fn solve_classes<const W: usize>(&self, found: Found<W>) -> Result<SparseTable, Error> {
-        let levels = found.levels();
-        let tasks: Vec<&[Packed<W>]> = levels
-            .iter()
-            .flat_map(|own| own.chunks(16 * POSITIONS_IN_A_TASK))
-            .collect();
-        let count = |(): &mut (), task| Ok(mover::count_positions(self, task));
-        let positions = threads::share(&mut vec![(); self.threads], tasks.into_iter(), count)?;
-        let positions = positions.into_iter().sum();
-        let mut collector = Collector::new(
-            self.game,
-            &self.plan.packing,
-            &levels,
-            positions,
-            self.threads,
-        )?;
-
-        let coder = Coder::of(self.game);
-        match found {
-            Found::Levels(levels) => backwards::solve(self, levels, |level, keys| {
-                collector.add(level, |place| coder.code(keys[place]))
-            })?,
-            Found::Tangle(all) => {
-                let (cells, on_cycle) = sweeps::solve(self, &all)?;
-                if let Some(cell) =
-                    on_cycle.filter(|_| self.scoring.valuation().needs_normal_play())
-                {
-                    let mut position = Vec::new();
-                    self.plan
-                        .packing
-                        .unpack(all.level[cell as usize], &mut position);
-                    return Err(reference::has_cycle(self.game, &position));
-                }
-                collector.add(&all.level, |place| coder.code(cells.get(place as u64)))?;
-            }
-        }
-        collector.finish()
+    /// `positions` are those in all classes so far, where that is known.
+    fn add_found(&self, classes: u64, positions: Option<u64>) {
+        let found = self.found.fetch_add(classes, Relaxed) + classes;
+        self.monitor.know_positions(positions.unwrap_or(found));
     }
 
-    fn add_found(&self, classes: usize) {
-        self.found.fetch_add(classes as u64, Relaxed);
-    }
-
+    /// The other ranks are taken to do as many.
     fn add_done(&self, classes: usize) {
-        self.done.fetch_add(classes as u64, Relaxed);
+        self.skip((classes * self.ranks) as u64);
+    }
+
+    fn skip(&self, classes: u64) {
+        self.done.fetch_add(classes, Relaxed);
     }
 
     /// A class is half done once it has been searched from.
@@ -266,17 +263,6 @@ impl<'a> Board<'a> {
         match self.found.load(Relaxed) {
             0 => self.monitor.report(done),
             found => self.monitor.report_out_of(done / 2, found),
-        }
-    }
-
-    /// Says how far the run got, if it lacked memory. `depth` is `None` once the search is over.
-    fn outgrown(&self, error: Error, depth: Option<u64>) -> Error {
-        match error {
-            Error::Memory { .. } => Error::Outgrown {
-                classes: self.found.load(Relaxed),
-                depth,
-            },
-            other => other,
         }
     }
 }
@@ -306,6 +292,25 @@ impl Coder {
         match (self.scoring.valuation(), self.held) {
             (Valuation::Grundy, Valuation::Outcome) => self.held.encode(self.scoring.value(key)),
             _ => self.scoring.code(key),
+        }
+    }
+
+    /// The same for the code of a solved value.
+    #[inline(always)]
+    fn recode(self, code: u32) -> u32 {
+        match (self.scoring.valuation(), self.held) {
+            (Valuation::Grundy, Valuation::Outcome) => {
+                self.held.encode(Valuation::Grundy.decode(code))
+            }
+            _ => code,
+        }
+    }
+
+    /// The bits in a cell, if the codes of the solved values have these bits.
+    fn width(self, code_bits: u32) -> u8 {
+        match (self.scoring.valuation(), self.held) {
+            (Valuation::Grundy, Valuation::Outcome) => 1,
+            _ => code_width(code_bits),
         }
     }
 }

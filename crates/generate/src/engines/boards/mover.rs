@@ -17,6 +17,7 @@ use crate::{Error, RulesError};
 const GATES_PER_POSITION: usize = 1 << 11;
 /// The interpreter is given fewer positions at once if they have more moves than this.
 const MOVES_IN_A_BATCH: usize = 1 << 16;
+const SAMPLE: usize = 64;
 
 /// One thread's way to the rules.
 pub(super) struct Mover<'a, const W: usize> {
@@ -65,6 +66,22 @@ impl<'a, const W: usize> Mover<'a, W> {
             }
         }
         Ok(())
+    }
+
+    /// About how many targets each of some positions has. They are in the order of their hashes, so
+    /// the first are a fair sample.
+    pub fn breadth(&mut self, positions: &[Packed<W>]) -> Result<usize, Error> {
+        let sample = &positions[..positions.len().min(SAMPLE)];
+        let mut targets = 0;
+        let counted = self.each_batch(sample, |_, moves| {
+            targets += moves.to.len();
+            Ok(())
+        });
+        match counted {
+            // It will come up again, where it can be blamed on a position.
+            Ok(()) | Err(Error::Rules(_)) => Ok(targets / sample.len().max(1) + 1),
+            Err(error) => Err(error),
+        }
     }
 
     fn expand(&mut self, positions: &[Packed<W>], aspect: Aspect) -> Result<(), RulesError> {

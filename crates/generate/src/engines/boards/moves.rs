@@ -43,6 +43,18 @@ impl<const W: usize> Moves<W> {
         }
     }
 
+    /// All that a [`Jury`] needs.
+    pub fn without_targets(&self) -> Moves<W> {
+        Moves {
+            positions: self.positions,
+            ended: self.ended.clone(),
+            finishing: self.finishing.clone(),
+            from: self.from.clone(),
+            to: Vec::new(),
+            further_parts: self.further_parts.clone(),
+        }
+    }
+
     pub fn clear(&mut self) {
         self.ended.clear();
         self.finishing.clear();

@@ -69,7 +69,7 @@ fn sweep<const W: usize>(
 ) -> Result<Tally, Error> {
     let board = sweepers[0].board;
     let mut tasks: Vec<Range<u64>> = tasks(sweepers[0].reader.places.count()).collect();
-    if number % 2 == 0 {
+    if number.is_multiple_of(2) {
         tasks.reverse();
     }
     let mut tally = Tally::default();

@@ -33,7 +33,7 @@ use crate::Error;
 use crate::compiled::{self, Unsupported};
 use crate::options::Options;
 use crate::plan::general::{Course, GeneralPlan, Levels};
-use crate::progress::Monitor;
+use crate::work::Site;
 use interpreted::Interpreted;
 use machine::Machine;
 use pass::Task;
@@ -112,7 +112,8 @@ impl Strategy for General<'_> {
         self.game.numbering().cells() as f64 * steps * step
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error> {
+        let monitor = site.monitor;
         let solver = Solver {
             subject: Subject {
                 rules: Some(self.game),

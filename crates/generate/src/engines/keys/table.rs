@@ -76,7 +76,7 @@ impl RunLayout {
     }
 
     /// Gives a sink the bit of each cell, where a step is 1 or -1.
-    fn emit(&self, bits: &[u64], sink: &mut Sink) -> Result<(), Error> {
+    fn emit(&self, bits: &[u64], sink: &mut dyn Sink) -> Result<(), Error> {
         let cells = self.outer.iter().map(|&(size, _)| size).product::<u64>() * self.length;
         let (mut cell, mut words) = (0, Vec::new());
         while cell < cells {
@@ -88,7 +88,7 @@ impl RunLayout {
             };
             words.clear();
             words.extend((0..count).step_by(64).map(word));
-            sink(&words, count as usize)?;
+            sink.push(&words, count as usize)?;
             cell += count;
         }
         Ok(())

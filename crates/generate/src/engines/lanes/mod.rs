@@ -21,6 +21,7 @@ use crate::plan::rows::{RowPlan, cost};
 use crate::progress::Monitor;
 use crate::simd::Simd;
 use crate::trace::Work;
+use crate::work::Site;
 use across::Across;
 use along::Along;
 use lane::{Judge, Lane};
@@ -134,7 +135,8 @@ impl Strategy for Lanes<'_> {
     }
 
     /// Narrow lanes compare more keys at once. Each width is tried until a value outgrows it.
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error> {
+        let monitor = site.monitor;
         let frame = &self.plan.program.frame;
         let mut cipher = self.first_cipher();
         loop {

@@ -14,7 +14,8 @@ use super::has_cycle;
 use crate::memory::{self, Allowance};
 use crate::packing::{MOST_WORDS, Packed, Packing};
 use crate::progress::Monitor;
-use crate::write::sparse::{Collector, SparseTable};
+use crate::work::Workshop;
+use crate::write::sparse::{self, Patterns, SparseTable};
 use crate::{Error, RulesError};
 
 type Position = Vec<i64>;
@@ -22,12 +23,8 @@ type Position = Vec<i64>;
 type Values = HashMap<Position, Option<Value>>;
 pub(crate) type StartVisitor<'a> = dyn FnMut(&[i64]) -> Result<(), Error> + 'a;
 
-pub(super) fn solve(
-    game: &Game,
-    classes: &Classes,
-    monitor: &Monitor,
-) -> Result<SparseTable, Error> {
-    let mut walker = Walker::new(game);
+pub(super) fn solve(game: &Game, classes: &Classes, shop: &Workshop) -> Result<SparseTable, Error> {
+    let (mut walker, monitor) = (Walker::new(game), shop.monitor);
     let found = search(&mut walker, classes.symmetries(), monitor)?;
     let values = judge_all(&mut walker, &found, monitor)?;
 
@@ -38,10 +35,10 @@ pub(super) fn solve(
         .collect();
     let pack = |own: &&Position| packing.pack(own.iter().copied());
     let packed: Vec<Packed<MOST_WORDS>> = representatives.iter().map(pack).collect();
-    let mut collector = Collector::new(game, &packing, &[&packed], found.len() as u64, 1)?;
     let value = |place: usize| values[representatives[place]].unwrap_or(DRAW);
-    collector.add(&packed, |place| game.valuation().encode(value(place)))?;
-    collector.finish()
+    let code = |place| game.valuation().encode(value(place));
+    let patterns = Patterns::new(game, &packing);
+    sparse::of_all(shop, &patterns, &packed, found.len() as u64, code)
 }
 
 const DRAW: Value = Value::from_outcome(Outcome::Draw);

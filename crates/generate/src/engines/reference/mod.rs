@@ -13,7 +13,9 @@ use pilebase_rules::interpreter::{Target, Walker};
 
 use super::{INTERPRETED_STEP, Solved, Strategy, recoded};
 use crate::memory::Buffer;
+use crate::options::Options;
 use crate::progress::Monitor;
+use crate::work::{Site, Workshop};
 use crate::{Error, RulesError};
 
 const NEW: u8 = 0;
@@ -24,6 +26,7 @@ const BYTES_PER_CELL: u64 = 5;
 
 pub(super) struct Reference<'a> {
     pub game: &'a Game,
+    pub options: Options,
 }
 
 impl Strategy for Reference<'_> {
@@ -39,10 +42,12 @@ impl Strategy for Reference<'_> {
         self.game.numbering().cells() as f64 * steps * INTERPRETED_STEP
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error> {
+        let monitor = site.monitor;
         let (game, cells) = (self.game, self.game.numbering().cells());
         if let Some(own) = game.numbering().classes() {
-            return classes::solve(game, own, monitor).map(Solved::Classes);
+            let shop = Workshop::new(site, &self.options);
+            return classes::solve(game, own, &shop).map(|table| Solved::Classes(table.into()));
         }
         let mut solver = PlainSolver::new(game, monitor)?;
         if let Some(cell) = solver.solve_in_order()? {

@@ -9,6 +9,7 @@ use super::store::{Ring, Store};
 use crate::Error;
 use crate::memory::Buffer;
 use crate::plan::rows::{Lines, Loop, Region, RowProgram, Shape, SweepTarget};
+use crate::work::{Loader, Saver};
 
 /// Those of some cells that lie in a chunk, counted from its start.
 #[inline(always)]
@@ -161,6 +162,23 @@ impl<'a> Across<'a> {
         for slide in &mut self.slides {
             slide.enter(place, values);
         }
+    }
+
+    /// Only slides remember anything from row to row.
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        for slide in &self.slides {
+            saver.number(slide.first_bit as u64)?;
+            saver.items(&slide.seen)?;
+        }
+        Ok(())
+    }
+
+    pub fn load(&mut self, loader: &mut Loader) -> Result<(), Error> {
+        for slide in &mut self.slides {
+            slide.first_bit = loader.number()? as usize;
+            loader.items(&mut slide.seen)?;
+        }
+        Ok(())
     }
 
     /// Works out what the moves mean for the row at `values`.

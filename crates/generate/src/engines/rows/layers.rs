@@ -12,6 +12,7 @@ use super::scatter::Scatter;
 use crate::Error;
 use crate::memory::Buffer;
 use crate::plan::rows::Frame;
+use crate::work::{Loader, Saver};
 
 pub(super) struct Layers {
     cell: Scatter,
@@ -56,6 +57,26 @@ impl Layers {
     pub fn start_next_value(&mut self) -> bool {
         self.value += 1;
         std::mem::take(&mut self.unfinished)
+    }
+
+    pub fn is_above_zero(&self) -> bool {
+        self.value > 0
+    }
+
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        saver.items(&[self.value.into(), self.done, self.unfinished.into()])?;
+        saver.items(&self.codes)?;
+        saver.items(&self.taken)?;
+        saver.items(&self.counts)
+    }
+
+    pub fn load(&mut self, loader: &mut Loader) -> Result<(), Error> {
+        self.value = loader.number()? as u32;
+        self.done = loader.number()?;
+        self.unfinished = loader.number()? == 1;
+        loader.items(&mut self.codes)?;
+        loader.items(&mut self.taken)?;
+        loader.items(&mut self.counts)
     }
 
     pub fn into_codes(self) -> Buffer<u32> {

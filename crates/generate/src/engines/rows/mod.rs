@@ -14,6 +14,7 @@ mod layers;
 mod pass;
 mod piece;
 mod reorder;
+mod resume;
 mod scalar;
 mod scanner;
 mod scatter;
@@ -31,11 +32,12 @@ use crate::memory::{self, Buffer};
 use crate::options::Options;
 use crate::plan::rows::{RowProgram, cost};
 use crate::plan::{Passes, RowSchedule};
-use crate::progress::Monitor;
 use crate::simd::Simd;
+use crate::work::Site;
 use crate::write::Sink;
 use layers::Layers;
 use pass::Destination;
+use resume::Overseer;
 use scalar::ScalarRules;
 use scatter::Scatter;
 use solver::RowSolver;
@@ -79,40 +81,53 @@ impl<'a> Rows<'a> {
     }
 
     /// Gives the sink a bit for each cell, set if it is lost.
-    fn outcomes(&self, threads: usize, monitor: &Monitor, sink: &mut Sink) -> Result<(), Error> {
+    fn outcomes(&self, threads: usize, site: Site, sink: &mut dyn Sink) -> Result<(), Error> {
+        let (frame, monitor) = (&self.program.frame, site.monitor);
+        let streamed_to = frame.is_declared_order().then_some(&mut *sink);
+        let mut overseer = Overseer::new(self, site, streamed_to)?;
         // Each thread has a store of its own. Short of memory or of threads, one does it all.
         let has_room =
             || memory::require(self.least_memory().saturating_mul(threads as u64)).is_ok();
         if threads > 1
             && has_room()
-            && let Some(solved) = wavefront::run(self, threads, monitor, sink)
+            && let Some(solved) = wavefront::run(self, threads, &mut overseer, sink)
         {
             return solved;
         }
-        let frame = &self.program.frame;
         let mut solver = RowSolver::new(self, monitor)?;
         if frame.is_declared_order() {
-            return pass::run(self, &mut solver, monitor, Destination::Sink(sink));
+            return pass::run(self, &mut solver, &mut overseer, Destination::Sink(sink));
         }
         if !frame.skew.is_none() {
             let mut table = Buffer::zeroed(self.grid.cells().div_ceil(64))?;
             let destination = Destination::Scattered(Scatter::new(frame), &mut table);
-            pass::run(self, &mut solver, monitor, destination)?;
-            return sink(&table, self.grid.cells() as usize);
+            pass::run(self, &mut solver, &mut overseer, destination)?;
+            return sink.push(&table, self.grid.cells() as usize);
         }
-        pass::run(self, &mut solver, monitor, Destination::Store)?;
+        pass::run(self, &mut solver, &mut overseer, Destination::Store)?;
         reorder::emit(&solver.store, frame, self.grid, self.simd, sink)
     }
 
     /// The Grundy value of every cell. The program must have only regular moves.
-    fn grundy_values(&self, monitor: &Monitor) -> Result<Buffer<u32>, Error> {
+    fn grundy_values(&self, site: Site) -> Result<Buffer<u32>, Error> {
+        let (monitor, mut overseer) = (site.monitor, Overseer::new(self, site, None)?);
         let mut layers = Layers::new(&self.program.frame, self.grid)?;
         let mut solver = RowSolver::new(self, monitor)?;
-        pass::run(self, &mut solver, monitor, Destination::Layer(&mut layers))?;
+        pass::run(
+            self,
+            &mut solver,
+            &mut overseer,
+            Destination::Layer(&mut layers),
+        )?;
         while layers.start_next_value() {
             monitor.report(layers.done())?;
             solver.restart_above_zero();
-            pass::run(self, &mut solver, monitor, Destination::Layer(&mut layers))?;
+            pass::run(
+                self,
+                &mut solver,
+                &mut overseer,
+                Destination::Layer(&mut layers),
+            )?;
         }
         Ok(layers.into_codes())
     }
@@ -144,13 +159,13 @@ impl Strategy for Rows<'_> {
         }
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error> {
         Ok(match self.schedule.passes {
             Passes::One { threads } => Solved::Losses(Losses {
                 threads,
-                produce: Box::new(move |sink| self.outcomes(threads, monitor, sink)),
+                produce: Box::new(move |sink| self.outcomes(threads, site, sink)),
             }),
-            Passes::OneForEachValue => Solved::Codes(Box::new(self.grundy_values(monitor)?)),
+            Passes::OneForEachValue => Solved::Codes(Box::new(self.grundy_values(site)?)),
         })
     }
 }

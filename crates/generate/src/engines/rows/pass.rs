@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::layers::Layers;
+use super::resume::{self, Cursor, Overseer, Resumption};
 use super::scatter::Scatter;
 use super::solver::RowSolver;
 use super::{CHUNK, Rows, bits};
 use crate::Error;
-use crate::progress::Monitor;
+use crate::work::Saver;
 use crate::write::Sink;
 
 /// Work between two reports is counted in regular cells. A chunk costs about a block more than
@@ -18,7 +19,7 @@ const WORK_OF_AN_IRREGULAR_CELL: usize = 256;
 
 /// What becomes of solved cells.
 pub(super) enum Destination<'a, 'b> {
-    Sink(&'a mut Sink<'b>),
+    Sink(&'a mut (dyn Sink + 'b)),
     /// They stay in the solver's store.
     Store,
     /// They go to their places among these bits, one for each cell of the table.
@@ -29,10 +30,17 @@ pub(super) enum Destination<'a, 'b> {
 pub(super) fn run(
     rows: &Rows,
     solver: &mut RowSolver,
-    monitor: &Monitor,
-    destination: Destination,
+    overseer: &mut Overseer,
+    mut destination: Destination,
 ) -> Result<(), Error> {
     let frame = &rows.program.frame;
+    let start = match overseer.resumption.take() {
+        Some(resumption) => load(resumption, rows, solver, &mut destination)?,
+        None => {
+            solver.across.enter(None, &solver.values);
+            Cursor { row: 0, base: 0 }
+        }
+    };
     let mut pass = Pass {
         length: frame.row_length(),
         work_of_a_cell: if rows.scalar.is_some() {
@@ -40,16 +48,21 @@ pub(super) fn run(
         } else {
             1
         },
+        work_in_a_report: if overseer.checkpoints.is_eager() {
+            0
+        } else {
+            WORK_IN_A_REPORT
+        },
         unreported: 0,
         destination,
-        monitor,
+        overseer,
     };
-    solver.across.enter(None, &solver.values);
     rows.simd.run(
         #[inline(always)]
         || {
-            for row in 0..frame.rows() {
-                pass.solve_row(solver, row)?;
+            let mut base = start.base;
+            for row in start.row..frame.rows() {
+                pass.solve_row(solver, row, std::mem::take(&mut base))?;
                 solver.store.finish_row(row)?;
                 let place = frame.advance(&mut solver.values);
                 solver.across.enter(Some(place), &solver.values);
@@ -59,28 +72,74 @@ pub(super) fn run(
     )
 }
 
-struct Pass<'a, 'b, 'm> {
-    length: usize,
-    work_of_a_cell: usize,
-    unreported: usize,
-    destination: Destination<'a, 'b>,
-    monitor: &'m Monitor<'m>,
+fn load(
+    mut resumption: Resumption,
+    rows: &Rows,
+    solver: &mut RowSolver,
+    destination: &mut Destination,
+) -> Result<Cursor, Error> {
+    resumption.load(rows, solver)?;
+    match destination {
+        Destination::Sink(_) | Destination::Store => {}
+        Destination::Scattered(_, table) => resumption.loader.items(table)?,
+        Destination::Layer(layers) => {
+            layers.load(&mut resumption.loader)?;
+            if layers.is_above_zero() {
+                solver.restart_above_zero();
+            }
+        }
+    }
+    Ok(resumption.cursor)
 }
 
-impl Pass<'_, '_, '_> {
+fn save(
+    cursor: Cursor,
+    solver: &RowSolver,
+    destination: &mut Destination,
+    saver: &mut Saver,
+) -> Result<(), Error> {
+    if let Destination::Sink(sink) = destination {
+        sink.save(saver)?;
+    }
+    resume::save(cursor, solver, saver)?;
+    match destination {
+        Destination::Sink(_) | Destination::Store => Ok(()),
+        Destination::Scattered(_, table) => saver.items(table),
+        Destination::Layer(layers) => layers.save(saver),
+    }
+}
+
+struct Pass<'a, 'b, 'o, 'm> {
+    length: usize,
+    work_of_a_cell: usize,
+    work_in_a_report: usize,
+    unreported: usize,
+    destination: Destination<'a, 'b>,
+    overseer: &'o mut Overseer<'m>,
+}
+
+impl Pass<'_, '_, '_, '_> {
+    /// The cells before `first` are solved.
     #[inline(always)]
-    fn solve_row(&mut self, solver: &mut RowSolver, row: u64) -> Result<(), Error> {
-        let mut kept = solver.begin(row);
+    fn solve_row(&mut self, solver: &mut RowSolver, row: u64, first: usize) -> Result<(), Error> {
+        let mut kept = match first {
+            0 => solver.begin(row),
+            _ => solver.take_up(),
+        };
         if let Destination::Layer(layers) = &self.destination
             && layers.is_complete(row, &kept)
         {
             kept = 0..0;
         }
         solver.look_back(&kept);
-        for base in (0..self.length).step_by(CHUNK) {
+        for base in (first..self.length).step_by(CHUNK) {
             let chunk = base..self.length.min(base + CHUNK);
             let done = self.solve_chunk(solver, row, &chunk, &kept)?;
-            self.report(chunk.len(), done)?;
+            self.unreported += (chunk.len() + WORK_OF_A_CHUNK) * self.work_of_a_cell;
+            if self.unreported > self.work_in_a_report {
+                let base = chunk.end;
+                self.report(solver, Cursor { row, base }, done)?;
+            }
         }
         if let Destination::Layer(layers) = &mut self.destination {
             layers.finish_row(row, &kept);
@@ -104,7 +163,7 @@ impl Pass<'_, '_, '_> {
         let lost = solver.chunk(row, chunk, kept, taken)?;
         let words = solver.store.ring.row_words(row);
         match &mut self.destination {
-            Destination::Sink(sink) => sink(&words[chunk.start / 64..], chunk.len())?,
+            Destination::Sink(sink) => sink.push(&words[chunk.start / 64..], chunk.len())?,
             Destination::Store => {}
             Destination::Scattered(scatter, table) => {
                 scatter.each(&solver.values, lost.start, &words[lost], |cell| {
@@ -119,13 +178,13 @@ impl Pass<'_, '_, '_> {
         Ok(row * self.length as u64 + chunk.end as u64)
     }
 
-    #[inline(always)]
-    fn report(&mut self, cells: usize, done: u64) -> Result<(), Error> {
-        self.unreported += (cells + WORK_OF_A_CHUNK) * self.work_of_a_cell;
-        if self.unreported <= WORK_IN_A_REPORT {
-            return Ok(());
-        }
+    #[inline(never)]
+    fn report(&mut self, solver: &RowSolver, cursor: Cursor, done: u64) -> Result<(), Error> {
         self.unreported = 0;
-        self.monitor.report(done)
+        let checkpoints = &mut self.overseer.checkpoints;
+        if checkpoints.is_due() {
+            checkpoints.save(|saver| save(cursor, solver, &mut self.destination, saver))?;
+        }
+        self.overseer.monitor.report(done)
     }
 }

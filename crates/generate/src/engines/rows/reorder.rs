@@ -26,7 +26,7 @@ pub(super) fn emit(
     frame: &Frame,
     grid: &Grid,
     simd: Simd,
-    sink: &mut Sink,
+    sink: &mut dyn Sink,
 ) -> Result<(), Error> {
     let reader = RowReader {
         words: store.words(),
@@ -72,7 +72,7 @@ impl RowReader<'_> {
         row: &Row,
         run: &mut [u64],
         simd: Simd,
-        sink: &mut Sink,
+        sink: &mut dyn Sink,
     ) -> Result<(), Error> {
         for start in (0..self.length).step_by(64 * RUN) {
             let count = (self.length - start).min(64 * RUN);
@@ -80,7 +80,7 @@ impl RowReader<'_> {
                 #[inline(always)]
                 || self.read_run(row, start / 64, &mut run[..count.div_ceil(64)]),
             );
-            sink(run, count)?;
+            sink.push(run, count)?;
         }
         Ok(())
     }
@@ -124,7 +124,7 @@ impl RowReader<'_> {
         rows: &[Row],
         lines: &mut [u64],
         simd: Simd,
-        sink: &mut Sink,
+        sink: &mut dyn Sink,
     ) -> Result<(), Error> {
         let hulls: Vec<Range<usize>> = rows.chunks(64).map(hull).collect();
         for start in (0..self.length).step_by(LINES) {
@@ -135,7 +135,7 @@ impl RowReader<'_> {
             );
             let count = (self.length - start).min(LINES);
             for line in lines.chunks(hulls.len()).take(count) {
-                sink(line, rows.len())?;
+                sink.push(line, rows.len())?;
             }
         }
         Ok(())

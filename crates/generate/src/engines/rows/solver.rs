@@ -66,6 +66,12 @@ impl<'a> RowSolver<'a> {
     #[inline(always)]
     pub fn begin(&mut self, row: u64) -> Range<usize> {
         self.store.ring.clear(row);
+        self.take_up()
+    }
+
+    /// The same for a row that the store has the start of.
+    #[inline(always)]
+    pub fn take_up(&mut self) -> Range<usize> {
         let whole_row = 0..self.program.frame.row_length();
         let kept = self.program.frame.kept.cells(&mut self.values, &whole_row);
         if !kept.is_empty() {

@@ -11,6 +11,7 @@ use crate::Error;
 use crate::memory::{self, Buffer};
 use crate::plan::Passes;
 use crate::plan::rows::RowProgram;
+use crate::work::{Loader, Saver};
 
 /// The most words that an archive starts with.
 const FIRST_ROOM: u64 = 8 << 20;
@@ -277,6 +278,45 @@ impl Store {
             Some(archive) => archive.rows[row as usize].clone(),
             None => self.ring.row(row),
         }
+    }
+
+    /// Saves the row in hand, and the earlier ones that it has.
+    pub fn save(&self, row: u64, saver: &mut Saver) -> Result<(), Error> {
+        let first = match self.archive {
+            Some(_) => 0,
+            None => row.saturating_sub(self.ring.layout.mask),
+        };
+        saver.number(first)?;
+        let earlier = (first..row).map(|own| (self.words(), self.row(own)));
+        for (words, Row { origin, span }) in
+            earlier.chain([(self.ring.words(), self.ring.row(row))])
+        {
+            let own = bits::words_of(&span);
+            saver.number(own.start as u64)?;
+            saver.list(&words[own.start.wrapping_add_signed(origin / 64)..][..own.len()])?;
+        }
+        Ok(())
+    }
+
+    /// The store that saved them may have had another layout.
+    pub fn load(&mut self, row: u64, loader: &mut Loader) -> Result<(), Error> {
+        let first = loader.number()?;
+        if self.archive.is_some() {
+            (0..first).try_for_each(|own| self.finish_row(own))?;
+        }
+        for own in first..=row {
+            let start = loader.number()? as usize;
+            let words = start..start + loader.number()? as usize;
+            self.ring.clear(own);
+            if !words.is_empty() {
+                loader.items(&mut self.ring.row_words(own)[words.clone()])?;
+                self.ring.note(own, words);
+            }
+            if own < row {
+                self.finish_row(own)?;
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]

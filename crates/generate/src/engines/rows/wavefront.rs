@@ -8,12 +8,14 @@
 use std::ops::Range;
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use super::resume::{self, Cursor, Overseer, Resumption};
 use super::solver::RowSolver;
-use super::store::Ring;
+use super::store::{Ring, Store};
 use super::{CHUNK, Rows, bits, steps};
 use crate::plan::rows::{RowProgram, Shape};
 use crate::progress::Monitor;
 use crate::trace::Work;
+use crate::work::Checkpoints;
 use crate::write::Sink;
 use crate::{Error, threads};
 
@@ -33,7 +35,7 @@ struct Stripe {
 enum Message<'a, 'b> {
     Stripe(Stripe),
     /// The earlier rows are all in the sink.
-    Turn(&'a mut Sink<'b>),
+    Turn(&'a mut (dyn Sink + 'b)),
 }
 
 /// Why a thread stopped, and in which row.
@@ -42,21 +44,32 @@ struct Stoppage {
     error: Error,
 }
 
-/// `None` if the system refuses a thread. The sink has then been given nothing.
+/// `None` if one thread must do it all, as when the system refuses another. The sink has then been given nothing.
 pub(super) fn run(
     rows: &Rows,
     count: usize,
-    monitor: &Monitor,
-    sink: &mut Sink,
+    overseer: &mut Overseer,
+    sink: &mut dyn Sink,
 ) -> Option<Result<(), Error>> {
+    let monitor = overseer.monitor;
     let mut workers = circle(count, sink);
+    if let Some(resumption) = &overseer.resumption {
+        // Only one thread alone stops in the middle of a row, or can go on from there.
+        if resumption.cursor.base < rows.program.frame.row_length() {
+            return None;
+        }
+        let resume = |worker: &mut Worker| worker.resume(rows, resumption.clone());
+        if let Err(error) = workers.iter_mut().try_for_each(resume) {
+            return Some(Err(error));
+        }
+    }
     // The first stays on this thread, from which alone progress reaches the caller. If it is
     // dropped, each of the others in turn finds its sender gone, and stops.
     let first = workers.remove(0);
     let results = std::thread::scope(|scope| {
-        let start = |worker| threads::spawn(scope, || Worker::run(worker, rows, monitor));
+        let start = |worker| threads::spawn(scope, || Worker::run(worker, rows, monitor, None));
         let others: Vec<_> = workers.into_iter().map(start).collect::<Option<_>>()?;
-        let mut results = vec![first.run(rows, monitor)];
+        let mut results = vec![first.run(rows, monitor, Some(&mut overseer.checkpoints))];
         results.extend(others.into_iter().map(threads::join));
         Some(results)
     })?;
@@ -70,7 +83,7 @@ pub(super) fn run(
 }
 
 /// Workers that each send to the next, the first of which has the sink.
-fn circle<'a, 'b>(count: usize, sink: &'a mut Sink<'b>) -> Vec<Worker<'a, 'b>> {
+fn circle<'a, 'b>(count: usize, sink: &'a mut (dyn Sink + 'b)) -> Vec<Worker<'a, 'b>> {
     let (mut senders, inboxes): (Vec<_>, Vec<_>) = (0..count).map(|_| mpsc::channel()).unzip();
     senders.rotate_left(1);
     let mut sink = Some(sink);
@@ -80,6 +93,8 @@ fn circle<'a, 'b>(count: usize, sink: &'a mut Sink<'b>) -> Vec<Worker<'a, 'b>> {
             count,
             inbox,
             next,
+            first_row: 0,
+            store: None,
             row,
             ready: 0,
             sink: sink.take(),
@@ -104,27 +119,50 @@ struct Worker<'a, 'b> {
     count: usize,
     inbox: Receiver<Message<'a, 'b>>,
     next: Sender<Message<'a, 'b>>,
+    /// The first row that any worker solves, and unless that is 0, those before it.
+    first_row: u64,
+    store: Option<Store>,
     /// The row in hand, and how far the one before it is solved.
     row: u64,
     ready: usize,
     /// Here once it is this row's turn.
-    sink: Option<&'a mut Sink<'b>>,
+    sink: Option<&'a mut (dyn Sink + 'b)>,
     /// The vectors of stripes that ended here, for this thread's own.
     spare: Vec<Vec<u64>>,
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
-    fn run(mut self, rows: &Rows, monitor: &Monitor) -> Result<(), Stoppage> {
-        let result = self.solve(rows, monitor);
+    fn resume(&mut self, rows: &Rows, mut resumption: Resumption) -> Result<(), Error> {
+        let store = self.store.insert(Store::new(rows.program, rows.layout)?);
+        self.first_row = resumption.cursor.row + 1;
+        self.row += self.first_row;
+        store.load(resumption.cursor.row, &mut resumption.loader)
+    }
+
+    fn run(
+        mut self,
+        rows: &Rows,
+        monitor: &Monitor,
+        checkpoints: Option<&mut Checkpoints>,
+    ) -> Result<(), Stoppage> {
+        let result = self.solve(rows, monitor, checkpoints);
         result.map_err(|error| Stoppage {
             row: self.row,
             error,
         })
     }
 
-    fn solve(&mut self, rows: &Rows, monitor: &Monitor) -> Result<(), Error> {
+    fn solve(
+        &mut self,
+        rows: &Rows,
+        monitor: &Monitor,
+        mut checkpoints: Option<&mut Checkpoints>,
+    ) -> Result<(), Error> {
         let frame = &rows.program.frame;
         let mut solver = RowSolver::new(rows, monitor)?;
+        if let Some(store) = self.store.take() {
+            solver.store = store;
+        }
         // The row that the solver's values describe.
         let mut reached = 0;
         while self.row < frame.rows() {
@@ -135,7 +173,15 @@ impl<'a, 'b> Worker<'a, 'b> {
             self.solve_row(rows, &mut solver)?;
 
             let sink = self.wait_for_turn(&mut solver.store.ring)?;
-            sink(solver.store.ring.row_words(self.row), frame.row_length())?;
+            sink.push(solver.store.ring.row_words(self.row), frame.row_length())?;
+            // Stripes of later rows come only after the turn has gone on, so the ring has none.
+            if let Some(checkpoints) = checkpoints.as_mut().filter(|own| own.is_due()) {
+                let (row, base) = (self.row, frame.row_length());
+                checkpoints.save(|saver| {
+                    sink.save(saver)?;
+                    resume::save(Cursor { row, base }, &solver, saver)
+                })?;
+            }
             monitor.report(self.row * frame.row_length() as u64)?;
             self.pass(Message::Turn(sink));
             self.row += self.count as u64;
@@ -149,7 +195,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         let lead = usize::try_from(rows.program.lead).unwrap_or(usize::MAX);
         let stripe = stripe_length(rows.program, self.count);
         let kept = solver.begin(row);
-        self.ready = if row == 0 { length } else { 0 };
+        self.ready = if row == self.first_row { length } else { 0 };
         for start in (0..length).step_by(stripe) {
             let cells = start..length.min(start + stripe);
             while self.ready < length.min(cells.end.saturating_add(lead)) {
@@ -171,7 +217,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         Ok(())
     }
 
-    fn wait_for_turn(&mut self, ring: &mut Ring) -> Result<&'a mut Sink<'b>, Error> {
+    fn wait_for_turn(&mut self, ring: &mut Ring) -> Result<&'a mut (dyn Sink + 'b), Error> {
         loop {
             if let Some(sink) = self.sink.take() {
                 return Ok(sink);

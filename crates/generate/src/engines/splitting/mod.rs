@@ -21,6 +21,7 @@ use crate::memory::Buffer;
 use crate::plan::heaps::Heaps;
 use crate::progress::Monitor;
 use crate::simd::Simd;
+use crate::work::Site;
 use crate::{Error, period};
 
 /// The heaps solved before the first look for a period and a mask.
@@ -58,7 +59,8 @@ impl Strategy for Splitting<'_> {
         heaps * (1.0 + self.heaps.singles.len() as f64 + splits / SPLITS_IN_A_NANOSECOND)
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error> {
+        let monitor = site.monitor;
         let codes = solve(self.heaps, self.simd, monitor)?;
         Ok(Solved::Codes(Box::new(recoded(self.game, codes))))
     }

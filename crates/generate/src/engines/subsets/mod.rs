@@ -16,6 +16,7 @@ use crate::Error;
 use crate::memory::Buffer;
 use crate::plan::subsets::SubsetPlan;
 use crate::progress::Monitor;
+use crate::work::Site;
 use planes::Planes;
 use words::{LOW_BITS, WordCube, WordMove};
 
@@ -169,7 +170,8 @@ impl Strategy for Subsets<'_> {
         self.words as f64 * self.move_count() as f64 * NANOSECONDS
     }
 
-    fn solve<'a>(&'a self, monitor: &'a Monitor<'a>) -> Result<Solved<'a>, Error> {
+    fn solve<'a>(&'a self, site: Site<'a>) -> Result<Solved<'a>, Error> {
+        let monitor = site.monitor;
         let mut lost = self.decided()?;
         self.solve_words(&mut lost, self.ended_losses()?.as_deref(), monitor)?;
         let planes = match self.game.valuation() {

@@ -36,7 +36,7 @@ impl Planes {
         }
         Solved::Losses(Losses {
             threads: 1,
-            produce: Box::new(move |sink| sink(&self.planes[0], self.cells as usize)),
+            produce: Box::new(move |sink| sink.push(&self.planes[0], self.cells as usize)),
         })
     }
 

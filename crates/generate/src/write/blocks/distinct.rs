@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+use crate::work::{Loader, Saver};
 use crate::{Error, memory};
 
 /// There are 2^`GUESS_BITS` guesses: few enough to stay in the nearest cache.
@@ -46,6 +47,20 @@ impl BaseBlocks {
 
     pub fn bytes(&self) -> u64 {
         8 * self.words.len() as u64
+    }
+
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        saver.list(&self.words)
+    }
+
+    pub fn load(&mut self, loader: &mut Loader) -> Result<(), Error> {
+        let (words, mut block) = (loader.number()? as usize, vec![0; self.block_words]);
+        self.reserve(words)?;
+        while self.words.len() < words {
+            loader.items(&mut block)?;
+            self.intern_by_hash(&block);
+        }
+        Ok(())
     }
 
     pub fn get(&self, id: u32) -> &[u64] {
@@ -97,6 +112,17 @@ impl BlockPairs {
 
     pub fn memory(&self) -> u64 {
         PAIR_MEMORY * self.count() as u64
+    }
+
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        saver.list(&self.halves)
+    }
+
+    pub fn load(&mut self, loader: &mut Loader) -> Result<(), Error> {
+        for pair in loader.list()? {
+            self.intern(pair);
+        }
+        Ok(())
     }
 
     pub fn get(&self, id: u32) -> [u32; 2] {

@@ -12,6 +12,7 @@ use std::iter;
 
 use crate::Error;
 use crate::simd::Simd;
+use crate::work::{Loader, Saver};
 use distinct::{BaseBlocks, BlockPairs, equal};
 pub(super) use index::Tiers;
 
@@ -168,6 +169,25 @@ impl Blocks {
 
     fn top_level(&self) -> usize {
         self.above.len()
+    }
+
+    pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
+        self.base.save(saver)?;
+        for level in &self.above {
+            level.pairs.save(saver)?;
+            saver.list(level.waiting.as_slice())?;
+        }
+        saver.list(&self.top)
+    }
+
+    pub fn load(&mut self, loader: &mut Loader) -> Result<(), Error> {
+        self.base.load(loader)?;
+        for level in &mut self.above {
+            level.pairs.load(loader)?;
+            level.waiting = loader.list()?.pop();
+        }
+        self.top = loader.list()?;
+        Ok(())
     }
 
     /// Visits the words of a block.

@@ -40,8 +40,28 @@ impl Bits {
         self.push(next.last, next.used);
     }
 
-    pub fn finish(mut self) -> Vec<u64> {
-        self.full.extend((self.used > 0).then_some(self.last));
+    /// The words, with the one that is being filled, and then how many bits that has.
+    pub fn into_chunk(mut self) -> Vec<u64> {
+        self.full.extend([self.last, self.used.into()]);
         self.full
+    }
+
+    pub fn append_chunk(&mut self, chunk: &[u64]) {
+        if let [full @ .., last, used] = chunk {
+            full.iter().for_each(|&word| self.push(word, 64));
+            self.push(*last, *used as u32);
+        }
+    }
+
+    /// Hands over the words that are full, and forgets them.
+    pub fn drain<R>(&mut self, take: impl FnOnce(&[u64]) -> R) -> R {
+        let result = take(&self.full);
+        self.full.clear();
+        result
+    }
+
+    /// The word that is being filled, unless it is empty.
+    pub fn rest(&self) -> Option<u64> {
+        (self.used > 0).then_some(self.last)
     }
 }

@@ -1,9 +1,10 @@
 //! Sorting the entries of a part, and laying them out as the file has them.
 
-use pilebase::format::keys::{BUCKETS_IN_A_GROUP, Keys};
+use pilebase::format::keys::BUCKETS_IN_A_GROUP;
 
 use super::bits::Bits;
-use super::entries;
+use super::entries::{Entry, Wide, Widths};
+use crate::work::Bins;
 use crate::{Error, memory};
 
 /// What some parts add to each section.
@@ -25,88 +26,39 @@ impl Piece {
         self.lows.append(&next.lows);
         self.cells.append(&next.cells);
     }
-}
 
-/// How many bits each field of an entry has.
-#[derive(Clone, Copy)]
-struct Widths {
-    key: u32,
-    low: u32,
-    code: u32,
-}
-
-/// A key without the bits of its part, and its code. Entries are ordered by their keys.
-trait Entry: Copy + Default + Ord {
-    fn new(key: u128, code: u32, widths: Widths) -> Self;
-    fn bucket(self, widths: Widths) -> usize;
-    /// Adds its low bits and its code.
-    fn write(self, widths: Widths, piece: &mut Piece);
-}
-
-impl Entry for u64 {
-    #[inline(always)]
-    fn new(key: u128, code: u32, widths: Widths) -> u64 {
-        (key as u64) << widths.code | u64::from(code)
-    }
-
-    #[inline(always)]
-    fn bucket(self, widths: Widths) -> usize {
-        (self >> widths.code >> widths.low) as usize
-    }
-
-    #[inline(always)]
-    fn write(self, widths: Widths, piece: &mut Piece) {
-        piece.lows.push(self >> widths.code, widths.low);
-        piece.cells.push(self, widths.code);
-    }
-}
-
-/// The high and the low half of the key, and the code.
-impl Entry for (u64, u64, u32) {
-    #[inline(always)]
-    fn new(key: u128, code: u32, _: Widths) -> Self {
-        ((key >> 64) as u64, key as u64, code)
-    }
-
-    #[inline(always)]
-    fn bucket(self, widths: Widths) -> usize {
-        (u128::from(self.0) << 64 | u128::from(self.1)).unbounded_shr(widths.low) as usize
-    }
-
-    #[inline(always)]
-    fn write(self, widths: Widths, piece: &mut Piece) {
-        piece.lows.push(self.1, widths.low.min(64));
-        piece.lows.push(self.0, widths.low.saturating_sub(64));
-        piece.cells.push(self.2.into(), widths.code);
+    /// A chunk for each section. That of the directory ends with the number of classes.
+    pub fn into_chunks(mut self) -> [Vec<u64>; 4] {
+        self.directory.push(self.classes);
+        let [buckets, lows, cells] = [self.buckets, self.lows, self.cells].map(Bits::into_chunk);
+        [self.directory, buckets, lows, cells]
     }
 }
 
 /// One thread's working memory for turning parts into pieces.
 pub(super) struct Encoder {
     widths: Widths,
+    bytes: Vec<u8>,
     narrow: EntrySorter<u64>,
-    wide: EntrySorter<(u64, u64, u32)>,
+    wide: EntrySorter<Wide>,
 }
 
 impl Encoder {
-    pub fn new(keys: &Keys, entry_bits: u32, width: u8) -> Encoder {
+    pub fn new(widths: Widths) -> Encoder {
         Encoder {
-            widths: Widths {
-                key: entry_bits,
-                low: keys.low_bits,
-                code: width.into(),
-            },
+            widths,
+            bytes: Vec::new(),
             narrow: EntrySorter::default(),
             wide: EntrySorter::default(),
         }
     }
 
-    /// A part is the entries that each thread has for it.
-    pub fn encode(&mut self, part: &[Vec<u8>]) -> Result<Piece, Error> {
-        if self.widths.key + self.widths.code <= u64::BITS {
-            return self.narrow.encode(part, self.widths);
+    pub fn encode(&mut self, parts: &Bins, part: usize) -> Result<Piece, Error> {
+        let bytes = parts.gather(part, &mut self.bytes)?;
+        if self.widths.is_narrow() {
+            return self.narrow.encode(bytes, self.widths);
         }
-        self.wide.encode(part, self.widths)
+        self.wide.encode(bytes, self.widths)
     }
 }
 
@@ -119,13 +71,10 @@ struct EntrySorter<E> {
 }
 
 impl<E: Entry> EntrySorter<E> {
-    fn encode(&mut self, part: &[Vec<u8>], widths: Widths) -> Result<Piece, Error> {
+    fn encode(&mut self, bytes: &[u8], widths: Widths) -> Result<Piece, Error> {
         self.entries.clear();
-        for bytes in part {
-            entries::each(bytes, widths.key, |key, code| {
-                self.entries.push(E::new(key, code, widths))
-            });
-        }
+        memory::reserve(&mut self.entries, bytes.len() / widths.bytes())?;
+        E::read_all(bytes, widths, &mut self.entries);
         self.sort_into_buckets(widths)?;
         sort_nearly_sorted(&mut self.sorted);
 

@@ -1,75 +1,115 @@
-//! Keys and their codes, in a few bytes each.
-//!
-//! An entry is the bits of a key below those of its part, in whole bytes, and then its code in groups
-//! of seven bits, of which all but the last have the top bit set.
+//! A class on its way to the file: its key, without the bits that pick its part, and its code.
 
+use super::encoder::Piece;
 use crate::Error;
-use crate::memory::Allowance;
+use crate::work::Tray;
 
-const LONGEST_KEY: usize = size_of::<u128>();
-const LONGEST_ENTRY: usize = LONGEST_KEY + 5;
-const GOES_ON: u8 = 0x80;
+/// The high and the low half of the key, and the code.
+pub(super) type Wide = (u64, u64, u32);
+const WIDE_BYTES: usize = 20;
 
-/// One thread's entries.
-pub(super) struct Entries {
-    pub parts: Vec<Vec<u8>>,
-    /// Every bit that some code has.
-    pub code_bits: u32,
-    entry_bits: u32,
-    /// The bytes by which a part grows, so that it does so only a few times.
-    growth: usize,
-    allowance: Allowance,
+/// How many bits each field of an entry has.
+#[derive(Clone, Copy)]
+pub(super) struct Widths {
+    pub key: u32,
+    /// Those of the key that are below its bucket.
+    pub low: u32,
+    pub code: u32,
 }
 
-impl Entries {
-    /// For about so many `classes`.
-    pub fn new(parts_bits: u32, entry_bits: u32, classes: u64) -> Entries {
-        let bytes = (classes >> parts_bits) * u64::from(entry_bits.div_ceil(8) + 1);
-        Entries {
-            parts: vec![Vec::new(); 1 << parts_bits],
-            code_bits: 0,
-            entry_bits,
-            growth: (bytes + bytes / 8) as usize / 2 + 4 * LONGEST_ENTRY,
-            allowance: Allowance::default(),
+impl Widths {
+    /// Whether an entry is one word, with the code in its lowest bits.
+    pub fn is_narrow(self) -> bool {
+        self.key + self.code <= u64::BITS
+    }
+
+    /// What an entry takes in a bin.
+    pub fn bytes(self) -> usize {
+        match self.is_narrow() {
+            true => (self.key + self.code).div_ceil(8) as usize,
+            false => size_of::<u32>() + self.key.div_ceil(8) as usize,
         }
+    }
+
+    /// Deals whole keys and their codes into the bins of their parts.
+    #[inline(always)]
+    pub fn deal(
+        self,
+        entries: impl Iterator<Item = (u128, u32)>,
+        tray: &mut Tray,
+    ) -> Result<(), Error> {
+        let part = |key: u128| key.unbounded_shr(self.key) as usize;
+        if self.is_narrow() {
+            let word = |key: u128, code: u32| (key as u64) << self.code | u64::from(code);
+            return tray.add(entries.map(|(key, code)| (part(key), word(key, code).to_le_bytes())));
+        }
+        tray.add(entries.map(|(key, code)| {
+            let mut bytes = [0; WIDE_BYTES];
+            bytes[..4].copy_from_slice(&code.to_le_bytes());
+            bytes[4..].copy_from_slice(&key.to_le_bytes());
+            (part(key), bytes)
+        }))
+    }
+}
+
+/// `N` bytes from where each entry starts. Those past its end are to be masked out.
+#[inline(always)]
+fn windows<const N: usize>(bytes: &[u8], widths: Widths) -> impl Iterator<Item = [u8; N]> {
+    let length = widths.bytes();
+    (0..bytes.len() / length).map(move |entry| {
+        let rest = &bytes[entry * length..];
+        let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+        rest.first_chunk().copied().unwrap_or_else(padded)
+    })
+}
+
+/// Entries are ordered by their keys.
+pub(super) trait Entry: Copy + Default + Ord {
+    /// Adds those of a bin.
+    fn read_all(bytes: &[u8], widths: Widths, entries: &mut Vec<Self>);
+    fn bucket(self, widths: Widths) -> usize;
+    /// Adds its low bits and its code.
+    fn write(self, widths: Widths, piece: &mut Piece);
+}
+
+impl Entry for u64 {
+    fn read_all(bytes: &[u8], widths: Widths, entries: &mut Vec<u64>) {
+        let mask = u64::MAX >> (u64::BITS - widths.key - widths.code);
+        entries.extend(windows(bytes, widths).map(|own| u64::from_le_bytes(own) & mask));
     }
 
     #[inline(always)]
-    pub fn add(&mut self, entries: impl Iterator<Item = (u128, u32)>) -> Result<(), Error> {
-        let key_bytes = self.entry_bits.div_ceil(8) as usize;
-        for (key, mut code) in entries {
-            self.code_bits |= code;
-            let part = &mut self.parts[key.unbounded_shr(self.entry_bits) as usize];
-            if part.capacity() - part.len() < LONGEST_ENTRY {
-                self.allowance.reserve(part, self.growth)?;
-            }
-            let end = part.len() + key_bytes;
-            part.extend_from_slice(&key.to_le_bytes());
-            part.truncate(end);
-            while code >= GOES_ON.into() {
-                part.push(code as u8 | GOES_ON);
-                code >>= 7;
-            }
-            part.push(code as u8);
-        }
-        Ok(())
+    fn bucket(self, widths: Widths) -> usize {
+        (self >> widths.code >> widths.low) as usize
+    }
+
+    #[inline(always)]
+    fn write(self, widths: Widths, piece: &mut Piece) {
+        piece.lows.push(self >> widths.code, widths.low);
+        piece.cells.push(self, widths.code);
     }
 }
 
-/// Visits the key and the code of each entry in some bytes.
-#[inline(always)]
-pub(super) fn each(mut bytes: &[u8], entry_bits: u32, mut visit: impl FnMut(u128, u32)) {
-    let key_bytes = entry_bits.div_ceil(8) as usize;
-    let mask = u128::MAX >> (u128::BITS - entry_bits);
-    while !bytes.is_empty() {
-        let padded = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-        let key = u128::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded));
-        let (mut code, mut length) = (u32::from(bytes[key_bytes] & !GOES_ON), 1);
-        while bytes[key_bytes + length - 1] >= GOES_ON {
-            code |= u32::from(bytes[key_bytes + length] & !GOES_ON) << (7 * length);
-            length += 1;
-        }
-        visit(key & mask, code);
-        bytes = &bytes[key_bytes + length..];
+impl Entry for Wide {
+    fn read_all(bytes: &[u8], widths: Widths, entries: &mut Vec<Wide>) {
+        let mask = u128::MAX >> (u128::BITS - widths.key);
+        entries.extend(windows::<WIDE_BYTES>(bytes, widths).map(|own| {
+            let [a, b, c, d, key @ ..] = own;
+            let key = u128::from_le_bytes(key) & mask;
+            let code = u32::from_le_bytes([a, b, c, d]);
+            ((key >> 64) as u64, key as u64, code)
+        }));
+    }
+
+    #[inline(always)]
+    fn bucket(self, widths: Widths) -> usize {
+        (u128::from(self.0) << 64 | u128::from(self.1)).unbounded_shr(widths.low) as usize
+    }
+
+    #[inline(always)]
+    fn write(self, widths: Widths, piece: &mut Piece) {
+        piece.lows.push(self.1, widths.low.min(64));
+        piece.lows.push(self.0, widths.low.saturating_sub(64));
+        piece.cells.push(self.2.into(), widths.code);
     }
 }

@@ -1,75 +1,109 @@
 //! The sections of a sparse table, from its representatives and their codes in any order.
 //!
 //! Each becomes an entry of a few bytes in the *part* that its key starts with. Keys are spread
-//! evenly, so each part can then be sorted within the cache.
+//! evenly, so each part can then be sorted within the cache, by the rank that owns it.
 
 mod bits;
 mod digits;
 mod encoder;
 mod entries;
+mod keys;
+mod table;
 
-use pilebase::format::keys::Keys;
+use pilebase::format::keys::{BUCKETS_IN_A_GROUP, Keys};
 use pilebase::value::code_width;
-use pilebase_rules::Game;
 
-use crate::memory;
-use crate::packing::{Packed, Packing};
+use crate::packing::Packed;
+use crate::progress::Stage;
+use crate::work::{Bins, Workshop, piece_bits};
 use crate::{Error, RulesError, threads};
-use digits::KeyMaker;
+pub(crate) use digits::{Patterns, Seen};
 use encoder::{Encoder, Piece};
-use entries::Entries;
+use entries::Widths;
+use keys::KeyMaker;
+pub(crate) use table::SparseTable;
 
-/// A part has about 2^`PART_BITS` buckets, unless that makes more than 2^`MOST_PARTS_BITS` parts.
-const PART_BITS: u32 = 15;
-const MOST_PARTS_BITS: u32 = 12;
+/// A part has about 2^`PART` buckets.
+const PART: u32 = 15;
 const POSITIONS_IN_A_TASK: usize = 1 << 14;
 const POSITIONS_IN_A_BATCH: usize = 1 << 9;
 
-/// What a file says of its classes.
-pub(crate) struct SparseTable {
-    pub keys: Keys,
-    /// The bits in a cell.
-    pub width: u8,
-    /// The directory, the buckets and the low bits, each in whole words.
-    pub section: [Vec<u64>; 3],
-    pub cells: Vec<u64>,
+/// What must be known of all the classes before any has a key.
+pub(crate) struct Totals {
+    pub classes: u64,
+    pub positions: u64,
+    /// That of each thread of this rank.
+    pub seen: Vec<Seen>,
 }
 
-pub(crate) struct Collector {
+/// The table of representatives that one rank has in memory, with so many `positions` in their classes.
+pub(crate) fn of_all<const W: usize>(
+    shop: &Workshop,
+    patterns: &Patterns,
+    representatives: &[Packed<W>],
+    positions: u64,
+    code: impl Fn(usize) -> u32 + Sync,
+) -> Result<SparseTable, Error> {
+    shop.monitor.enter(Stage::Writing, None);
+    let mut seen: Vec<Seen> = (0..shop.threads).map(|_| patterns.none_seen()).collect();
+    let tasks = representatives.chunks(POSITIONS_IN_A_TASK).enumerate();
+    let code_bits = threads::share(&mut seen, tasks, |seen, (task, some)| {
+        patterns.note(some, seen);
+        let places = (task * POSITIONS_IN_A_TASK..).take(some.len());
+        Ok(places.fold(0, |all, place| all | code(place)))
+    })?;
+    let width = code_width(code_bits.into_iter().fold(0, u32::max));
+    let classes = representatives.len() as u64;
+    let totals = Totals {
+        classes,
+        positions,
+        seen,
+    };
+    let mut collector = Collector::new(shop, patterns, totals, width)?;
+    collector.add(representatives, code)?;
+    collector.finish()
+}
+
+/// All ranks must take each of its steps together.
+pub(crate) struct Collector<'a> {
+    shop: &'a Workshop<'a>,
     keys: Keys,
     key_maker: KeyMaker,
-    /// The bits of a key below those that pick its part.
-    entry_bits: u32,
-    workers: Vec<Entries>,
+    widths: Widths,
+    parts: Bins<'a>,
 }
 
-impl Collector {
-    /// The `levels` are all the representatives, whose classes have so many `positions`.
-    pub fn new<const W: usize>(
-        game: &Game,
-        packing: &Packing,
-        levels: &[&[Packed<W>]],
-        positions: u64,
-        threads: usize,
-    ) -> Result<Collector, Error> {
-        let classes: u64 = levels.iter().map(|level| level.len() as u64).sum();
-        if classes == 0 {
+impl<'a> Collector<'a> {
+    /// A cell has `width` bits.
+    pub fn new(
+        shop: &'a Workshop<'a>,
+        patterns: &Patterns,
+        totals: Totals,
+        width: u8,
+    ) -> Result<Collector<'a>, Error> {
+        if totals.classes == 0 {
             let error = RulesError::new("the `where` lines leave no position in the table");
             return Err(error.with_help("check the parameters").into());
         }
-        let digits = digits::choose(&game.program().fields, packing, levels, threads)?;
-        let keys = Keys::new(digits, classes, positions);
-        let parts_bits = keys
-            .bucket_bits
-            .saturating_sub(PART_BITS)
-            .min(MOST_PARTS_BITS);
-        let entry_bits = keys.digits.bits() - parts_bits;
-        let entries = |_| Entries::new(parts_bits, entry_bits, classes / threads as u64);
+        let seen = totals.seen.into_iter().reduce(Seen::union);
+        let seen = shop.team.pool(&seen.map_or(Vec::new(), |own| own.0))?;
+        let digits = patterns.digits(&seen, totals.classes);
+        let keys = Keys::new(digits, totals.classes, totals.positions);
+        // Each part starts a group of the directory.
+        let part_bits = piece_bits(keys.bucket_bits, PART, BUCKETS_IN_A_GROUP.ilog2());
+        let widths = Widths {
+            key: keys.digits.bits() - part_bits,
+            low: keys.low_bits,
+            code: width.into(),
+        };
+        let mut parts = Bins::new(shop);
+        parts.begin(shop, part_bits, widths.bytes())?;
         Ok(Collector {
-            key_maker: KeyMaker::new(&keys, packing),
-            entry_bits,
-            workers: (0..threads).map(entries).collect(),
+            shop,
+            key_maker: KeyMaker::new(&keys, patterns.packing),
             keys,
+            widths,
+            parts,
         })
     }
 
@@ -79,52 +113,46 @@ impl Collector {
         positions: &[Packed<W>],
         code: impl Fn(usize) -> u32 + Sync,
     ) -> Result<(), Error> {
+        let (key_maker, widths, monitor) = (&self.key_maker, self.widths, self.shop.monitor);
         let tasks = positions.chunks(POSITIONS_IN_A_TASK).enumerate();
-        threads::share(&mut self.workers, tasks, |entries, (task, positions)| {
+        threads::share(&mut self.parts.trays, tasks, |tray, (task, positions)| {
             let (mut keys, mut first) = (Vec::new(), task * POSITIONS_IN_A_TASK);
             for batch in positions.chunks(POSITIONS_IN_A_BATCH) {
-                self.key_maker.keys(batch, &mut keys);
-                entries.add(keys.iter().copied().zip((first..).map(&code)))?;
+                key_maker.keys(batch, &mut keys);
+                widths.deal(keys.iter().copied().zip((first..).map(&code)), tray)?;
                 first += batch.len();
             }
-            Ok(())
+            monitor.report_again()
         })?;
-        Ok(())
+        self.parts.deliver(self.shop)
     }
 
-    pub fn finish(mut self) -> Result<SparseTable, Error> {
-        let width = code_width(self.workers.iter().fold(0, |all, own| all | own.code_bits));
-        let mut parts = vec![Vec::new(); self.workers[0].parts.len()];
-        for worker in &mut self.workers {
-            for (part, entries) in parts.iter_mut().zip(worker.parts.drain(..)) {
-                part.push(entries);
+    pub fn finish(self) -> Result<SparseTable, Error> {
+        let (shop, parts, keys) = (self.shop, &self.parts, self.keys);
+        let monitor = shop.monitor;
+        monitor.enter(Stage::Writing, None);
+        let bytes = keys.length + keys.classes * u64::from(self.widths.code) / 8;
+        let section = || shop.column(0, bytes / shop.team.count() as u64);
+        let mut sections = [section()?, section()?, section()?, section()?];
+        let encoders = 0..shop.threads_for(keys.classes);
+        let mut encoders: Vec<_> = encoders.map(|_| Encoder::new(self.widths)).collect();
+        for run in parts.runs(shop) {
+            let pieces = threads::share(&mut encoders, run, |own, part| {
+                monitor.report_again()?;
+                own.encode(parts, part)
+            })?;
+            let mut whole = Piece::default();
+            pieces.into_iter().for_each(|piece| whole.append(&piece));
+            for (section, chunk) in sections.iter_mut().zip(whole.into_chunks()) {
+                section.push(&[&chunk], 1)?;
             }
         }
-        let cell_bytes = self.keys.classes * u64::from(width) / 8;
-        memory::require(2 * (self.keys.length + cell_bytes))?;
-        let mut encoders: Vec<_> = self
-            .workers
-            .iter()
-            .map(|_| Encoder::new(&self.keys, self.entry_bits, width))
-            .collect();
-        let pieces = threads::share(&mut encoders, parts.into_iter(), |own, part| {
-            own.encode(&part)
-        })?;
-
-        let mut whole = Piece::default();
-        pieces.into_iter().for_each(|piece| whole.append(&piece));
-        let Piece {
-            directory,
-            buckets,
-            lows,
-            cells,
-            ..
-        } = whole;
+        let [directory, buckets, lows, cells] = sections.map(|own| own.finish());
         Ok(SparseTable {
-            keys: self.keys,
-            width,
-            section: [directory, buckets.finish(), lows.finish()],
-            cells: cells.finish(),
+            keys,
+            width: self.widths.code as u8,
+            sections: [directory?, buckets?, lows?, cells?],
+            is_shared: !shop.team.is_alone(),
         })
     }
 }

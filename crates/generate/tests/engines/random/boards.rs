@@ -40,6 +40,29 @@ impl Source {
             .replace("COLUMNS", &columns.to_string())
     }
 
+    /// A game from a start on a larger board, which every move adds a piece to.
+    pub fn levelled_board(&mut self) -> String {
+        let (rows, columns) = [(2, 3), (1, 7), (2, 3), (2, 4)][self.rng.usize(..4)];
+        let (further_state, further_start) = FURTHER_AXES[self.rng.usize(..FURTHER_AXES.len())];
+        let mut rules = "state board[ROWS][COLUMNS] in \".XO\"\nstate turn in 1..=2\n".to_string();
+        rules += &self.state(0, 2);
+        rules += FUNCTIONS;
+        for line in further_state.lines().filter(|own| own.starts_with("state")) {
+            rules += &format!("{line}\n");
+        }
+        rules += &format!("start board = 0, turn = 1, a = 2{further_start}\n");
+        while self.chance(40) {
+            rules += &self.line(SYMMETRIES);
+        }
+        while self.chance(30) {
+            rules += &self.line(END_LINES);
+        }
+        rules += &self.line(PLACINGS);
+        rules += &self.line(VALUE_LINES);
+        let rules = rules.replace("ROWS", &rows.to_string());
+        rules.replace("COLUMNS", &columns.to_string())
+    }
+
     /// Start lines, perhaps with further axes that make the key wide.
     fn starts(&mut self) -> String {
         let (further_state, further_start) = FURTHER_AXES[self.rng.usize(..FURTHER_AXES.len())];
@@ -67,6 +90,13 @@ impl Source {
         rules + &self.line(SUMS) + &self.line(&["value grundy", "value outcome", ""])
     }
 }
+
+const PLACINGS: &[&str] = &[
+    "move put for r in 0..ROWS, c in 0..COLUMNS if board[r][c] == 0 -> board[r][c] = turn, turn = 3 - turn",
+    "move put for r in 0..ROWS, c in 0..COLUMNS if board[r][c] == 0 -> board[r][c] = turn, turn = 3 - turn",
+    "move any for r in 0..ROWS, c in 0..COLUMNS, mark in 1..=2 if board[r][c] == 0 and at(r + 1, c) != 0 -> board[r][c] = mark",
+    "move odd for r in 0..ROWS, c in 0..COLUMNS if board[r][c] == 0 and 9 / (at(r, c + 1) + men(1) - 5) != 0 -> board[r][c] = turn, turn = 3 - turn",
+];
 
 const FUNCTIONS: &str = "
 let inside(r, c) = 0 <= r < ROWS and 0 <= c < COLUMNS

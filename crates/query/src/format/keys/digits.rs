@@ -27,10 +27,19 @@ pub struct Digit {
 #[derive(Clone, Debug)]
 pub struct Digits {
     digits: Vec<Digit>,
-    radices: Vec<u128>,
-    /// For each pattern of a digit with a list, its place there, or else [`UNLISTED`].
-    places: Vec<Vec<u16>>,
+    readers: Vec<Reader>,
     bits: u32,
+}
+
+/// How one digit is read from coordinates.
+#[derive(Clone, Debug)]
+struct Reader {
+    /// Its pattern is the constant, and the coordinate of each of these axes times its weight.
+    terms: Vec<(usize, u64)>,
+    constant: u64,
+    /// For each pattern of a digit with a list, its place there, or else [`UNLISTED`].
+    places: Vec<u16>,
+    radix: u128,
 }
 
 const UNLISTED: u16 = u16::MAX;
@@ -43,24 +52,21 @@ impl Digits {
         if !used.into_iter().eq(0..axes.len() as u8) {
             return None;
         }
-        let (mut radices, mut places) = (Vec::new(), Vec::new());
-        for digit in &digits {
-            let (radix, place_of) = digit.invert(axes)?;
-            radices.push(radix);
-            places.push(place_of);
-        }
-        let greatest = greatest_number(radices.iter().copied())?;
+        let readers = digits.iter().map(|digit| Reader::new(digit, axes));
+        let readers: Vec<Reader> = readers.collect::<Option<_>>()?;
+        let greatest = greatest_number(readers.iter().map(|own| own.radix))?;
         Some(Digits {
             digits,
-            radices,
-            places,
+            readers,
             bits: greatest.max(1).ilog2() + 1,
         })
     }
 
     /// Each digit and its radix, the most significant first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Digit, u128)> {
-        self.digits.iter().zip(self.radices.iter().copied())
+        self.digits
+            .iter()
+            .zip(self.readers.iter().map(|own| own.radix))
     }
 
     /// The bits of the greatest number.
@@ -68,23 +74,44 @@ impl Digits {
         self.bits
     }
 
-    /// The number of the position whose coordinates are `offset` above the low ends of the `axes`,
-    /// unless it has a pattern that is not listed.
+    /// The number of the position that has each `coordinate`, within its axis, unless it has a pattern
+    /// that is not listed.
     #[inline]
-    pub fn number(&self, axes: &[Axis], offset: impl Fn(usize) -> u64) -> Option<u128> {
+    pub fn number(&self, coordinate: impl Fn(usize) -> i64) -> Option<u128> {
         let mut number = 0u128;
-        for ((digit, radix), places) in self.iter().zip(&self.places) {
-            let mut value = 0u64;
-            for axis in digit.axes.iter().map(|&axis| usize::from(axis)) {
-                value = value * axes[axis].size() + offset(axis);
-            }
-            if !places.is_empty() {
-                let place = places[value as usize];
+        for reader in &self.readers {
+            let term =
+                |&(axis, weight): &(usize, u64)| weight.wrapping_mul(coordinate(axis) as u64);
+            let mut value = reader
+                .terms
+                .iter()
+                .map(term)
+                .fold(reader.constant, u64::wrapping_add);
+            if !reader.places.is_empty() {
+                let place = reader.places[value as usize];
                 value = (place != UNLISTED).then_some(place.into())?;
             }
-            number = number * radix + u128::from(value);
+            number = number * reader.radix + u128::from(value);
         }
         Some(number)
+    }
+}
+
+impl Reader {
+    fn new(digit: &Digit, axes: &[Axis]) -> Option<Reader> {
+        let (radix, places) = digit.invert(axes)?;
+        let (mut terms, mut constant, mut weight) = (Vec::new(), 0u64, 1u64);
+        for at in digit.axes.iter().rev().map(|&at| usize::from(at)) {
+            terms.push((at, weight));
+            constant = constant.wrapping_sub(weight.wrapping_mul(axes[at].low() as u64));
+            weight = weight.wrapping_mul(axes[at].size());
+        }
+        Some(Reader {
+            terms,
+            constant,
+            places,
+            radix,
+        })
     }
 }
 

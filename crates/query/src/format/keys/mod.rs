@@ -6,6 +6,8 @@
 
 mod digits;
 
+use core::hint::black_box;
+
 pub use digits::{Digit, Digits, MAX_PATTERNS};
 
 use super::cells::{BAD_INDEX, LOAD_BYTES};
@@ -73,29 +75,41 @@ impl Keys {
         number.wrapping_mul(self.multiplier) & (u128::MAX >> (u128::BITS - self.digits.bits()))
     }
 
-    /// The cell of a position's class, or why it has none.
+    /// The cell of a position's class, or why it has none. `touch` is told early of a cell near it.
     #[inline]
     pub fn locate<E: From<Error>>(
         &self,
         classes: &Classes,
         position: &[i64],
         load: &impl Load<E>,
+        touch: impl Fn(u64),
     ) -> Result<u64, E> {
         classes.coordinates().check(position)?;
-        let axes = classes.coordinates().axes();
         let source = classes.symmetries().to_least(position);
-        let offset = |axis: usize| position[usize::from(source[axis])].abs_diff(axes[axis].low());
-        let cell = match self.digits.number(axes, offset) {
-            Some(number) => self.find(self.key(number), load)?,
+        let cell = match self
+            .digits
+            .number(|axis| position[usize::from(source[axis])])
+        {
+            Some(number) => self.find(self.key(number), load, touch)?,
             None => None,
         };
         cell.ok_or_else(|| Error::Unreachable.into())
     }
 
     #[inline]
-    fn find<E: From<Error>>(&self, key: u128, load: &impl Load<E>) -> Result<Option<u64>, E> {
+    fn find<E: From<Error>>(
+        &self,
+        key: u128,
+        load: &impl Load<E>,
+        touch: impl Fn(u64),
+    ) -> Result<Option<u64>, E> {
         let bucket = key.unbounded_shr(self.low_bits) as u64;
         let low = key ^ u128::from(bucket).unbounded_shl(self.low_bits);
+        // One wait for memory serves for the cell, the low bits and the buckets, if all are asked for now.
+        let near = self.cell_near(bucket, load);
+        black_box(load(self.lows + near * u64::from(self.low_bits) / 8).ok());
+        black_box(self.bucket_marks(near + bucket, load).ok());
+        touch(near);
         let mut cell = self.first_of_bucket(bucket, load)?;
         while self.bucket_marks(cell + bucket, load)? & 1 == 1 {
             if cell >= self.classes {
@@ -107,6 +121,14 @@ impl Keys {
             cell += 1;
         }
         Ok(None)
+    }
+
+    /// Keys are spread evenly, so the directory alone tells about where a bucket starts.
+    #[inline]
+    fn cell_near<E>(&self, bucket: u64, load: &impl Load<E>) -> u64 {
+        let before_group = load(8 * (bucket / BUCKETS_IN_A_GROUP)).map_or(0, u64::from_le_bytes);
+        let in_group = (bucket % BUCKETS_IN_A_GROUP * self.classes) >> self.bucket_bits;
+        before_group.saturating_add(in_group).min(self.classes - 1)
     }
 
     /// How many keys are in the buckets before this one.
