@@ -109,7 +109,12 @@ fn bad_sizes_and_folders_are_refused() {
     desk.write("w", "a file")
         .run("generate merge --work w -o t.ptb")
         .fails(1, "cannot use \"w\"");
-    assert_eq!(desk.files(), ["w"]);
+    desk.run("generate merge --work t.ptb -o t.ptb")
+        .fails(1, "the table is to go there");
+    desk.write("t.ptb.work", "a file")
+        .run(&format!("generate {BOARD} --memory 16M -o t.ptb"))
+        .fails(1, "name another folder with --work");
+    assert_eq!(desk.files(), ["t.ptb.work", "w"]);
 }
 
 #[test]

@@ -176,7 +176,7 @@ fn every_kind_of_table_is_drawn_at_any_size() {
 fn the_picture_in_the_manual_is_what_its_command_draws() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir_all(folder.path().join("docs/images")).unwrap();
-    let mut lines = include_str!("../../docs/pictures.md").lines();
+    let mut lines = include_str!("../../docs/commands.md").lines();
     let command = lines
         .find(|line| line.ends_with("-o docs/images/wythoff.png"))
         .unwrap();

@@ -114,13 +114,17 @@ fn the_example_in_the_manual() {
     let folder = tempfile::tempdir().unwrap();
     text(pilebase(
         folder.path(),
-        block("export.md", "sh")
+        block("commands.md#export", "sh")
             .trim()
             .strip_prefix("pilebase ")
             .unwrap(),
     ));
     assert_eq!(
-        run(folder.path(), &block("export.md", "c"), "3 5\n4 5\n3 900\n"),
+        run(
+            folder.path(),
+            &block("commands.md#export", "c"),
+            "3 5\n4 5\n3 900\n"
+        ),
         "second\nfirst\ntoo large\n"
     );
 }
@@ -279,7 +283,7 @@ fn a_proved_header_is_small_and_has_no_edge() {
     fs::write(folder.path().join("wythoff.h"), header).unwrap();
     let input = "618033988749894848 1000000000000000000\n618033988749894849 1000000000000000000\n";
     assert_eq!(
-        run(folder.path(), &block("export.md", "c"), input),
+        run(folder.path(), &block("commands.md#export", "c"), input),
         "second\nfirst\n"
     );
 }

@@ -185,7 +185,7 @@ pub fn answer(table: &Table, position: &[i64]) -> Option<Value> {
     }
 }
 
-/// The outcome and the Grundy value or remoteness, as docs/export.md numbers them.
+/// The outcome and the Grundy value or remoteness, as docs/commands.md numbers them.
 pub fn numbers(value: Option<Value>) -> [i64; 2] {
     value.map_or([-1, -1], |value| {
         let outcome = ["lose", "win", "draw"]

@@ -6,7 +6,7 @@ use std::path::Path;
 use pilebase::{Table, ValueKind};
 use pilebase_generate::{CustomGame, Generator};
 
-use crate::{ROOT, blocks, corpus, pilebase, text};
+use crate::{ROOT, corpus, pilebase, text};
 
 fn export(table: &Table, format: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
@@ -146,21 +146,6 @@ fn bfiles_match_the_oeis() {
             )),
             expected
         );
-    }
-}
-
-#[test]
-fn the_transcripts_in_the_manual() {
-    for (_, transcript) in blocks("export.md")
-        .into_iter()
-        .filter(|(language, _)| language == "console")
-    {
-        let (command, printed) = transcript
-            .strip_prefix("$ pilebase ")
-            .unwrap()
-            .split_once('\n')
-            .unwrap();
-        assert_eq!(text(pilebase(Path::new(ROOT), command)), printed);
     }
 }
 

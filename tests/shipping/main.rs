@@ -31,10 +31,15 @@ fn text(output: Output) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// The fenced blocks of a page of the manual: the language, and the text.
-fn blocks(page: &str) -> Vec<(String, String)> {
+/// The fenced blocks of a page of the manual, or after a `#` of one section: the language, and the text.
+fn blocks(place: &str) -> Vec<(String, String)> {
+    let (page, heading) = place.split_once('#').unwrap_or((place, ""));
     let page = std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap();
-    let fenced = page
+    let section = match heading {
+        "" => &page,
+        _ => (page.split("\n## ").find(|own| own.starts_with(heading))).unwrap(),
+    };
+    let fenced = section
         .split("```")
         .skip(1)
         .step_by(2)

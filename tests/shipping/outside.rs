@@ -1,4 +1,4 @@
-//! The project of docs/shipping.md, built from that page's own text outside the workspace.
+//! The project of docs/rust.md, built from that page's own text outside the workspace.
 
 use std::fs;
 use std::path::Path;
@@ -29,7 +29,7 @@ fn cargo(project: &Path, arguments: &str) -> String {
 #[test]
 fn the_project_in_the_manual() {
     let folder = tempfile::tempdir().unwrap();
-    let (project, blocks) = (folder.path(), blocks("shipping.md"));
+    let (project, blocks) = (folder.path(), blocks("rust.md#Shipping"));
     fs::create_dir_all(project.join("src/bin")).unwrap();
     fs::copy(format!("{ROOT}/Cargo.lock"), project.join("Cargo.lock")).unwrap();
     for (language, code) in &blocks {

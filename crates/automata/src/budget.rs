@@ -1,7 +1,8 @@
 //! A limit on work, since a projection can take exponential time.
 
 use std::cell::Cell;
-use std::time::Instant;
+
+use crate::clock::Instant;
 
 /// The steps between two looks at the clock, which take a millisecond or so.
 const STEPS_IN_A_TICK: u64 = 1 << 15;

@@ -23,6 +23,7 @@
 mod arithmetic;
 mod automaton;
 mod budget;
+pub mod clock;
 mod count;
 mod diagram;
 mod explore;

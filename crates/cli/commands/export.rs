@@ -4,13 +4,12 @@ use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use pilebase::{Layout, Table};
+use pilebase::Layout;
 use pilebase_analyze::Solution;
-use pilebase_analyze::export::{self, BfileTerms, CLayouts, CName, Counted, Error};
-use pilebase_generate::Generator;
-use pilebase_generate::inspect::{PROOF_TIME, prove};
-use pilebase_proof::{Goal, Obstacle};
-use pilebase_rules::family::Family;
+use pilebase_analyze::export::{self, BfileTerms, CName, Counted, Error};
+use pilebase_front::proving::{NO_RULES, automaton, stand_in};
+use pilebase_front::{Fault, header};
+use pilebase_proof::Obstacle;
 use pilebase_rules::text::printable;
 
 use crate::failure::{Failure, remark};
@@ -96,32 +95,22 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 /// Runs an export, and gives its result and the bytes that it wrote.
-fn write<T>(
+fn write<T, E: Into<Fault>>(
     destination: &mut Destination,
-    export: impl FnOnce(&mut BufWriter<Counted<&mut Destination>>) -> Result<T, Error>,
+    export: impl FnOnce(&mut BufWriter<Counted<&mut Destination>>) -> Result<T, E>,
 ) -> Result<(T, u64), Failure> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, Counted::new(&mut *destination));
-    let result = export(&mut out).and_then(|result| Ok(out.flush().map(|()| result)?));
+    let result = export(&mut out).map_err(E::into);
+    let result = result.and_then(|result| Ok(out.flush().map(|()| result).map_err(Error::from)?));
     let bytes = out.get_ref().bytes;
     drop(out);
     match result {
         Ok(result) => Ok((result, bytes)),
-        Err(Error::Solution(pilebase_analyze::Error::Io(error))) => Err(destination.failure(error)),
+        Err(Fault::Export(Error::Solution(pilebase_analyze::Error::Io(error)))) => {
+            Err(destination.failure(error))
+        }
         Err(error) => Err(error.into()),
     }
-}
-
-/// The table itself if it is compact, or else a copy that `spare` keeps.
-fn in_compact_layout<'a>(
-    solution: &'a Solution,
-    spare: &'a mut Option<Table>,
-) -> Result<&'a Table, Failure> {
-    let table = solution.table()?;
-    if table.layout() == Layout::Compact {
-        return Ok(table);
-    }
-    let generator = Generator::new().layout(Layout::Compact);
-    Ok(spare.insert(generator.lay_out(table)?))
 }
 
 impl From<Error> for Failure {
@@ -193,7 +182,7 @@ impl Args {
             Opened::Table(solution) => *solution,
             Opened::TooLarge(_, failure) if self.wanted_layout().is_some() => return Err(failure),
             Opened::TooLarge(family, _) => {
-                return proving::stand_in(&family).map_err(|obstacle| self.not_proved(obstacle));
+                return stand_in(&family).map_err(|obstacle| self.not_proved(obstacle));
             }
         };
         let period_will_do = solution.period().is_some() && !is_drawing;
@@ -206,14 +195,9 @@ impl Args {
 
     fn seek_proof(&self, solution: &Solution) -> Result<Vec<u8>, Failure> {
         let Some(game) = solution.game() else {
-            return Err(Failure::failed(
-                "not proved: this table's game was defined in Rust, so it carries no rules to \
-                 prove from",
-            ));
+            return Err(Failure::Failed(format!("not proved: {NO_RULES}")));
         };
-        prove(&Family::of(game)?, &Goal::within(PROOF_TIME))
-            .and_then(|proof| proof.to_bytes())
-            .map_err(|obstacle| self.not_proved(obstacle))
+        automaton(game).map_err(|obstacle| self.not_proved(obstacle))
     }
 
     fn not_proved(&self, obstacle: Obstacle) -> Failure {
@@ -238,20 +222,9 @@ impl Args {
         solution: &Solution,
         mut destination: Destination,
     ) -> Result<(), Failure> {
-        let wanted = self.wanted_layout();
-        // A period answers faster than an automaton, and from few cells.
-        let needs_no_cells = solution.automaton().is_some() && solution.period().is_none();
-        let spare = &mut None;
-        let layouts = match wanted {
-            _ if solution.classes().is_some() => Some(CLayouts::Dense),
-            None if needs_no_cells => None,
-            Some(Layout::Dense) => Some(CLayouts::Dense),
-            None => Some(CLayouts::Either(in_compact_layout(solution, spare)?)),
-            Some(_) => Some(CLayouts::Compact(in_compact_layout(solution, spare)?)),
-        };
         let name = self.c_name();
         let (layout, bytes) = write(&mut destination, |out| {
-            export::c(solution, layouts, &name, out)
+            header::write(solution, self.wanted_layout(), &name, out)
         })?;
         let place = destination
             .path()

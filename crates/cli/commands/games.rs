@@ -3,13 +3,15 @@
 use std::io::Write;
 
 use pilebase::Axis;
+use pilebase_front::catalogue;
+use pilebase_front::json::parameters_json;
 use pilebase_rules::Game;
 use serde_json::json;
 
 use crate::failure::Failure;
 use crate::support::options::GameOptions;
-use crate::support::output::{Out, parameters_json, print_json, printing};
-use crate::support::{catalogue, source};
+use crate::support::output::{Out, print_json, printing};
+use crate::support::{shipped, source};
 
 const EXAMPLES: &str = "Examples:
   pilebase games
@@ -58,6 +60,6 @@ fn to_json(name: &str) -> Result<serde_json::Value, Failure> {
         "axes": axes,
         "parameters": parameters_json(game.parameters()),
         "value": game.valuation().name(),
-        "built_in_table": catalogue::has_table(name),
+        "built_in_table": shipped::has_table(name),
     }))
 }

@@ -1,9 +1,10 @@
 //! `pilebase generate`: solve a game and write its table.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use pilebase_front::catalogue;
 use pilebase_generate::inspect::{Engine, explain, limit_memory};
 use pilebase_generate::ranks::Ranks;
 use pilebase_generate::{Error, Game, Generator, Report};
@@ -14,7 +15,7 @@ use crate::failure::{Failure, remark};
 use crate::support::cluster::{self, World};
 use crate::support::options::{GameOptions, LayoutChoice};
 use crate::support::output::{print_json, print_line};
-use crate::support::{catalogue, signals, size, solving, source};
+use crate::support::{shipped, signals, size, solving, source};
 
 /// What the process may take beyond `--memory`: for the rules, compiled code, and the allocator.
 const MEMORY_OF_THE_PROGRAM: u64 = 32 << 20;
@@ -142,7 +143,7 @@ impl Args {
     fn generate_built_in_tables(&self, folder: &Path) -> Result<(), Failure> {
         fs::create_dir_all(folder)
             .map_err(|error| Failure::Failed(format!("cannot create {folder:?}: {error}")))?;
-        for name in catalogue::names().filter(|name| catalogue::has_table(name)) {
+        for name in catalogue::names().filter(|name| shipped::has_table(name)) {
             let path = folder.join(format!("{name}.ptb"));
             let game = source::game(name.as_ref(), &self.options)?;
             match self.generate(&game, Some(&path), None) {
@@ -192,12 +193,14 @@ impl Args {
         let help = match error {
             Error::NotProved { .. } => "without --prove, the table is written and ends at its edge",
             Error::Memory { .. } | Error::Outgrown { .. } if self.memory.is_some() => {
-                "raise --memory; only a game that is solved level by level keeps the rest on disk"
+                "raise --memory; the disk serves only a game with a `start` line in which every move \
+                 adds one piece, or removes one"
             }
-            Error::Work { .. } => {
+            Error::Work { ref source, .. } if is_lack_of_room(source) => {
                 "make room, and the same command goes on from the work that is saved; \
                  or name another folder with --work"
             }
+            Error::Work { .. } => "run it again, or name another folder with --work",
             Error::Busy { .. } => "wait until it ends, or name another folder with --work",
             // Nothing here cancels a run, except a failure on another rank.
             Error::Cancelled => return Failure::Elsewhere,
@@ -205,6 +208,11 @@ impl Args {
         };
         Failure::Failed(format!("{error}\n  help: {help}"))
     }
+}
+
+fn is_lack_of_room(error: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
 }
 
 fn announce(path: &Path, report: &Report) {

@@ -8,13 +8,14 @@ use pilebase::position::{BagBounds, Classes, Positions};
 use pilebase::value::Valuation;
 use pilebase::{Axis, Period};
 use pilebase_analyze::Solution;
+use pilebase_front::json::parameters_json;
 use pilebase_proof::numeration_of;
 use pilebase_rules::ir::Field;
 use pilebase_rules::text::printable;
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::support::output::{Out, parameters_json, print_json, printing};
+use crate::support::output::{Out, print_json, printing};
 use crate::support::source::TableArgs;
 
 const EXAMPLES: &str = "Examples:

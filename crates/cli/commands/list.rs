@@ -7,6 +7,7 @@ use pilebase::Outcome;
 use pilebase_analyze::answer::Selection;
 use pilebase_analyze::verify::Crew;
 use pilebase_analyze::{Error, Solution};
+use pilebase_front::json::item_json;
 use pilebase_generate::inspect::{PROOF_TIME, prove};
 use pilebase_proof::{About, Goal, Question};
 use pilebase_rules::family::Family;
@@ -147,7 +148,7 @@ fn print_json(solution: &Solution, selection: &mut Selection, out: &mut Out) -> 
     write!(out, "[")?;
     let mut comma = "";
     selection.each(solution, |item| {
-        let object = output::item_json(item.opening, item.position, item.value);
+        let object = item_json(item.opening, item.position, item.value);
         write!(out, "{comma}\n{object}")?;
         comma = ",";
         Ok(true)

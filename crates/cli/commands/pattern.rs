@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use pilebase_analyze::pattern::{self, Finding, Learnt, Patterns, Proofs, Refuted, Scope, Subject};
+use pilebase_analyze::pattern::{self, Patterns, Refuted, Subject};
 use pilebase_analyze::picture::Cut;
-use pilebase_generate::inspect::{compile_formula, solve_by};
-use serde_json::{Value, json};
+use pilebase_front::patterns::{find, to_json};
 
 use crate::failure::{Failure, remark};
 use crate::support::output::print_json;
@@ -45,10 +44,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let solution = args.table.open()?;
-    let mut scope = Scope::new(&solution, &args.cuts, args.condition.as_deref())?;
-    scope.compile(&solution, compile_formula);
-    let proofs = Proofs::new(&solution, &solve_by, args.budget);
-    let patterns = pattern::find_within(&solution, &scope, Some(&proofs))?;
+    let patterns = find(
+        &solution,
+        &args.cuts,
+        args.condition.as_deref(),
+        args.budget,
+    )?;
     for Refuted { statement, place } in &patterns.refuted {
         let note = format_args!("in this table {statement}, but that fails at {place}");
         remark("note", note);
@@ -93,45 +94,5 @@ impl From<pattern::Error> for Failure {
                 Failure::Failed(format!("{error}\n  help: widen --where, or the table"))
             }
         }
-    }
-}
-
-fn to_json(patterns: &Patterns) -> Value {
-    let findings: Vec<Value> = patterns.findings.iter().map(finding_to_json).collect();
-    let unexplained: Vec<&str> = patterns.unexplained.iter().copied().map(key).collect();
-    json!({ "findings": findings, "unexplained": unexplained })
-}
-
-fn finding_to_json(finding: &Finding) -> Value {
-    json!({
-        "status": finding.status(),
-        "theorem": finding.warrant.as_ref().map(|warrant| &warrant.means),
-        "subject": key(finding.subject),
-        "kind": finding.family.name(),
-        "statement": finding.statement,
-        "positions": finding.positions,
-        "exceptions": finding.exceptions,
-        "formula": finding.formula,
-        "where": finding.condition,
-        "claim": finding.claim,
-        "automaton": finding.learnt.as_ref().map(learnt_to_json),
-    })
-}
-
-fn learnt_to_json(learnt: &Learnt) -> Value {
-    json!({
-        "numeration": learnt.numeration().to_string(),
-        "numbers": learnt.numbers,
-        "next": learnt.next(),
-        "values": learnt.values(),
-    })
-}
-
-fn key(subject: Subject) -> &'static str {
-    match subject {
-        Subject::Losses => "losses",
-        Subject::Openings => "openings",
-        Subject::Draws => "draws",
-        Subject::Grundy => "grundy",
     }
 }

@@ -6,12 +6,13 @@ use std::io::{self, IsTerminal, Write};
 use pilebase::Value;
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Advice, Adviser, BatchReader, Choice, Misread, MoveList, Position};
+use pilebase_front::json::{move_json, parts_json, with_value};
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
 use crate::support::cautions::Cautions;
 use crate::support::input::InputLines;
-use crate::support::output::{Out, datum_json, parts_json, printing, value_line, with_value};
+use crate::support::output::{Out, printing, value_line};
 use crate::support::source::TableArgs;
 use crate::support::wording::{self, Wording};
 use crate::support::{question, solving};
@@ -295,22 +296,5 @@ fn json_items(out: &mut Out) -> impl FnMut(&Choice) -> io::Result<()> {
             std::mem::replace(&mut comma, ","),
             move_json(choice)
         )
-    }
-}
-
-fn move_json(choice: &Choice) -> serde_json::Value {
-    let bindings = choice
-        .bindings
-        .iter()
-        .map(|(name, value)| (name, datum_json(&value.to_string())));
-    let object = json!({
-        "part": choice.part + 1,
-        "name": choice.name,
-        "bindings": bindings.collect::<serde_json::Value>(),
-        "parts": parts_json(&choice.target),
-    });
-    match choice.value {
-        Some(value) => with_value(object, value),
-        None => object,
     }
 }

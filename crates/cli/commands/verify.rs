@@ -5,6 +5,8 @@ use std::fmt::Display;
 use pilebase::{Outcome, Period};
 use pilebase_analyze::Solution;
 use pilebase_analyze::verify::{self, Counterexample, Crew, Sample, TrueOf, Verdict};
+use pilebase_front::json::item_json;
+use pilebase_front::json::proof_json;
 use pilebase_generate::inspect::{PROOF_TIME, check_reduction, prove};
 use pilebase_proof::Goal;
 use pilebase_rules::Game;
@@ -12,11 +14,11 @@ use pilebase_rules::family::Family;
 use serde_json::json;
 
 use crate::failure::{Failure, remark};
-use crate::support::output::{item_json, print_json, print_line};
+use crate::support::output::{print_json, print_line};
 use crate::support::progress::Bar;
+use crate::support::question;
 use crate::support::solving;
 use crate::support::source::TableArgs;
-use crate::support::{proving, question};
 
 const EXAMPLES: &str = "Examples:
   pilebase verify my.ptb
@@ -276,7 +278,7 @@ impl TableChecks<'_> {
                 self.checklist.add(
                     "proof",
                     format_args!("ok, proved again: {proof}"),
-                    proving::proof_json(&proof),
+                    proof_json(&proof),
                 );
                 return Ok(());
             }

@@ -1,55 +1,45 @@
 //! Warnings about an answer that rests on more than the table. Each is given once in a run.
 
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::{PartNotation, Position};
-use pilebase_generate::Game;
-use pilebase_generate::inspect::{Evidence, REDUCTION_BUDGET, check_reduction, turn_axis};
+use pilebase_analyze::answer::Position;
+use pilebase_front::cautions::Cautions as Known;
 
-use super::catalogue;
 use super::source::TableArgs;
 use crate::failure::{Failure, remark};
 
-/// The warnings that may still be due.
 pub struct Cautions<'a> {
-    /// How far a user's `reduce` line was checked. That of a built-in game is a theorem.
-    reduction: Option<Evidence>,
-    /// The rules of a table file. Those that are solved on the spot have had their warnings.
-    unexamined: Option<&'a Game>,
+    solution: &'a Solution,
+    known: Known,
+    /// Which warnings may still be due. Rules that are solved on the spot have had that on sums.
+    of_sum: bool,
+    of_piles: bool,
 }
 
 impl<'a> Cautions<'a> {
     pub fn new(source: &TableArgs, solution: &'a Solution) -> Result<Cautions<'a>, Failure> {
-        let reduction = match solution
-            .game()
-            .filter(|game| catalogue::name_of(game).is_none())
-        {
-            Some(game) => check_reduction(game, REDUCTION_BUDGET, |cell| solution.value_at(cell))?,
-            None => None,
-        };
+        let known = Known::default();
         Ok(Cautions {
-            reduction,
-            unexamined: solution.game().filter(|_| source.is_table_file()),
+            solution,
+            of_sum: source.is_table_file(),
+            of_piles: known.evidence(solution)?.is_some(),
+            known,
         })
     }
 
     #[inline]
     pub fn check(&mut self, position: &Position) {
-        if position.part_count() > 1
-            && let Some(warning) = self.unexamined.take().and_then(turn_axis)
+        if self.of_sum
+            && let Some(warning) = self.known.of_sum(self.solution, position)
         {
             remark("warning", warning);
+            self.of_sum = false;
         }
-        if let Some(evidence) = self.reduction {
-            let mut bags = position
-                .parts()
-                .filter(|part| part.notation == PartNotation::Piles);
-            if let Some(doubt) = bags.find_map(|bag| evidence.doubt(bag.numbers)) {
-                remark(
-                    "warning",
-                    format!("{doubt}\n  help: `pilebase verify --deep` checks larger bags"),
-                );
-                self.reduction = None;
-            }
+        if self.of_piles
+            && let Ok(Some(doubt)) = self.known.of_piles(self.solution, position)
+        {
+            let help = "`pilebase verify --deep` checks larger bags";
+            remark("warning", format!("{doubt}\n  help: {help}"));
+            self.of_piles = false;
         }
     }
 }

@@ -1,7 +1,6 @@
 //! What the commands share.
 
 pub mod allocator;
-pub mod catalogue;
 pub mod cautions;
 pub mod cluster;
 pub mod destination;
@@ -11,6 +10,7 @@ pub mod output;
 pub mod progress;
 pub mod proving;
 pub mod question;
+pub mod shipped;
 pub mod signals;
 pub mod size;
 pub mod solving;

@@ -4,9 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use pilebase::{Outcome, Value};
-use pilebase_analyze::answer::Position;
 use pilebase_rules::text::is_obeyed;
-use serde_json::json;
 
 use crate::failure::Failure;
 
@@ -71,44 +69,4 @@ pub fn value_line(out: &mut impl Write, value: Value) -> io::Result<()> {
     out.write_all(b" ")?;
     number(out, more)?;
     out.write_all(b"\n")
-}
-
-/// Adds `outcome` to a JSON object, and `grundy` or `remoteness` if there is one.
-pub fn with_value(mut object: serde_json::Value, value: Value) -> serde_json::Value {
-    object["outcome"] = value.outcome().to_string().into();
-    if let Some(grundy) = value.wide_grundy() {
-        object["grundy"] = grundy.into();
-    }
-    if let Some(remoteness) = value.remoteness() {
-        object["remoteness"] = remoteness.into();
-    }
-    object
-}
-
-/// A position of a table in JSON, with its opening number if it has one, and its value.
-pub fn item_json(opening: Option<i64>, position: &[i64], value: Value) -> serde_json::Value {
-    let object = match opening {
-        Some(opening) => json!({ "opening": opening, "position": position }),
-        None => json!({ "position": position }),
-    };
-    with_value(object, value)
-}
-
-/// A list of parts, each a list of numbers.
-pub fn parts_json(position: &Position) -> serde_json::Value {
-    position.parts().map(|part| json!(part.numbers)).collect()
-}
-
-/// A parameter or a move's binding in JSON. Numbers and lists are written alike in both languages.
-pub fn datum_json(text: &str) -> serde_json::Value {
-    serde_json::from_str(text).unwrap_or_else(|_| text.into())
-}
-
-/// An object with each parameter's value under its name.
-pub fn parameters_json<'a>(
-    parameters: impl Iterator<Item = (&'a str, &'a str)>,
-) -> serde_json::Value {
-    parameters
-        .map(|(name, value)| (name, datum_json(value)))
-        .collect()
 }

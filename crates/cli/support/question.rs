@@ -3,7 +3,7 @@
 use pilebase::Outcome;
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Adviser, Expression, Misread, Position, Selection, Unanswerable};
-use pilebase_generate::inspect::compile_formula;
+use pilebase_front::claims;
 
 use super::wording::{self, Wording};
 use crate::failure::Failure;
@@ -38,12 +38,8 @@ pub fn expression(
     let Some(text) = text else {
         return Ok(None);
     };
-    let expression = Expression::new(solution, text, openings);
-    let mut expression = expression.map_err(|error| Failure::usage(error.in_file(option)))?;
-    if !openings {
-        expression.compile(solution, compile_formula);
-    }
-    Ok(Some(expression))
+    let expression = claims::expression(solution, text, openings).map(Some);
+    expression.map_err(|error| Failure::usage(error.in_file(option)))
 }
 
 /// The positions that `--openings` and `--where` choose, of those with this outcome.

@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use pilebase::Table;
 use pilebase::value::Valuation;
 use pilebase_analyze::Solution;
+use pilebase_front::proving::reaching;
 use pilebase_generate::inspect::{hurdle, warnings};
 use pilebase_generate::{Game, Generator};
 
 use super::progress::Display;
-use super::proving;
 use crate::failure::{Failure, remark};
 
-/// The most cells that a command other than `generate` solves. docs/limits.md states it.
+/// The most cells that a command other than `generate` solves. docs/size.md states it.
 pub const MAX_ON_THE_SPOT: u64 = 1 << 32;
 
 /// A generator that shows its progress for as long as it lives.
@@ -51,7 +51,7 @@ pub fn on_the_spot(game: &Game) -> Result<Table, Failure> {
 /// Solves a table's game on the spot for another kind of value.
 pub fn again(game: &Game, valuation: Valuation) -> Result<Solution, Failure> {
     let table = on_the_spot(&game.with_valuation(valuation)?)?;
-    Ok(Solution::made_from(game, table)?.proving(proving::reaching))
+    Ok(Solution::made_from(game, table)?.proving(reaching))
 }
 
 /// The Grundy values of a table's game, if its moves make sums and the table holds only outcomes.

@@ -1,23 +1,22 @@
 //! The `GAME` and `TABLE` arguments: a path, a name from the catalogue, or an octal code.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, is_separator};
+use std::path::Path;
 
 use pilebase::Table;
 use pilebase::format::FileStart;
 use pilebase_analyze::{Solution, verify};
+use pilebase_front::catalogue;
+use pilebase_front::proving::{reaching, stand_in};
 use pilebase_generate::inspect::available_memory;
 use pilebase_rules::family::Family;
-use pilebase_rules::octal::octal_rules;
-use pilebase_rules::text::{nearest, printable};
+use pilebase_rules::text::printable;
 use pilebase_rules::{Error as RulesError, Game};
 
 use super::options::GameOptions;
 use super::wording::Wording;
-use super::{catalogue, proving, solving};
+use super::{proving, shipped, solving};
 use crate::failure::{self, Failure};
-
-const OCTAL: &str = "octal:";
 
 /// The game that a `GAME` argument names.
 pub fn game(name: &OsStr, options: &GameOptions) -> Result<Game, Failure> {
@@ -51,11 +50,7 @@ pub fn family(name: &OsStr, options: &GameOptions) -> Result<Family, Failure> {
 }
 
 fn built_in_rules(name: &OsStr) -> Result<String, Failure> {
-    if let Some(code) = name.to_string_lossy().strip_prefix(OCTAL) {
-        return Ok(octal_rules(code)?);
-    }
-    let rules = name.to_str().and_then(catalogue::rules);
-    Ok(rules.ok_or_else(|| unknown(name))?.into())
+    catalogue::rules(&name.to_string_lossy())?.ok_or_else(|| unknown(name))
 }
 
 /// What a `TABLE` argument names: a file, a built-in table, or a game solved on the spot.
@@ -82,7 +77,7 @@ fn open_file(path: &Path, options: &GameOptions) -> Result<Solution, Failure> {
 }
 
 fn table_of(game: &Game) -> Result<Table, Failure> {
-    if let Some(table) = catalogue::table_of(game)? {
+    if let Some(table) = shipped::table_of(game)? {
         return Ok(table);
     }
     solving::warn(game);
@@ -143,9 +138,9 @@ impl TableArgs {
     pub fn open_past_edge(&self) -> Result<Solution, Failure> {
         match self.open_if_small()? {
             Opened::Table(solution) if self.is_table_file() => Ok(*solution),
-            Opened::Table(solution) => Ok(solution.proving(proving::reaching)),
+            Opened::Table(solution) => Ok(solution.proving(reaching)),
             Opened::TooLarge(family, failure) => {
-                proving::stand_in(&family).map_err(|obstacle| proving::unproved(failure, obstacle))
+                stand_in(&family).map_err(|obstacle| proving::unproved(failure, obstacle))
             }
         }
     }
@@ -170,8 +165,7 @@ fn is_table_file(name: &OsStr) -> bool {
 }
 
 fn is_path(name: &OsStr) -> bool {
-    let name = name.to_string_lossy();
-    !name.starts_with(OCTAL) && name.contains(|c| c == '.' || is_separator(c))
+    catalogue::is_path(&name.to_string_lossy())
 }
 
 /// The bytes decide. Where they are neither a table nor rules, the name decides whose error is
@@ -195,12 +189,10 @@ fn unknown(given: &OsStr) -> Failure {
         format!("for the file of that name, write `./{shown}`")
     } else if Path::new(&format!("{name}.game")).is_file() {
         format!("for the rule file, write `{shown}.game`")
-    } else if let Some(other) = nearest(name, catalogue::names()) {
-        format!("did you mean `{other}`?")
+    } else if let Some(guess) = catalogue::guess(name) {
+        guess
     } else {
         "`pilebase games` lists them; a path needs a `/` or an extension".into()
     };
-    Failure::Failed(format!(
-        "there is no built-in game `{shown}`\n  help: {help}"
-    ))
+    Failure::Failed(format!("{}\n  help: {help}", catalogue::no_such_game(name)))
 }

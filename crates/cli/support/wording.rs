@@ -9,11 +9,11 @@ use pilebase_analyze::answer::{
     LargerTable, Misread, Misspelling, Mistake, NoBestMove, Remedy, Unanswerable,
 };
 use pilebase_analyze::{Error, ProofStatus, verify};
+use pilebase_front::{Fault, catalogue};
 use pilebase_generate::inspect::hurdle;
 use pilebase_proof::Obstacle;
 use pilebase_rules::text::{is_in_name, printable};
 
-use super::catalogue;
 use crate::failure::Failure;
 
 /// Words errors about one game.
@@ -240,6 +240,18 @@ pub fn misspelling(why: &Misspelling) -> String {
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         Wording::UNNAMED.failure(error)
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Failure {
+        match fault {
+            Fault::Rules(error) => error.into(),
+            Fault::Expression(error) => Failure::usage(error),
+            Fault::Solution(error) => error.into(),
+            Fault::Generate(error) => error.into(),
+            Fault::Export(error) => error.into(),
+        }
     }
 }
 

@@ -1,18 +1,18 @@
 //! The public face: options in, a table out.
 
-use std::fmt;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use pilebase::{Layout, Storage, Table};
 use pilebase_proof::Proof;
+use pilebase_proof::clock::has_clock;
 use pilebase_rules::Game;
 
 use crate::engines::reduction::{Evidence, REDUCTION_BUDGET, check_reduction};
 use crate::error::readable;
 use crate::notes::{Listener, Notes};
 use crate::options::{Engine, Options, Switches};
-use crate::progress::HAS_CLOCK;
 use crate::progress::{Callback, Progress};
 use crate::proving::proof_to_store;
 use crate::solve::Run;
@@ -264,6 +264,10 @@ impl<'a> Generator<'a> {
         let link = self.ranks.map(Link::new);
         let team = Team::new(link.as_ref());
         let open = || {
+            if self.work.as_deref() == Some(path) {
+                let (path, source) = (path.into(), io::Error::other("the table is to go there"));
+                return Err(Error::Work { path, source });
+            }
             let file = team.is_first().then(|| AtomicFile::for_table(path));
             let file = file.transpose()?;
             let place = (self.work.clone()).map_or_else(|| Place::beside(path), Place::Named);
@@ -323,7 +327,7 @@ impl<'a> Generator<'a> {
     fn proof(&self, source: Source) -> Result<Option<Proof>, Error> {
         match source {
             _ if !self.proves => Ok(None),
-            _ if !HAS_CLOCK => Err(Error::NotProved {
+            _ if !has_clock() => Err(Error::NotProved {
                 reason: "the search needs a clock, and this platform has none".into(),
             }),
             Source::Rules(game) => proof_to_store(game).map(Some),

@@ -71,7 +71,7 @@ pub mod inspect {
     pub use crate::memory::{available as available_memory, limit as limit_memory};
     pub use crate::options::Engine;
     pub use crate::proving::{PROOF_TIME, prove, solve_by};
-    pub use crate::reach::{Hurdle, hurdle};
+    pub use crate::reach::{Hurdle, gains_from_compiling, hurdle};
     pub use crate::warnings::{turn_axis, warnings};
 }
 

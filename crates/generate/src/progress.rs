@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use pilebase_proof::clock::{Instant, has_clock};
 use send_wrapper::SendWrapper;
 
 use crate::Error;
@@ -92,12 +93,9 @@ impl Listener<'_> {
     }
 }
 
-/// Without a clock, `Instant::now` panics.
-pub(crate) const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-
 /// The time, where there is a clock.
 pub(crate) fn now() -> Option<Instant> {
-    HAS_CLOCK.then(Instant::now)
+    has_clock().then(Instant::now)
 }
 
 impl<'a> Monitor<'a> {

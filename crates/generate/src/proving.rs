@@ -1,9 +1,10 @@
 //! The search for a proof, with the engines making its tables.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pilebase::{Layout, Table};
+use pilebase_proof::clock::Instant;
 use pilebase_proof::{Goal, Obstacle, Proof};
 use pilebase_rules::Game;
 use pilebase_rules::family::Family;

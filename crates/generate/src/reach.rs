@@ -4,6 +4,7 @@ use pilebase_rules::Game;
 use pilebase_rules::interpreter::Walker;
 
 use crate::options::Options;
+use crate::plan::Plan;
 use crate::sample::spread;
 use crate::{engines, memory, plan};
 
@@ -37,6 +38,19 @@ pub fn hurdle(game: &Game) -> Option<Hurdle> {
     memory::require(strategy.least_memory())
         .err()
         .map(|_| Hurdle::Memory)
+}
+
+/// Whether a build with the feature `compiled` would make machine code for this game.
+pub fn gains_from_compiling(game: &Game) -> bool {
+    match plan::plan(game, &Options::default()) {
+        Plan::Rows(schedule) => schedule.moves.program.has_scalar(),
+        Plan::General(_) => true,
+        Plan::Splitting(_)
+        | Plan::Lanes(_)
+        | Plan::Subsets(_)
+        | Plan::Boards(_)
+        | Plan::Reference => false,
+    }
 }
 
 /// The most loop steps that one of a few positions takes. Where they are too many to count, a

@@ -19,17 +19,18 @@ mod translate;
 mod values;
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pilebase::Theorem;
 use pilebase::value::Valuation;
+use pilebase_automata::clock::Instant;
 use pilebase_automata::{Automaton, Budget};
 use pilebase_rules::family::Size;
 use pilebase_rules::text::printable;
 
 pub use obstacle::Obstacle;
 pub use past::PastEdge;
-pub use pilebase_automata::{Numeration, Totals};
+pub use pilebase_automata::{Numeration, Totals, clock};
 pub use question::{About, Counterexample, Question};
 pub use search::{Goal, Solve, numerations, prove};
 pub use store::numeration_of;

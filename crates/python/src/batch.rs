@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use pilebase::position::Numbering;
 use pilebase::{Table, Value};
-use pilebase_analyze::export::{ENDLESS, outcome_number};
+use pilebase_analyze::export::{ENDLESS, OUTSIDE, outcome_number};
 use pilebase_analyze::{Error, Solution};
+use pilebase_front::wording::is_about_position;
 
 /// About the bytes that can be read and verified in the time that checking adds to one lookup.
 const BYTES_PER_LOOKUP: u64 = 16;
@@ -34,6 +35,8 @@ impl Trust {
 
 /// An item of the result: `i8` is an outcome, and `i64` a Grundy value or a remoteness.
 pub trait Answer: numpy::Element {
+    /// For a position that is masked. No value is this.
+    const OUTSIDE: Self;
     /// Whether it needs only the outcome, which a view gives faster than the whole value.
     const IS_OUTCOME: bool;
 
@@ -47,6 +50,7 @@ pub trait Answer: numpy::Element {
 }
 
 impl Answer for i8 {
+    const OUTSIDE: i8 = OUTSIDE;
     const IS_OUTCOME: bool = true;
 
     #[inline(always)]
@@ -56,6 +60,7 @@ impl Answer for i8 {
 }
 
 impl Answer for i64 {
+    const OUTSIDE: i64 = OUTSIDE as i64;
     const IS_OUTCOME: bool = false;
 
     #[inline(always)]
@@ -76,38 +81,54 @@ pub enum Cause {
     Overflow,
 }
 
-/// Answers positions of equal length that lie end to end.
+/// Answers positions of equal length that lie end to end. If it `masks`, one that the table does not
+/// answer is no fault, and gets [`Answer::OUTSIDE`].
 pub fn look_up<A: Answer>(
     solution: &Solution,
     trust: &Trust,
     positions: &[i64],
     answers: &mut [A],
+    masks: bool,
 ) -> Result<(), BatchFault> {
     let length = positions.len() / answers.len().max(1);
     let has_views = match solution.numbering() {
         Numbering::Grid(grid) => grid.axes().len() == length,
         Numbering::Ranks(_) | Numbering::Classes(_) => false,
     };
-    let mut answered = 0;
-    if has_views && let Some(table) = trust.whole_table(solution, answers.len()) {
-        answered = match length {
-            1 => through_view::<A, 1>(solution, table, positions, answers),
-            2 => through_view::<A, 2>(solution, table, positions, answers),
-            3 => through_view::<A, 3>(solution, table, positions, answers),
-            4 => through_view::<A, 4>(solution, table, positions, answers),
+    let table = has_views
+        .then(|| trust.whole_table(solution, answers.len()))
+        .flatten();
+    let mut position = Vec::new();
+    let mut index = 0;
+    loop {
+        let (rest, room) = (&positions[index * length..], &mut answers[index..]);
+        index += match (table, length) {
+            (Some(table), 1) => through_view::<A, 1>(solution, table, rest, room),
+            (Some(table), 2) => through_view::<A, 2>(solution, table, rest, room),
+            (Some(table), 3) => through_view::<A, 3>(solution, table, rest, room),
+            (Some(table), 4) => through_view::<A, 4>(solution, table, rest, room),
             _ => 0,
         };
+        let Some(answer) = answers.get_mut(index) else {
+            return Ok(());
+        };
+        // A checked lookup answers where a view stops, or says why. It gets a copy, since another thread
+        // may be changing the array.
+        positions[index * length..][..length].clone_into(&mut position);
+        *answer =
+            checked(solution, &position, masks).map_err(|cause| BatchFault { index, cause })?;
+        index += 1;
     }
-    // Checked lookups answer the rest, or say why a view stopped.
-    for (index, answer) in answers.iter_mut().enumerate().skip(answered) {
-        let fault = |cause| Err(BatchFault { index, cause });
-        match solution.value(&positions[index * length..][..length]) {
-            Ok(value) if A::holds(value) => *answer = A::of(value),
-            Ok(_) => return fault(Cause::Overflow),
-            Err(error) => return fault(Cause::Lookup(error)),
-        }
+}
+
+#[inline]
+fn checked<A: Answer>(solution: &Solution, position: &[i64], masks: bool) -> Result<A, Cause> {
+    match solution.value(position) {
+        Ok(value) if A::holds(value) => Ok(A::of(value)),
+        Ok(_) => Err(Cause::Overflow),
+        Err(Error::Table(error)) if masks && is_about_position(&error) => Ok(A::OUTSIDE),
+        Err(error) => Err(Cause::Lookup(error)),
     }
-    Ok(())
 }
 
 /// Returns how many were answered: all of them, or those before the first error.

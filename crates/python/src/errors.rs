@@ -3,12 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
-use pilebase_analyze::FileFault;
 use pilebase_analyze::answer::Unanswerable;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
+use pilebase_analyze::{FileFault, export, pattern, picture};
+use pilebase_front::Fault;
+use pilebase_front::wording::{Dialect, is_about_position, is_unsupported};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyValueError};
 use pyo3::{PyErr, import_exception};
-
-use crate::wording;
 
 import_exception!(pilebase._errors, NotProvedError);
 import_exception!(pilebase._errors, PositionError);
@@ -49,21 +49,14 @@ fn os_error(path: PathBuf, source: io::Error, message: String) -> PyErr {
 
 impl From<pilebase::Error> for Raised {
     fn from(error: pilebase::Error) -> Raised {
-        use pilebase::Error::{
-            Io, LeftOut, NegativePile, NotAFile, Outside, Unreachable, WrongAxes, WrongShape,
-        };
+        use pilebase::Error::{Io, NotAFile};
         let message = error.to_string();
         Raised(match error {
             Io { path, source, .. } => os_error(path, source, message),
             NotAFile { folder: true, .. } => {
                 io::Error::new(io::ErrorKind::IsADirectory, message).into()
             }
-            Outside { .. }
-            | LeftOut
-            | Unreachable
-            | WrongAxes { .. }
-            | WrongShape { .. }
-            | NegativePile { .. } => PositionError::new_err(message),
+            _ if is_about_position(&error) => PositionError::new_err(message),
             _ => TableError::new_err(message),
         })
     }
@@ -85,7 +78,9 @@ impl From<pilebase_generate::Error> for Raised {
             Table(error) => error.into(),
             Io { path, source, .. } => os_error(path, source, message).into(),
             Memory { .. } | Outgrown { .. } => PyMemoryError::new_err(message).into(),
-            NotProved { .. } => NotProvedError::new_err(wording::not_proved(&message)).into(),
+            NotProved { .. } => {
+                NotProvedError::new_err(Dialect::PYTHON.not_proved(&message)).into()
+            }
             Cancelled => PyKeyboardInterrupt::new_err(()).into(),
             _ => PyOSError::new_err(message).into(),
         }
@@ -116,18 +111,45 @@ impl From<FileFault> for Raised {
 
 impl From<Unanswerable> for Raised {
     fn from(why: Unanswerable) -> Raised {
-        let message = wording::unanswerable(&why);
-        Raised(match why {
-            Unanswerable::Below(_)
-            | Unanswerable::OffBoard(_)
-            | Unanswerable::Unreachable(_)
-            | Unanswerable::GameOver { .. }
-            | Unanswerable::Beyond { .. }
-            | Unanswerable::OpeningBeyond { .. }
-            | Unanswerable::SumWithoutGrundy { .. } => PositionError::new_err(message),
-            Unanswerable::MovesWithoutGrundy
-            | Unanswerable::MovesWithoutRules
-            | Unanswerable::NoOpenings => UnsupportedError::new_err(message),
+        let message = Dialect::PYTHON.unanswerable(&why);
+        Raised(match is_unsupported(&why) {
+            true => UnsupportedError::new_err(message),
+            false => PositionError::new_err(message),
         })
     }
+}
+
+impl From<Fault> for Raised {
+    fn from(fault: Fault) -> Raised {
+        match fault {
+            Fault::Rules(error) | Fault::Expression(error) => error.into(),
+            Fault::Solution(error) | Fault::Export(export::Error::Solution(error)) => error.into(),
+            Fault::Generate(error) => error.into(),
+            Fault::Export(error) => UnsupportedError::new_err(error.to_string()).into(),
+        }
+    }
+}
+
+impl From<pattern::Error> for Raised {
+    fn from(error: pattern::Error) -> Raised {
+        match error {
+            pattern::Error::Solution(error) => error.into(),
+            pattern::Error::Condition(error) => error.into(),
+            pattern::Error::BrokenPeriod => TableError::new_err(error.to_string()).into(),
+            pattern::Error::Cut(_) | pattern::Error::NothingSelected => bad_value(error),
+        }
+    }
+}
+
+impl From<picture::Error> for Raised {
+    fn from(error: picture::Error) -> Raised {
+        match error {
+            picture::Error::Solution(error) => error.into(),
+            picture::Error::Window(error) => bad_value(error),
+        }
+    }
+}
+
+pub fn bad_value(message: impl ToString) -> Raised {
+    PyValueError::new_err(message.to_string()).into()
 }

@@ -1,6 +1,6 @@
 //! A move, as plain values that Python makes its `Move` from.
 
-use pilebase_analyze::answer::{Advice, Choice, MoveList};
+use pilebase_analyze::answer::Choice;
 use pilebase_analyze::export::outcome_number;
 use pilebase_rules::ir::Datum;
 use pyo3::IntoPyObjectExt;
@@ -46,19 +46,4 @@ fn to_object(py: Python, datum: &Datum) -> PyResult<Py<PyAny>> {
             objects.collect::<PyResult<Vec<_>>>()?.into_py_any(py)
         }
     }
-}
-
-/// Why there may be more moves than were listed, if there may.
-pub fn doubt(advice: &Advice, list: MoveList) -> Option<String> {
-    let (belongs, kind) = match list {
-        MoveList::Winning => ("may win too", "winning moves"),
-        MoveList::Best => ("may be as good", "moves"),
-        MoveList::All => ("is left out", "moves"),
-    };
-    if let Some(choice) = advice.outside.first() {
-        return Some(format!("`{choice}` leads outside the table, and {belongs}"));
-    }
-    let cut =
-        || format!("there are too many moves to try, and there may be more {kind} than these");
-    advice.cut.then(cut)
 }

@@ -1,16 +1,20 @@
 //! An open table. Every read of it is checked against its checksums.
 
+use std::ffi::CString;
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pilebase::position::Positions;
-use pilebase::{Axis, Outcome};
+use pilebase::{Outcome, Storage, Table};
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{
-    Adviser, Misread, Misspelling, MoveList, PartNotation, Position, Selection, Unanswerable,
+    Adviser, Misread, MoveList, PartNotation, Position, Selection, Unanswerable,
 };
 use pilebase_analyze::export::outcome_number;
 use pilebase_analyze::verify::{Crew, checksums};
+use pilebase_front::cautions::Cautions;
+use pilebase_front::positions;
+use pilebase_front::wording::doubt;
 use pilebase_generate::inspect::available_memory;
 use pilebase_proof::numeration_of;
 use pilebase_rules::Game;
@@ -18,9 +22,8 @@ use pyo3::exceptions::{PyMemoryError, PyOverflowError};
 use pyo3::prelude::*;
 
 use crate::batch::{self, Answer, BatchFault, Cause, Trust};
-use crate::cautions::Cautions;
-use crate::errors::{PositionError, Raised, UnsupportedError};
-use crate::moves::{self, MoveFields};
+use crate::errors::{PositionError, Raised, RulesWarning, UnsupportedError};
+use crate::moves::MoveFields;
 
 /// How many positions are listed between two looks at Python's signals.
 const BETWEEN_SIGNALS: u64 = 4096;
@@ -37,6 +40,12 @@ pub fn open(path: PathBuf) -> Result<NativeTable, Raised> {
     Ok(NativeTable::new(Solution::open(&path, available_memory)?))
 }
 
+#[pyfunction]
+pub fn from_bytes(bytes: &[u8]) -> Result<NativeTable, Raised> {
+    let table = Table::from_bytes(Storage::from(bytes.to_vec()))?;
+    Ok(NativeTable::new(Solution::new(table)?))
+}
+
 /// The parts of a sum, and whether they were given as `piles=`. It comes from Python as a tuple.
 type Question = (Vec<Vec<i64>>, bool);
 
@@ -51,15 +60,21 @@ impl NativeTable {
 
     fn position(&self, (parts, as_piles): Question) -> PyResult<Position> {
         let notation = self.notation(as_piles)?;
-        let mut position = Position::default();
-        for part in parts {
-            match notation {
-                PartNotation::Coordinates => check_coordinates(&part, self.solution.axes())?,
-                PartNotation::Piles => check_piles(&part)?,
-            }
-            position.push(notation, &part);
+        positions::from_numbers(&self.solution, notation, &parts).map_err(PositionError::new_err)
+    }
+
+    pub fn solution(&self) -> &Solution {
+        &self.solution
+    }
+
+    /// Warns of an answer that rests on more than the table, at the caller of the package's own method.
+    fn caution(&self, py: Python, position: &Position) -> Result<(), Raised> {
+        const STACK_LEVEL: i32 = 2;
+        for warning in self.cautions.all(&self.solution, position)? {
+            let message = CString::new(warning).unwrap_or_default();
+            PyErr::warn(py, &py.get_type::<RulesWarning>(), &message, STACK_LEVEL)?;
         }
-        Ok(position)
+        Ok(())
     }
 
     fn notation(&self, as_piles: bool) -> PyResult<PartNotation> {
@@ -80,11 +95,12 @@ impl NativeTable {
         &self,
         positions: PyReadonlyArray1<i64>,
         mut answers: PyReadwriteArray1<A>,
+        masks: bool,
     ) -> PyResult<()> {
         let py = positions.py();
         let positions = positions.as_slice()?;
         let answers = answers.as_slice_mut()?;
-        batch::look_up(&self.solution, &self.trust, positions, answers)
+        py.detach(|| batch::look_up(&self.solution, &self.trust, positions, answers, masks))
             .map_err(|fault| batch_error(py, fault))
     }
 
@@ -95,25 +111,6 @@ impl NativeTable {
             Positions::Bags(bounds) => bounds.count.max(1) as usize,
         }
     }
-}
-
-fn check_coordinates(coordinates: &[i64], axes: &[Axis]) -> PyResult<()> {
-    if coordinates.len() == axes.len() {
-        return Ok(());
-    }
-    Err(PositionError::new_err(format!(
-        "a position in this table has {} coordinate(s), not {}",
-        axes.len(),
-        coordinates.len()
-    )))
-}
-
-fn check_piles(piles: &[i64]) -> PyResult<()> {
-    let Some(&size) = piles.iter().find(|&&pile| pile < 0) else {
-        return Ok(());
-    };
-    let message = Misspelling::NegativePile(size).to_string();
-    Err(PositionError::new_err(message))
 }
 
 /// The exception that the error would be alone, with a message that says where in the array it is.
@@ -184,6 +181,11 @@ impl NativeTable {
         Ok(py.detach(check)?)
     }
 
+    /// Those of its file, each checked.
+    fn bytes(&self, py: Python) -> Result<&[u8], Raised> {
+        Ok(py.detach(|| self.solution.table())?.as_bytes())
+    }
+
     fn opening(&self, n: i64) -> Result<Vec<i64>, Raised> {
         if self.solution.game_with_openings().is_none() {
             return Err(Unanswerable::NoOpenings.into());
@@ -197,7 +199,7 @@ impl NativeTable {
     fn value(&self, py: Python, question: Question) -> Result<(i8, Option<u64>), Raised> {
         let position = self.position(question)?;
         let value = Adviser::new(&self.solution).value(&position)?;
-        self.cautions.check(py, &self.solution, &position)?;
+        self.caution(py, &position)?;
         Ok((outcome_number(value.outcome()), value.number()))
     }
 
@@ -205,16 +207,18 @@ impl NativeTable {
         &self,
         positions: PyReadonlyArray1<i64>,
         answers: PyReadwriteArray1<i8>,
+        masks: bool,
     ) -> PyResult<()> {
-        self.batch(positions, answers)
+        self.batch(positions, answers, masks)
     }
 
     fn numbers(
         &self,
         positions: PyReadonlyArray1<i64>,
         answers: PyReadwriteArray1<i64>,
+        masks: bool,
     ) -> PyResult<()> {
-        self.batch(positions, answers)
+        self.batch(positions, answers, masks)
     }
 
     /// Whether its positions can be given as text.
@@ -264,7 +268,7 @@ impl NativeTable {
         let mut adviser = Adviser::new(&self.solution);
         adviser.check_moves()?;
         let outcome = adviser.value(&position)?.outcome();
-        self.cautions.check(py, &self.solution, &position)?;
+        self.caution(py, &position)?;
         if list == MoveList::Winning && outcome != Outcome::Win {
             return Ok((Vec::new(), None));
         }
@@ -277,7 +281,7 @@ impl NativeTable {
             moves.last().is_some_and(Result::is_ok)
         })?;
         let moves = moves.into_iter().collect::<PyResult<_>>()?;
-        Ok((moves, moves::doubt(&advice, list)))
+        Ok((moves, doubt(&advice, list)))
     }
 
     /// The losing positions or opening numbers end to end, and the length of each. Bags are filled

@@ -197,6 +197,13 @@ impl Error {
         self.0.excerpt.as_ref().map(SourceExcerpt::column)
     }
 
+    /// How many characters from there on are at fault.
+    #[doc(hidden)]
+    pub fn width(&self) -> Option<usize> {
+        let SourceExcerpt { line, span, .. } = self.0.excerpt.as_ref()?;
+        Some(line[span.start..span.end].chars().count())
+    }
+
     /// Whether a parameter's name or value is at fault, and not the rules.
     #[doc(hidden)]
     pub fn is_in_settings(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Limits on rule files, far above real use. docs/limits.md states them.
+//! Limits on rule files, far above real use. docs/size.md states them.
 //!
 //! For the sibling crates: this is not part of the public API, and may change in any release.
 

@@ -1,4 +1,4 @@
-//! A table in the formats of other tools. docs/export.md describes each.
+//! A table in the formats of other tools. docs/commands.md describes each.
 
 mod bfile;
 mod c;

@@ -1,10 +1,11 @@
 //! What a proof of the game makes of the findings: each is proved, refuted, or left observed.
 
 use std::cell::OnceCell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pilebase::Outcome;
 use pilebase::value::Valuation;
+use pilebase_automata::clock::Instant;
 use pilebase_proof::{About, Goal, Proof, Question, Solve, prove};
 use pilebase_rules::family::Family;
 

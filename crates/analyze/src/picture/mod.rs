@@ -2,7 +2,7 @@
 //!
 //! A [`Window`] says what to draw. It is settled against the table into a `crop`, whose positions
 //! are counted into the `bin`s of a `chart`, one for each cell. The chart is then written as a
-//! `sheet` of text, or painted as an `image`.
+//! `sheet` of text, or painted as an `image` or a bare `raster`.
 
 mod bin;
 mod board;
@@ -13,6 +13,7 @@ mod error;
 mod image;
 mod legend;
 mod palette;
+mod raster;
 mod scale;
 mod sheet;
 mod strips;
@@ -23,5 +24,6 @@ pub use board::draw_board;
 pub(crate) use crop::check_cuts;
 pub use error::{CutError, Error, SpareRange, WindowError};
 pub use image::{MAX_PIXELS, plot};
+pub use raster::{Key, Raster, Side, raster};
 pub use text::show;
 pub use window::{Cut, Window};

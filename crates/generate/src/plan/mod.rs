@@ -2,7 +2,7 @@
 //! right. Whatever it cannot prove goes to a slower engine, never to a guess.
 //!
 //! A [`Plan`] is data. This module knows no engine, and nothing comes back from one.
-//! docs/planner.md explains its words.
+//! docs/architecture.md explains its words.
 
 pub(crate) mod boards;
 mod curves;

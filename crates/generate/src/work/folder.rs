@@ -1,12 +1,13 @@
 //! The work folder: what earlier runs have left in it, and what this one leaves.
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::{fs, io};
 
+use pilebase_proof::clock::Instant;
 use pilebase_rules::Game;
 
 use super::lock::Lock;
@@ -45,6 +46,8 @@ impl Place {
 pub(crate) struct Folder<'a> {
     path: Option<PathBuf>,
     is_named: bool,
+    /// The folder that it could not have.
+    forgone: Option<PathBuf>,
     /// The first rank takes the lock and tidies up, on behalf of all.
     is_first: bool,
     /// All that decides the table, and how this build lays out its work.
@@ -81,6 +84,7 @@ impl<'a> Folder<'a> {
         let mut folder = Folder {
             path,
             is_named,
+            forgone: None,
             is_first: team.is_first(),
             identity: game.map_or(String::new(), |game| identity(game, options)),
             draft,
@@ -102,7 +106,7 @@ impl<'a> Folder<'a> {
             match folder.take_stock() {
                 Err(error) if !is_needed => {
                     notes.remark(format!("this run saves no work: {error}"));
-                    folder.path = None;
+                    folder.forgone = folder.path.take();
                 }
                 result => result?,
             }
@@ -146,7 +150,7 @@ impl<'a> Folder<'a> {
 
     /// Makes sure that the folder is there, and this run's.
     fn enter(&self) -> Result<&Path, Error> {
-        let path = self.path.as_ref().ok_or_else(|| memory::refused(0))?;
+        let path = self.path.as_ref().ok_or_else(|| self.lack())?;
         let mut lock = self.lock();
         if !self.is_first {
             fs::create_dir_all(path).map_err(failure(path))?;
@@ -154,10 +158,20 @@ impl<'a> Folder<'a> {
             *lock = Some(Lock::take(path)?);
             if let Some(draft) = &self.draft {
                 let sign = path.join(names::draft_file_name(self.run(), draft.mark()));
-                fs::write(&sign, "").map_err(failure(&sign))?;
+                fs::write(&sign, draft.place()).map_err(failure(&sign))?;
             }
         }
         Ok(path)
+    }
+
+    /// The error of a run that needs a folder and has none.
+    fn lack(&self) -> Error {
+        match &self.forgone {
+            Some(path) => failure(path)(io::Error::other(
+                "it is not to be had, and memory does not suffice",
+            )),
+            None => memory::refused(0),
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Lock>> {
@@ -304,8 +318,12 @@ impl<'a> Folder<'a> {
     fn remove_where(&self, is_useless: impl Fn(&Name) -> bool) {
         let files = self.path.iter().flat_map(|path| names::list(path));
         for (file, name) in files.filter(|(_, name)| is_useless(name)) {
-            if let (Name::Draft { mark, .. }, Some(draft)) = (&name, &self.draft) {
-                remove(&draft.sibling(mark));
+            if let Name::Draft { mark, .. } = &name {
+                // The table may be going elsewhere now, or its folder may have been moved.
+                let told = Draft::at(&fs::read_to_string(&file).unwrap_or_default());
+                for draft in self.draft.iter().chain(&told) {
+                    remove(&draft.sibling(mark));
+                }
             }
             remove(&file);
         }

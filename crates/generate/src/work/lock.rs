@@ -17,6 +17,11 @@ pub(super) struct Lock {
 impl Lock {
     /// Makes the folder too, if it is missing.
     pub fn take(folder: &Path) -> Result<Lock, Error> {
+        if folder.is_file() {
+            return Err(failure(folder)(io::Error::other(
+                "it is a file, not a folder",
+            )));
+        }
         let path = folder.join(NAME);
         loop {
             fs::create_dir_all(folder).map_err(failure(folder))?;

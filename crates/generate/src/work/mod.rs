@@ -21,9 +21,10 @@ mod tray;
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytemuck::Pod;
+use pilebase_proof::clock::Instant;
 
 pub(crate) use bins::Bins;
 pub(crate) use column::{Column, ColumnWriter};

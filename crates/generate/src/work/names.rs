@@ -20,7 +20,7 @@ pub(super) struct Title {
 
 pub(super) enum Name {
     Saved(Title),
-    /// An empty file, which tells of a run's unfinished table with this mark in its name.
+    /// It has the path of a run's unfinished table, with this mark in its name.
     Draft {
         run: u32,
         mark: String,

@@ -1,9 +1,10 @@
 //! The whole state of a run, which it saves now and then in place of the last.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytemuck::Pod;
+use pilebase_proof::clock::Instant;
 
 use super::folder::Folder;
 use super::record::{Record, RecordWriter};

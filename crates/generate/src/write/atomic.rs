@@ -22,6 +22,17 @@ const SUFFIX: &str = ".tmp";
 pub(crate) struct Draft(PathBuf);
 
 impl Draft {
+    /// From its [`place`](Draft::place).
+    pub fn at(place: &str) -> Option<Draft> {
+        Path::new(place).is_absolute().then(|| Draft(place.into()))
+    }
+
+    /// Its whole path, or nothing if that is not text.
+    pub fn place(&self) -> String {
+        let whole = std::path::absolute(&self.0).unwrap_or_default();
+        whole.to_str().unwrap_or_default().into()
+    }
+
     pub fn mark(&self) -> &str {
         let name = self.0.file_name().and_then(|name| name.to_str());
         let mark = name.and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));

@@ -4,9 +4,8 @@
 //! numeration. A check may take exponential time on a wrong guess. So a new guess gets about as much
 //! work as its table did, and one that a larger table gives again gets half of the time left.
 
-use std::time::Instant;
-
 use pilebase::{Period, Theorem};
+use pilebase_automata::clock::Instant;
 use pilebase_automata::{Automaton, Budget, Exhausted, Numeration, Reading, Sample};
 use pilebase_rules::family::{Family, Size};
 use pilebase_rules::text::printable;

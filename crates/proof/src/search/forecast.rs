@@ -3,7 +3,9 @@
 //! One that cannot be finished only takes time from the guesses, and an engine may notice a
 //! deadline late where single positions are slow.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use pilebase_automata::clock::Instant;
 
 /// A time below this is mostly that of planning and compiling, and says nothing of growth.
 const TELLING: Duration = Duration::from_millis(10);

@@ -4,11 +4,12 @@ mod attempt;
 mod forecast;
 mod sampler;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pilebase::Table;
 use pilebase::format::automaton::Automaton as Stored;
 use pilebase::value::Valuation;
+use pilebase_automata::clock::Instant;
 use pilebase_automata::{Budget, Numeration};
 use pilebase_rules::Game;
 use pilebase_rules::family::{Family, Size};

@@ -1,10 +1,9 @@
 //! Ever larger tables of a family, read as samples to learn from.
 
-use std::time::Instant;
-
 use pilebase::format::cells::trust;
 use pilebase::position::{BagBounds, Grid, Numbering};
 use pilebase::{Period, Table};
+use pilebase_automata::clock::Instant;
 use pilebase_automata::{Sample, Side, UNKNOWN};
 use pilebase_rules::family::{Family, Size};
 

@@ -16,19 +16,25 @@ from ._errors import (
     TableError,
     UnsupportedError,
 )
-from ._generate import generate
+from ._findings import Check, Counterexample, Finding, Verdict
+from ._generate import games, generate, prove
 from ._native import VERSION as __version__
 from ._table import Table, open
 from ._types import Axis, Move, Outcome, Period, Proof
+from ._whole import Picture
 
 __all__ = [
     "Axis",
+    "Check",
+    "Counterexample",
     "Error",
+    "Finding",
     "IncompleteWarning",
     "Move",
     "NotProvedError",
     "Outcome",
     "Period",
+    "Picture",
     "PositionError",
     "Proof",
     "RulesError",
@@ -36,9 +42,12 @@ __all__ = [
     "Table",
     "TableError",
     "UnsupportedError",
+    "Verdict",
     "__version__",
+    "games",
     "generate",
     "open",
+    "prove",
 ]
 
 # Tracebacks and pickles name these by their public path.

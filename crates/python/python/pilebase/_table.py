@@ -10,9 +10,11 @@ from typing import Any, SupportsIndex, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _findings, _native, _whole
 from ._errors import IncompleteWarning, PositionError, UnsupportedError
+from ._findings import PROOF_SECONDS, Check, Finding, Verdict
 from ._types import Axis, Datum, Layout, Move, Outcome, Period, Position, Proof, ValueKind
+from ._whole import MaskedArray, Picture, Ranges
 
 _Item = TypeVar("_Item", np.int8, np.int64)
 _OUTCOMES = tuple(Outcome)
@@ -21,7 +23,7 @@ _NO_LIMIT = 2**63
 
 
 class Table:
-    """The solved positions of one game, from `generate` or `open`. Threads may share it.
+    """The solved positions of one game, from `generate` or `open`. Threads may share it, and it can be pickled.
 
     A position is its coordinates, or one number if there is one axis, or in a table of bags its piles.
     A board may be nested lists, or text such as `"X.O/.X./..O 1"` or `"start"`.
@@ -40,6 +42,9 @@ class Table:
     def __repr__(self) -> str:
         shape = ", ".join(f"{axis.name!r} in {axis.low}..={axis.high}" for axis in self._axes) or "bags of piles"
         return f"<pilebase.Table: {self._kind}, {shape}>"
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Table"], tuple[bytes]]:
+        return _from_bytes, (self._native.bytes(),)
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -168,23 +173,24 @@ class Table:
         """Every legal move, in the order of the rules. Each has the value that it leaves the other player."""
         return self._moves(self._question(position, piles, parts), "all")
 
-    def outcomes(self, positions: ArrayLike) -> NDArray[np.int8]:
+    def outcomes(self, positions: ArrayLike, *, masked: bool = False) -> NDArray[np.int8]:
         """The `Outcome` numbers of an array of positions.
 
         Its last dimension holds a position's coordinates, or its piles filled up with zeros.
         If the table has one axis, every item is a position.
+        With `masked`, a position outside the table is no error, and the result is a `numpy.ma.MaskedArray`.
         """
-        return self._batch(positions, self._native.outcomes, np.int8)
+        return self._batch(positions, self._native.outcomes, np.int8, masked)
 
-    def grundy_values(self, positions: ArrayLike) -> NDArray[np.int64]:
+    def grundy_values(self, positions: ArrayLike, *, masked: bool = False) -> NDArray[np.int64]:
         """As `outcomes`, for Grundy values."""
         self._require("grundy")
-        return self._batch(positions, self._native.numbers, np.int64)
+        return self._batch(positions, self._native.numbers, np.int64, masked)
 
-    def remoteness_values(self, positions: ArrayLike) -> NDArray[np.int64]:
+    def remoteness_values(self, positions: ArrayLike, *, masked: bool = False) -> NDArray[np.int64]:
         """As `outcomes`, for remoteness. A draw gives -2."""
         self._require("remoteness")
-        return self._batch(positions, self._native.numbers, np.int64)
+        return self._batch(positions, self._native.numbers, np.int64, masked)
 
     def losses(self, limit: int | None = None, *, openings: bool = False) -> NDArray[np.int64]:
         """The losing positions in order, or the first `limit` of them, in the shape that `outcomes` takes.
@@ -195,6 +201,74 @@ class Table:
             raise ValueError("limit must not be negative")
         numbers, length = self._native.losses(openings, _NO_LIMIT if limit is None else min(limit, _NO_LIMIT))
         return numbers if openings or len(self._axes) == 1 else numbers.reshape(-1, length)
+
+    def array(self, value: ValueKind | None = None) -> MaskedArray:
+        """The whole table, masked where it has no position. Index 0 is the low end of each axis.
+
+        It has what the table holds, as `outcomes` and its kin give it, or with `value="outcome"` the outcomes.
+        Bags make one dimension, in the order of `pilebase list --all`.
+        """
+        kind = value or self._kind
+        if kind != "outcome":
+            self._require(kind)
+        values = _whole.from_npy(_native.array(self._native))
+        if self._kind == "remoteness":
+            values = np.ascontiguousarray(values[kind])
+        elif kind != self._kind:
+            values = np.sign(values).astype(np.int8)
+        return _whole.masked(values)
+
+    def plot(
+        self,
+        ranges: Ranges | None = None,
+        *,
+        wrap: int | None = None,
+        scatter: bool = False,
+        pixels: int | tuple[int, int] = 640,
+    ) -> Picture:
+        """A picture, as `pilebase plot` draws it. `ranges` gives some axes a `range` or a fixed value.
+
+        One axis is drawn in rows of `wrap` positions, or with `scatter` against its values.
+        """
+        if wrap is not None and wrap < 1:
+            raise ValueError("wrap must be positive")
+        size = pixels if isinstance(pixels, tuple) else (pixels, pixels)
+        return Picture(_native.plot(self._native, _whole.cuts(ranges), wrap, scatter, size))
+
+    def pattern(self, ranges: Ranges | None = None, *, where: str | None = None, budget: float = 1.0) -> list[Finding]:
+        """The rules behind the losses, openings, draws and Grundy values, simplest first.
+
+        It looks within `ranges` and `where` an expression holds, and seeks proofs for about `budget` seconds.
+        """
+        return _findings.findings(_native.pattern(self._native, _whole.cuts(ranges), where, budget))
+
+    def check(
+        self, claim: str | None = None, *, holds: str | None = None, where: str | None = None, openings: bool = False
+    ) -> Check:
+        """Checks in this table that exactly the losing positions satisfy `claim`, or that all satisfy `holds`.
+
+        Either may be only about `where` another expression holds, or about the `openings`.
+        """
+        checked, examples = _native.check(self._native, _findings.claimed(claim, holds, where, openings))
+        if checked == 0:
+            raise ValueError("no position was selected, so the claim says nothing; widen `where`, or the table")
+        return Check(checked, tuple(_findings.counterexample(json.loads(own)) for own in examples))
+
+    def prove(
+        self,
+        claim: str | None = None,
+        *,
+        holds: str | None = None,
+        where: str | None = None,
+        openings: bool = False,
+        budget: float = PROOF_SECONDS,
+    ) -> Verdict:
+        """Proves the values at every size, or with the arguments of `check` a claim about them.
+
+        It gives up after about `budget` seconds. The table does not change; `generate(prove=True)` stores a proof.
+        """
+        claimed = _findings.claimed(claim, holds, where, openings)
+        return _findings.verdict(_native.prove_table(self._native, claimed, budget))
 
     def _moves(self, question: tuple[list[list[int]], bool], which: str) -> list[Move]:
         moves, doubt = self._native.moves(question, which)
@@ -232,17 +306,24 @@ class Table:
         return [self._numbers(part) for part in (given if parts is None else parts)], piles is not None
 
     def _batch(
-        self, positions: ArrayLike, look_up: Callable[[NDArray[np.int64], NDArray[_Item]], None], item: type[_Item]
+        self,
+        positions: ArrayLike,
+        look_up: Callable[[NDArray[np.int64], NDArray[_Item], bool], None],
+        item: type[_Item],
+        masked: bool,
     ) -> NDArray[_Item]:
         array = np.asarray(positions)
         _check_items(array)
-        if array.shape == (0,):
-            return np.empty(0, item)
-        answers = np.empty(self._shape_of_answers(array.shape), item)
+        answers = np.empty((0,) if array.shape == (0,) else self._shape_of_answers(array.shape), item)
         # The native half reads one aligned run of 64-bit numbers.
         numbers = np.require(array, np.int64, ["C", "A"])
-        look_up(numbers.reshape(-1), answers.reshape(-1))
-        return answers
+        look_up(numbers.reshape(-1), answers.reshape(-1), masked)
+        if not masked:
+            return answers
+        if isinstance(positions, np.ma.MaskedArray):
+            hidden = np.ma.getmaskarray(positions)
+            answers[hidden if hidden.shape == answers.shape else hidden.any(axis=-1)] = _whole.OUTSIDE
+        return _whole.masked(answers)
 
     def _shape_of_answers(self, shape: tuple[int, ...]) -> tuple[int, ...]:
         axes = len(self._axes)
@@ -262,6 +343,11 @@ def open(path: str | PathLike[str]) -> Table:
     is open, a lookup gives the old answer or raises `TableError`. Replacing it by a rename disturbs nothing.
     """
     return Table(_native.open(path))
+
+
+def _from_bytes(file: bytes) -> Table:
+    """Pickles name this function, so it must stay where it is."""
+    return Table(_native.from_bytes(file))
 
 
 def _check_items(array: NDArray[Any]) -> None:

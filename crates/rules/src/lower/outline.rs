@@ -114,6 +114,12 @@ impl Outline {
             let message = "a game with `reduce` must hold every position that a bag reduces to";
             return Err(Error::at(line, message).with_help("drop this line"));
         }
+        if let Some(&line) = self.classes.first()
+            && !self.piles.is_empty()
+        {
+            let message = "`start` and `symmetry` are for axes, and `piles` holds every bag";
+            return Err(Error::at(line, message).with_help("drop this line"));
+        }
         if let Some(&line) = self.on_axes.first()
             && self.states.is_empty()
         {

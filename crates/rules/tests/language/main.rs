@@ -1,4 +1,4 @@
-//! The rule language against its reference, docs/rule-language.md.
+//! The rule language against its reference, docs/rules.md.
 
 mod bags;
 mod boards;

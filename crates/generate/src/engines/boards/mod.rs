@@ -47,6 +47,8 @@ use moves::{Scoring, UNSOLVED};
 
 /// What a thread takes at a time. With fewer positions than this, no thread is started.
 const POSITIONS_IN_A_TASK: usize = 1 << 12;
+/// The engine is compiled for each width of a position. WebAssembly is downloaded, so it has one less.
+const HAS_ROOM_FOR_CODE: bool = !cfg!(target_family = "wasm");
 
 pub(super) struct Boards<'a> {
     pub game: &'a Game,
@@ -123,7 +125,7 @@ impl Strategy for Boards<'_> {
         let board = Board::new(self, site.monitor, 1);
         let codes = match self.plan.packing.words() {
             1 => board.solve_box::<1>(grid),
-            2 => board.solve_box::<2>(grid),
+            2 if HAS_ROOM_FOR_CODE => board.solve_box::<2>(grid),
             _ => board.solve_box::<MOST_WORDS>(grid),
         };
         Ok(Solved::Codes(Box::new(codes?)))
@@ -145,7 +147,7 @@ impl Boards<'_> {
     fn solve_classes(&self, site: Site) -> Result<Option<SparseTable>, Error> {
         match self.plan.packing.words() {
             1 => classes::solve::<1>(self, site),
-            2 => classes::solve::<2>(self, site),
+            2 if HAS_ROOM_FOR_CODE => classes::solve::<2>(self, site),
             _ => classes::solve::<MOST_WORDS>(self, site),
         }
     }

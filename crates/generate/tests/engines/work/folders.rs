@@ -130,6 +130,17 @@ fn work_from_other_rules_or_settings_is_kept_until_a_run_succeeds() {
 }
 
 #[test]
+fn an_unfinished_table_is_removed_from_wherever_it_was_begun() {
+    let (desk, elsewhere, game) = (Desk::new(), tempfile::tempdir().unwrap(), game(ROWS));
+    let stopped = desk
+        .generator(interrupted(500))
+        .write(&game, elsewhere.path().join("t.ptb"));
+    assert!(stopped.is_err() && files(elsewhere.path()).len() == 1);
+    assert!(desk.finish(&game).contains("missing"));
+    assert!(files(elsewhere.path()).is_empty());
+}
+
+#[test]
 fn other_files_in_the_folder_are_left_alone() {
     let (desk, game) = (Desk::new(), small_board());
     desk.stop(&game, 3, 1);

@@ -1,0 +1,37 @@
+//! Positions that come as numbers, and not as text.
+
+use pilebase::position::Positions;
+use pilebase_analyze::Solution;
+use pilebase_analyze::answer::{Misspelling, PartNotation, Position};
+
+/// What the positions of a table are written in.
+pub fn notation(solution: &Solution) -> PartNotation {
+    match solution.positions() {
+        Positions::Bags(_) => PartNotation::Piles,
+        Positions::Coordinates(_) => PartNotation::Coordinates,
+    }
+}
+
+/// The sum of some parts, or what is wrong with one.
+pub fn from_numbers(
+    solution: &Solution,
+    notation: PartNotation,
+    parts: &[Vec<i64>],
+) -> Result<Position, String> {
+    let (mut position, axes) = (Position::default(), solution.axes().len());
+    for part in parts {
+        match (notation, part.iter().find(|&&pile| pile < 0)) {
+            (PartNotation::Piles, Some(&size)) => {
+                return Err(Misspelling::NegativePile(size).to_string());
+            }
+            (PartNotation::Coordinates, _) if part.len() != axes => {
+                let given = part.len();
+                return Err(format!(
+                    "a position in this table has {axes} coordinate(s), not {given}"
+                ));
+            }
+            _ => position.push(notation, part),
+        }
+    }
+    Ok(position)
+}

@@ -1,0 +1,69 @@
+/** Arguments, checked and written as the WebAssembly half takes them. */
+
+import { PilebaseError } from "./errors.js";
+import type { Datum, Position, Settings } from "./types.js";
+
+function digits(number: unknown): string {
+  if (typeof number === "bigint" || Number.isSafeInteger(number)) {
+    return String(number);
+  }
+  const message = Number.isInteger(number)
+    ? `${String(number)} is past 2^53, so it may have been rounded; write it as a BigInt`
+    : `${typeof number === "number" ? number : typeof number} is not an integer`;
+  throw new PilebaseError("argument", message);
+}
+
+/** A typed array will do for a list. */
+function items(datum: unknown): unknown[] | undefined {
+  const isList = typeof datum === "object" && datum !== null && Symbol.iterator in datum;
+  return isList ? [...(datum as Iterable<unknown>)] : undefined;
+}
+
+function flatten(datum: unknown): string[] {
+  return items(datum)?.flatMap(flatten) ?? [digits(datum)];
+}
+
+function spell(datum: unknown): string {
+  const list = items(datum);
+  return list ? `[${list.map(spell).join(",")}]` : digits(datum);
+}
+
+export function written(position: Position): object {
+  return typeof position === "string" ? { text: position } : { numbers: flatten(position) };
+}
+
+export function source(rules: string, { parameters = {}, misere = false, value }: Settings): object {
+  if (typeof rules !== "string") {
+    throw new PilebaseError("argument", "the rules must be a string; `readRules` gives that of a file");
+  }
+  const text = (given: Datum | string): string => (typeof given === "string" ? given : spell(given));
+  return { rules, parameters: Object.entries(parameters).map(([name, given]) => [name, text(given)]), misere, value };
+}
+
+type Kind = "boolean" | "string" | "function" | "object" | "count" | "number";
+
+export const SETTINGS = { parameters: "object", misere: "boolean", value: "string" } as const;
+export const OPENING = { seekProof: "boolean", onWarning: "function" } as const;
+
+/** A count is a whole number from 0 up. */
+export function check(name: string, value: unknown, kind: Kind): void {
+  const isCount = Number.isSafeInteger(value) && (value as number) >= 0;
+  if (kind === "count" ? !isCount : typeof value !== kind || value === null) {
+    const wanted = { count: "a whole number from 0 up", object: "an object" }[kind as string] ?? `a ${kind}`;
+    throw new PilebaseError("argument", `${name} must be ${wanted}`);
+  }
+}
+
+/** A misspelt option must not be passed over, or the answers would be those of another game. */
+export function checkOptions(options: object, kinds: Record<string, Kind>): void {
+  check("the options", options, "object");
+  for (const [name, value] of Object.entries(options)) {
+    const kind = Object.hasOwn(kinds, name) ? kinds[name] : undefined;
+    if (kind === undefined) {
+      throw new PilebaseError("argument", `there is no option ${name}; they are ${Object.keys(kinds).join(", ")}`);
+    }
+    if (value !== undefined) {
+      check(name, value, kind);
+    }
+  }
+}
