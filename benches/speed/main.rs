@@ -2,7 +2,7 @@
 //! a word.
 //!
 //! It times whole processes in turn, checks their answers against the baseline's, and prints
-//! Markdown tables. docs/speed.md has the method and the figures.
+//! Markdown tables. docs/benchmarks.md has the method and the figures.
 
 #[cfg(unix)]
 mod bench;

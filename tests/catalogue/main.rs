@@ -144,7 +144,7 @@ fn every_game_has_a_check_a_description_and_a_row_in_the_manual() {
         sums::CHECKED,
     ]
     .concat();
-    let page = fs::read_to_string(root().join("docs/games.md")).unwrap();
+    let page = fs::read_to_string(root().join("games/README.md")).unwrap();
     for path in files("games", "game") {
         let name = path.file_stem().unwrap().to_str().unwrap();
         assert!(
@@ -157,7 +157,7 @@ fn every_game_has_a_check_a_description_and_a_row_in_the_manual() {
         );
         assert!(
             page.contains(&format!("\n| `{name}` |")),
-            "{name} has no row in docs/games.md"
+            "{name} has no row in games/README.md"
         );
     }
 }

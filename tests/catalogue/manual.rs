@@ -1,4 +1,4 @@
-//! Runs the examples in README.md and docs/ against the real binary.
+//! Runs the examples in README.md, docs/ and games/ against the real binary.
 //!
 //! Each page gets an empty folder with copies of `games/` and `tables/`. Its fenced blocks are read
 //! in order:
@@ -161,7 +161,7 @@ fn failures(name: &str, page: &str) -> Vec<String> {
 
 #[test]
 fn every_example_prints_what_its_page_says() {
-    let pages = [files("", "md"), files("docs", "md")].concat();
+    let pages = ["", "docs", "games"].map(|folder| files(folder, "md")).concat();
     let of_page = |path: &Path| {
         failures(
             &path.strip_prefix(root()).unwrap().to_string_lossy(),

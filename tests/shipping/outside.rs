@@ -62,7 +62,7 @@ fn the_project_in_the_manual() {
         .iter()
         .filter(|(language, _)| language == "text")
         .collect();
-    assert_eq!(transcripts.len(), 4);
+    assert_eq!(transcripts.len(), 3);
     for (_, transcript) in transcripts {
         let (name, printed) = transcript
             .strip_prefix("$ cargo run --bin ")

@@ -1,4 +1,4 @@
-// Times the page in Chromium, by its own clock: `npm run bench`. docs/speed.md has the figures.
+// Times the page in Chromium, by its own clock: `npm run bench`. docs/benchmarks.md has the figures.
 
 import { readFileSync, readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";

@@ -12,7 +12,7 @@ use pilebase_rules::text::{Encoding, printable};
 
 use crate::failure::Failure;
 
-/// The most bytes in a line. docs/size.md states it.
+/// The most bytes in a line. docs/speed.md states it.
 const MAX_LINE: usize = 64 << 20;
 /// The most bytes that are read at a time.
 const CHUNK: usize = 1 << 16;

@@ -12,7 +12,7 @@ use pilebase_generate::{Game, Generator};
 use super::progress::Display;
 use crate::failure::{Failure, remark};
 
-/// The most cells that a command other than `generate` solves. docs/size.md states it.
+/// The most cells that a command other than `generate` solves. docs/speed.md states it.
 pub const MAX_ON_THE_SPOT: u64 = 1 << 32;
 
 /// A generator that shows its progress for as long as it lives.

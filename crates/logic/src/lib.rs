@@ -37,6 +37,32 @@
 //! - If, besides, no path [has an opaque variable](Path::has_opaque), the cases are exactly the
 //!   line's moves. With one, they include its moves and perhaps others.
 //! - Rules that cannot be followed give a reason, [`Unreadable`], and never a guess.
+//!
+//! # Words
+//!
+//! The examples are from `move take for k in 1..=min(a, b) if gcd(a, k) > 1 -> [a - k, b]`.
+//!
+//! - **Path**: One way through the branches and loops of a line: its variables, and what holds of
+//!   them.
+//! - **Domain**: What holds of every position: the axes' bounds and the `where` terms.
+//! - **Guard**: A linear condition for taking a path, such as `b - k >= 0`.
+//! - **Atom**: A variable for an operation that is not linear, such as `gcd(a, k)`. It can be
+//!   evaluated.
+//! - **Fact**: Something linear that follows for a variable, such as `gcd(a, k) <= k`.
+//! - **Opaque**: Known only by its facts, as a digit or a `sum(...)` is.
+//! - **Case**: A path and its goal: a linear target such as `[a - k, b]`, or an end line.
+//! - **Retreat**: How far back along an axis a target lies: here `k` and 0.
+//! - **Spelling**: The same case with its loop variable changed to count a retreat.
+//! - **Reading**: The cases of one `move` line, or of all the end lines. It is *safe* if it has no
+//!   doubt.
+//! - **Doubt**: An error that could not be ruled out, such as division by zero.
+//! - **Unreadable**: Of a line: without cases, for a reason such as too many paths.
+//! - **Premise**: What an analysis assumes: that the game is not over, or that the axes have no
+//!   end.
+//! - **Fuel, budget**: The steps allowed for running the rules, and the constraints for the prover.
+//! - **Cube**: The numbers that have some fixed bits. A move on sets leads from a cube, and
+//!   overwrites some bits.
+//! - **Tame**: Of a linear expression: with numbers small enough to need no overflow check.
 
 #![forbid(unsafe_code)]
 

@@ -1,4 +1,4 @@
-//! Limits on rule files, far above real use. docs/size.md states them.
+//! Limits on rule files, far above real use. docs/speed.md states those that games may meet.
 //!
 //! For the sibling crates: this is not part of the public API, and may change in any release.
 
@@ -8,7 +8,7 @@ pub const MAX_FILE: usize = 4 << 20;
 pub const MAX_DEPTH: usize = 200;
 /// Terms that writing out `let` names and chained comparisons may add to a file.
 pub const MAX_EXPANSION: usize = 200_000;
-/// `for` and `if` clauses in one statement or list.
+/// `for` and `if` clauses in one statement or list, arguments of a function, and piles of a play.
 pub const MAX_CLAUSES: usize = 32;
 /// Changes in one target.
 pub const MAX_CHANGES: usize = 160;
@@ -20,7 +20,9 @@ pub const MAX_LIST: usize = 1 << 24;
 pub const MAX_RANGE: i64 = 1 << 32;
 /// The largest argument of `primes`.
 pub const MAX_PRIME: i64 = 1_000_000_000;
-/// Loop steps spent on the parameters and bounds of one file.
+/// Loop steps spent on the parameters and bounds of one file, which is done whenever a table is
+/// opened. Each item of a loop is a step, and costly work counts for more: sieves, `divisors`,
+/// `is_prime` and `gcd` of large numbers, and long expressions.
 pub const MAX_CONSTANT_WORK: u64 = 1 << 25;
 /// Items in all the parameters of one file, which a table stores.
 pub const MAX_PARAMETER_ITEMS: usize = 1 << 25;

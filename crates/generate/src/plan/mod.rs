@@ -2,7 +2,50 @@
 //! right. Whatever it cannot prove goes to a slower engine, never to a guess.
 //!
 //! A [`Plan`] is data. This module knows no engine, and nothing comes back from one.
-//! docs/architecture.md explains its words.
+//!
+//! The logic makes each move a few linear cases, and its Fourier-Motzkin prover is asked:
+//!
+//! 1. Can the move fail?
+//! 2. Is there an order of the axes in which it always leads back? If not, is there one after the
+//!    linear form that the moves of a few positions suggest?
+//! 3. Is it a shape that the row engine knows, or a move of a game on one heap?
+//!
+//! A game on sets is read in a second way, bit by bit. What is left goes to the general engine,
+//! which needs the prover only to know which lines may stop at a win. The prover's work is counted,
+//! not timed, so the same rules always get the same plan.
+//!
+//! # Words
+//!
+//! - **Study**: The readings of a game, with the one budget for making them and recognising shapes
+//!   in them.
+//! - **Survey**: The moves of a few positions, each a *hop*, from which a *measure* is guessed: a
+//!   skew and an order.
+//! - **Skew**: A change of coordinates that makes an axis of a linear form.
+//! - **Frame**: An order of the axes after any skew, each with a direction. A *count* is a distance
+//!   from where solving starts, and a cell's *index* is its place in the order.
+//! - **Row**: The positions that differ only on the frame's last axis. The other axes are *outer*.
+//! - **Region**: An interval of a row, or of a loop, whose ends are worked out from the outer
+//!   counts.
+//! - **Curve**: A guard that is not linear along the row, but keeps one direction, so that
+//!   bisection finds its end.
+//! - **Shape**: A move that is made from a whole region at once: one of the next four.
+//! - **Sweep**: To an earlier row, shifted or to one cell, or out of the table; once for each value
+//!   of a loop.
+//! - **Slide**: By any multiple of one vector, as far as the table goes, as a queen moves.
+//! - **Step set**: Back along the row by each of some fixed amounts, or by any.
+//! - **Jump**: To one earlier cell of the row.
+//! - **Reach, lead**: How many rows back a move can go, and how many cells ahead along the row.
+//! - **Regular**: Of a move: safe, and made of shapes.
+//! - **Irregular**: Safe, but not made of shapes. It is run cell by cell, until a move wins.
+//! - **Doubtful**: Not safe. It is run at every cell, so that an error cannot hide behind a win.
+//! - **Row program**: A frame, the shapes, and the lines to run cell by cell: what the row engine
+//!   is given.
+//! - **Course**: The order in which the general engine takes up cells. Threads take its *legs* in
+//!   turn.
+//! - **Trust**: What is proved of a line for that engine: that it cannot fail, and that it stays in
+//!   the table.
+//! - **Heaps**: A game on one axis whose moves take a fixed amount (*singles*) or make two heaps
+//!   (*splits*).
 
 pub(crate) mod boards;
 mod curves;

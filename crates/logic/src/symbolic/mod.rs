@@ -1,6 +1,11 @@
 //! Runs an expression on unknown coordinates, branching wherever the rules do.
 //!
 //! Each result is a path and a linear value, so that two spellings of one move end up alike.
+//!
+//! For a new function of the language, state its range, its facts and when it can fail: in
+//! `atoms.rs` for a function of numbers, `loops.rs` for a sequence, and `folds.rs` for a function
+//! over a list. Add it to the tests in `atoms.rs` and `tests/cases.rs`, which check those against
+//! the interpreter.
 
 mod arithmetic;
 mod atoms;

@@ -32,6 +32,7 @@ def generate(
 
     `rules` is the text of a rule file, the path of one, a name from `games()`, or a code such as `"octal:0.77"`.
     `parameters` replaces `param` lines. `value` is what the table holds, if not what the rules say.
+    `misere` lets a player without a move win; `False` does not undo a `misere` line.
     `threads` is the most to use, and 0 means one for each core. Ctrl-C stops the run.
     With `prove`, the values are proved for every size and the table answers past its edge; that may take
     15 seconds, and raises `NotProvedError` if no proof is found.

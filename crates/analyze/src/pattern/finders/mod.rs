@@ -3,6 +3,22 @@
 //! To add one, write a function from a [`Series`], a [`BoxSample`] or a [`BagSample`] to
 //! [`Guess`]es, and list it below. Exceptions, the check against the table, the weight of evidence
 //! and the claim are not its concern.
+//!
+//! # How far they look
+//!
+//! | What | At most |
+//! | --- | --- |
+//! | Positions that guesses come from | 4,194,304 on one axis; 262,144 on several; about 32,768 bags |
+//! | A period on one axis | Half the low part. It must hold over the last quarter of that, or more. |
+//! | A period along each of several axes; a slanted step | 128; 32. Neither passes half the low part's side. |
+//! | A period that a sequence breaks | 16 |
+//! | The shift of a named sequence; the base of its powers | 2; 10 |
+//! | The base of trailing zeros, in `n`, `n + 1` or `n - 1` | 16 |
+//! | A number whose prime factors are counted or ranked | 2^32 |
+//! | Positions on which an automaton is observed | 2^26, and no bags |
+//!
+//! So memory does not grow with the table, and a guess that fits costs one pass over it. Only a
+//! recurrence of order 1, and a slope that is a quadratic irrational, can be said as a claim.
 
 mod arithmetic;
 mod bags;
