@@ -48,6 +48,7 @@ export class PositionPanel {
   #limit = FIRST_MOVES;
   #hasRules = false;
   #match: MatchState | undefined;
+  #isTablesTurn = false;
   #isWaiting = false;
 
   constructor(remote: Remote) {
@@ -186,8 +187,7 @@ export class PositionPanel {
 
   /** Back to the player's last turn. */
   async #takeBack(): Promise<void> {
-    const hasLastWord = this.#match?.over && this.#notes.childElementCount === 0;
-    this.#showMatch(await this.#step({ back: hasLastWord ? 1 : 2 }));
+    this.#showMatch(await this.#step({ back: this.#isTablesTurn ? 1 : 2 }));
   }
 
   async #step(step: Step): Promise<MatchState> {
@@ -196,6 +196,7 @@ export class PositionPanel {
 
   #showMatch(state: MatchState, isTablesTurn = false, before?: Integer[]): void {
     this.#setMatch(state);
+    this.#isTablesTurn = isTablesTurn;
     const outcome = isTablesTurn ? FOR_THE_MOVER[state.outcome] : state.outcome;
     const prospect = [
       "Your move at ",

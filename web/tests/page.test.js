@@ -249,6 +249,12 @@ onPage("piles are played by choosing and by typing", link({ rules: rules("merge"
     await answered(page);
   }
   assert.equal(await page.textContent("#answer"), "You have won.");
+
+  // Only the last move is taken back, also once a complaint is on show.
+  await ask(page, "nonsense");
+  await page.locator("#position-notes .fault").waitFor();
+  await page.click("#take-back");
+  await shows(page, "#answer", "Your move at 1. With best play you win");
 });
 
 const noughts = link({ rules: rules("tic-tac-toe"), value: "remoteness" });
