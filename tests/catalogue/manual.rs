@@ -161,7 +161,9 @@ fn failures(name: &str, page: &str) -> Vec<String> {
 
 #[test]
 fn every_example_prints_what_its_page_says() {
-    let pages = ["", "docs", "games"].map(|folder| files(folder, "md")).concat();
+    let pages = ["", "docs", "games"]
+        .map(|folder| files(folder, "md"))
+        .concat();
     let of_page = |path: &Path| {
         failures(
             &path.strip_prefix(root()).unwrap().to_string_lossy(),

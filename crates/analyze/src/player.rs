@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use pilebase::position::Positions;
 use pilebase::{Table, Value};
 use pilebase_rules::ir::Datum;
 
@@ -97,12 +96,8 @@ impl Player {
 
     fn moves(&self, numbers: &[i64], list: MoveList) -> Result<Vec<Move>, PlayerError> {
         self.value(numbers)?;
-        let notation = match self.solution.positions() {
-            Positions::Coordinates(_) => PartNotation::Coordinates,
-            Positions::Bags(_) => PartNotation::Piles,
-        };
         let mut position = Position::default();
-        position.push(notation, numbers);
+        position.push(PartNotation::of(self.solution.positions()), numbers);
 
         let mut moves = Vec::new();
         let listed = Adviser::new(&self.solution).list_moves(&position, list, |choice| {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use pilebase_analyze::Error;
 use pilebase_analyze::answer::Unanswerable;
 use pilebase_front::Fault;
 use pilebase_front::proving::budget;
@@ -43,8 +44,8 @@ pub fn check_question(family: &Family, question: &Question) -> Result<(), Failur
 /// To ask for openings where there are none is wrong usage.
 pub fn as_usage(fault: Fault) -> Failure {
     match fault {
-        Fault::Solution(_) => {
-            Failure::Usage(Wording::UNNAMED.unanswerable(&Unanswerable::NoOpenings))
+        Fault::Solution(Error::Unanswerable(why)) if matches!(*why, Unanswerable::NoOpenings) => {
+            Failure::Usage(Wording::UNNAMED.unanswerable(&why))
         }
         other => other.into(),
     }

@@ -9,8 +9,8 @@ use pilebase_analyze::answer::{
     LargerTable, Misread, Misspelling, Mistake, NoBestMove, Remedy, Unanswerable,
 };
 use pilebase_analyze::{Error, ProofStatus, verify};
+use pilebase_front::wording::{out_of_reach, too_large};
 use pilebase_front::{Fault, catalogue};
-use pilebase_generate::inspect::hurdle;
 use pilebase_proof::Obstacle;
 use pilebase_rules::text::{is_in_name, printable};
 
@@ -122,16 +122,14 @@ impl<'a> Wording<'a> {
                 rules (`pilebase info TABLE --rules` prints them), and run `pilebase generate`"
                 .into(),
             Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
-            Remedy::TooLarge { lacks_period } => too_large(*lacks_period, ""),
+            Remedy::TooLarge { lacks_period } => suggest_pattern(&too_large(*lacks_period)),
             Remedy::Never => "no table of these rules holds it, however large".into(),
         }
     }
 
     fn larger_table(self, table: &LargerTable) -> String {
-        let cells = table.cells() as f64;
-        if let Some(hurdle) = hurdle(&table.game) {
-            let lacks_period = table.game.axes().len() == 1;
-            return too_large(lacks_period, &format!(": at {cells:.1e} cells, {hurdle}"));
+        if let Some(cause) = out_of_reach(table) {
+            return suggest_pattern(&cause);
         }
         let mut options = Vec::new();
         for (name, value) in &table.parameters {
@@ -145,6 +143,7 @@ impl<'a> Wording<'a> {
         }
         let mut advice = format!("generate a larger table with {}", self.generate(&options));
         if table.is_huge() {
+            let cells = table.cells() as f64;
             advice += &format!("; at {cells:.1e} cells, `pilebase pattern` may serve better");
         }
         // A built-in game says what its parameters mean.
@@ -183,16 +182,8 @@ fn note_on_proof(proof: &ProofStatus, remedy: &Remedy) -> String {
     }
 }
 
-fn too_large(lacks_period: bool, reason: &str) -> String {
-    let period = if lacks_period {
-        "no period is proved, and "
-    } else {
-        ""
-    };
-    format!(
-        "{period}a table that holds it would be too large{reason}; \
-         `pilebase pattern` may find the rule in this one"
-    )
+fn suggest_pattern(cause: &str) -> String {
+    format!("{cause}; `pilebase pattern` may find the rule in this one")
 }
 
 fn set_option(name: &str, value: &str) -> String {

@@ -1,16 +1,7 @@
 //! Positions that come as numbers, and not as text.
 
-use pilebase::position::Positions;
 use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Misspelling, PartNotation, Position};
-
-/// What the positions of a table are written in.
-pub fn notation(solution: &Solution) -> PartNotation {
-    match solution.positions() {
-        Positions::Bags(_) => PartNotation::Piles,
-        Positions::Coordinates(_) => PartNotation::Coordinates,
-    }
-}
 
 /// The sum of some parts, or what is wrong with one.
 pub fn from_numbers(

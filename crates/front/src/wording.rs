@@ -84,18 +84,14 @@ impl Dialect {
                     .into()
             }
             Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
-            Remedy::TooLarge { lacks_period } => too_large(*lacks_period, ""),
+            Remedy::TooLarge { lacks_period } => too_large(*lacks_period),
             Remedy::Never => "no table of these rules holds it, however large".into(),
         }
     }
 
     fn larger_table(self, table: &LargerTable) -> String {
-        let cells = table.cells() as f64;
-        if let Some(hurdle) = hurdle(&table.game) {
-            return too_large(
-                table.game.axes().len() == 1,
-                &format!(": at {cells:.1e} cells, {hurdle}"),
-            );
+        if let Some(cause) = out_of_reach(table) {
+            return cause;
         }
         let values = table.parameters.iter();
         // Both languages write numbers and lists as rules do.
@@ -111,7 +107,7 @@ impl Dialect {
         }
         let mut advice = format!("generate a larger table with {}", arguments.join(", "));
         if table.is_huge() {
-            advice += &format!("; it has {cells:.1e} cells");
+            advice += &format!("; it has {:.1e} cells", table.cells() as f64);
         }
         if let Some(name) = &table.also_in_play {
             advice += &format!(
@@ -122,13 +118,22 @@ impl Dialect {
     }
 }
 
-fn too_large(lacks_period: bool, reason: &str) -> String {
+/// Why a larger table is no remedy, if it would take days or more memory than there is.
+pub fn out_of_reach(table: &LargerTable) -> Option<String> {
+    let hurdle = hurdle(&table.game)?;
+    let cause = too_large(table.game.axes().len() == 1);
+    let cells = table.cells() as f64;
+    Some(format!("{cause}: at {cells:.1e} cells, {hurdle}"))
+}
+
+/// That no table which can be made holds a position.
+pub fn too_large(lacks_period: bool) -> String {
     let period = if lacks_period {
         "no period is proved, and "
     } else {
         ""
     };
-    format!("{period}a table that holds it would be too large{reason}")
+    format!("{period}a table that holds it would be too large")
 }
 
 /// Why there may be more moves than were listed, if there may.

@@ -191,6 +191,8 @@ impl<B: AsRef<[u8]>> Table<B> {
         Cells::new(&self.head, self.as_bytes())
     }
 
+    /// As [`Cells::locate`], but only a sparse table finds its sections first, which would slow
+    /// every other lookup.
     #[inline]
     pub(crate) fn locate(&self, position: &[i64], guard: &impl Guard) -> Result<u64, Error> {
         let load = |at| self.cells().load_keys(at, guard);

@@ -27,7 +27,7 @@ pub fn read(solution: &Solution, written: &Written) -> Result<Position, Thrown> 
                 .map(|word| word.parse().map_err(|_| too_large(word)));
             let (parts, notation) = (
                 [numbers.collect::<Result<_, _>>()?],
-                positions::notation(solution),
+                PartNotation::of(solution.positions()),
             );
             position =
                 positions::from_numbers(solution, notation, &parts).map_err(Thrown::position)?;

@@ -3,9 +3,9 @@
 use pilebase::Axis;
 use pilebase::position::{Numbering, Positions};
 use pilebase_analyze::Solution;
-use pilebase_analyze::answer::{Position, SumPart};
+use pilebase_analyze::answer::{PartNotation, Position, SumPart};
+use pilebase_front::catalogue;
 use pilebase_front::json::parameters_json;
-use pilebase_front::{catalogue, positions};
 use pilebase_generate::inspect::{gains_from_compiling, warnings};
 use pilebase_generate::{Game, Settings};
 use pilebase_proof::numeration_of;
@@ -115,7 +115,7 @@ fn example(solution: &Solution) -> Position {
         }
         Numbering::Grid(_) | Numbering::Classes(_) => numbers = small_coordinates(solution),
     }
-    let notation = positions::notation(solution);
+    let notation = PartNotation::of(solution.positions());
     Position::from_iter([SumPart {
         notation,
         numbers: &numbers,

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use pilebase::position::Positions;
+
 /// What the numbers of a part stand for.
 ///
 /// This need not be what the table's positions are: `reduce` takes piles to coordinates.
@@ -11,6 +13,16 @@ pub enum PartNotation {
     Coordinates,
     /// Positive piles, largest first.
     Piles,
+}
+
+impl PartNotation {
+    /// What a table's own positions are written in.
+    pub fn of(positions: Positions) -> PartNotation {
+        match positions {
+            Positions::Coordinates(_) => PartNotation::Coordinates,
+            Positions::Bags(_) => PartNotation::Piles,
+        }
+    }
 }
 
 /// One independent part of a position.

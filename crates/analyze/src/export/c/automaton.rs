@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::iter;
 
 use pilebase::Axis;
-use pilebase::format::automaton::{Automaton, Weights};
+use pilebase::format::automaton::Automaton;
 use pilebase::position::Positions;
 
 use super::CName;
@@ -24,7 +24,7 @@ pub(super) fn write(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let inner = name.inner();
-    let weights = weights(automaton.weights);
+    let weights: Vec<u64> = automaton.weights.ascending().collect();
     write_arrays(automaton, &weights, &inner, out)?;
 
     let parameters = CSignature::of(solution.positions()).parameters;
@@ -47,19 +47,6 @@ static inline int64_t {inner}_proved({parameters}) {{
 }}
 "
     )
-}
-
-/// Every weight that 64 bits hold, from 1 up.
-fn weights(numeration: Weights) -> Vec<u64> {
-    let after = |&(below, weight): &(u64, u64)| {
-        let above = match numeration {
-            Weights::Powers(base) => weight.checked_mul(base.into())?,
-            Weights::Metallic(a) => weight.checked_mul(a.into())?.checked_add(below)?,
-        };
-        Some((weight, above))
-    };
-    let pairs = iter::successors(Some((1, 1)), after);
-    pairs.map(|(_, weight)| weight).collect()
 }
 
 fn write_arrays(

@@ -23,7 +23,7 @@ pub(super) fn levels<const W: usize>(
         if !survey.take_if_new(&next, shop)? {
             return Ok(None);
         }
-        board.add_found(next.classes, survey.positions());
+        board.add_found(next.classes, Some(survey.positions()));
         levels.push(next);
     }
     Ok(Some(levels))

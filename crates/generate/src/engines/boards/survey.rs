@@ -74,8 +74,8 @@ impl<'a, const W: usize> Survey<'a, W> {
         Ok(positions.into_iter().sum())
     }
 
-    pub fn positions(&self) -> Option<u64> {
-        Some(self.positions)
+    pub fn positions(&self) -> u64 {
+        self.positions
     }
 
     pub fn finish(self) -> Totals {

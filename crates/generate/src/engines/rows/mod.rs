@@ -113,23 +113,15 @@ impl<'a> Rows<'a> {
         let (monitor, mut overseer) = (site.monitor, Overseer::new(self, site, None)?);
         let mut layers = Layers::new(&self.program.frame, self.grid)?;
         let mut solver = RowSolver::new(self, monitor)?;
-        pass::run(
-            self,
-            &mut solver,
-            &mut overseer,
-            Destination::Layer(&mut layers),
-        )?;
-        while layers.start_next_value() {
+        loop {
+            let layer = Destination::Layer(&mut layers);
+            pass::run(self, &mut solver, &mut overseer, layer)?;
+            if !layers.start_next_value() {
+                return Ok(layers.into_codes());
+            }
             monitor.report(layers.done())?;
             solver.restart_above_zero();
-            pass::run(
-                self,
-                &mut solver,
-                &mut overseer,
-                Destination::Layer(&mut layers),
-            )?;
         }
-        Ok(layers.into_codes())
     }
 }
 

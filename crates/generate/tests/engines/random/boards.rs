@@ -1,6 +1,7 @@
 //! Games on a board, most of them with a start, and some with symmetries that may be false.
 
 use super::Source;
+use super::cycles::VALUE_LINES;
 
 impl Source {
     /// A game with a board, a turn and a counter `a`.
@@ -187,14 +188,4 @@ const SUMS: &[&str] = &[
     "move cut for k in 0..a, j in 0..b -> [k, j] + [a - 1 - k, b - 1 - j]",
     "move cut for k in 1..=min(a, b, {n}) -> [a - k, b - k] + [k - 1, k - 1]\nmove stop if a == b and a > 0 -> [0, 0]",
     "move across for k in 1..a -> [k, b] + [a - k, b]\nmove down for k in 1..=b -> [a, b - k]",
-];
-
-const VALUE_LINES: &[&str] = &[
-    "",
-    "",
-    "misere",
-    "value remoteness",
-    "value remoteness",
-    "value remoteness\nmisere",
-    "value grundy",
 ];

@@ -53,7 +53,7 @@ const MOVES_BACK: &[&str] = &[
     "move back if b % 6 == {n} -> [a, b + {n}]",
 ];
 
-const VALUE_LINES: &[&str] = &[
+pub(super) const VALUE_LINES: &[&str] = &[
     "",
     "",
     "misere",

@@ -18,6 +18,13 @@ impl Weights {
         }
     }
 
+    /// Every weight that 64 bits hold, from 1 up.
+    pub fn ascending(self) -> impl Iterator<Item = u64> {
+        let pairs = core::iter::successors(Some((1, 1)), move |&pair| Some(self.after(pair)));
+        let weights = pairs.map(|(_, weight)| weight);
+        weights.take_while(|&weight| weight < u64::MAX)
+    }
+
     /// The weight that is so many places above the largest in a number, or `u64::MAX`.
     pub(super) fn above(self, number: u64, places: u8) -> u64 {
         if self == Weights::Powers(2) {
