@@ -50,6 +50,35 @@ fn a_table_that_cannot_be_made_is_not_advised() {
 }
 
 #[test]
+fn a_table_that_takes_a_minute_is_advised() {
+    run("query divisors 1000000000").fails(1, "generate divisors --set size=1000000000 -o");
+}
+
+#[test]
+fn a_symmetry_does_not_hide_the_larger_table() {
+    let rules = "param size = 9; state a, b in 0..=size; symmetry [b, a]; \
+                 move x -> [a - 1, b]; move y -> [a, b - 1]";
+    let error = remarks(rules, "500 3");
+    assert!(
+        error.contains("generate r.game --set size=500 -o"),
+        "{error}"
+    );
+    assert!(error.contains("`symmetry`"), "{error}");
+    assert!(remarks(rules, "1000000000 3").contains("too large: at 5.0e17 cells"));
+}
+
+#[test]
+fn a_board_is_told_what_it_cannot_have() {
+    let rules = "state p[2] in 0..=3; move x for i in 0..2 -> p[i] = p[i] - 1";
+    assert!(remarks(rules, "p[0]=1 p[1]=2").contains("given whole, after `p=`"));
+    assert!(
+        run("pattern connect-four")
+            .err
+            .contains("up to 16 axes, and this game has 21")
+    );
+}
+
+#[test]
 fn a_position_that_no_table_holds_is_not_blamed_on_size() {
     let wedge = "param size = 9; state a, b in 0..=size; where b <= a; move t -> [a, b - 1]";
     assert!(remarks(wedge, "3 5").contains("however large"));

@@ -27,6 +27,8 @@ fn files_are_known_by_their_bytes() {
     desk.run("list table").fails(1, "write `./table`");
     desk.run("generate table.game -o x.ptb")
         .fails(1, "this is a table");
+    desk.run("generate table.game -o x.ptb")
+        .fails(1, "`pilebase info TABLE --rules");
 }
 
 #[test]

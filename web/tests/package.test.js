@@ -99,6 +99,9 @@ test("faulty rules and arguments are errors, and slips are warnings", async () =
     kind: "memory",
   });
   await assert.rejects(generate("nim", { misère: true }), fault("argument", /no option misère; they are .*misere/));
+  const merge = await generate("merge", { parameters: { max_piles: 3, max_stones: 3 } });
+  assert.throws(() => merge.value([1, 1, 2]), fault("position", /real piles as in the string '1 1 2'/));
+  assert.throws(() => merge.picture({ ranges: { ones: [0, 2] } }), fault("argument", /ranges must be an array of/));
   await assert.rejects(generate("nim", { memory: "1G" }), fault("argument", /memory must be a whole number/));
   await assert.rejects(open("missing.ptb"), fault("file", /missing.ptb/));
   const deepest = `state n in 0..=9\nmove take -> [${"(1 * ".repeat(95)}n${")".repeat(95)} - 1]`;

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use pilebase::position::FEW_AXES;
+use pilebase_analyze::Solution;
 use pilebase_analyze::pattern::{self, Patterns, Refuted, Subject};
 use pilebase_analyze::picture::Cut;
 use pilebase_front::patterns::{find, to_json};
@@ -57,10 +59,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if args.json {
         return print_json(format_args!("{:#}", to_json(&patterns)));
     }
-    Ok(write_lines(&patterns, &mut io::stdout().lock())?)
+    Ok(write_lines(&patterns, &solution, &mut io::stdout().lock())?)
 }
 
-fn write_lines(patterns: &Patterns, out: &mut impl Write) -> io::Result<()> {
+fn write_lines(patterns: &Patterns, solution: &Solution, out: &mut impl Write) -> io::Result<()> {
     for finding in &patterns.findings {
         writeln!(out, "{finding}")?;
     }
@@ -75,12 +77,23 @@ fn write_lines(patterns: &Patterns, out: &mut impl Write) -> io::Result<()> {
     let nothing = format!("no pattern found in the {}", subjects.join(" or the "));
     if patterns.findings.is_empty() {
         writeln!(out, "{nothing}")?;
-        let advice = "a larger table gives more evidence, and `pilebase plot` may show more";
-        remark("note", advice);
+        remark("note", advice(solution));
     } else {
         remark("note", nothing);
     }
     Ok(())
+}
+
+/// What to try where nothing is found.
+fn advice(solution: &Solution) -> String {
+    match solution.axes().len() {
+        ..=FEW_AXES => {
+            "a larger table gives more evidence, and `pilebase plot` may show more".into()
+        }
+        axes => format!(
+            "patterns are sought in up to {FEW_AXES} axes, and this game has {axes}; try a smaller board"
+        ),
+    }
 }
 
 impl From<pattern::Error> for Failure {

@@ -20,7 +20,13 @@ use crate::failure::{self, Failure};
 
 /// The game that a `GAME` argument names.
 pub fn game(name: &OsStr, options: &GameOptions) -> Result<Game, Failure> {
-    Ok(read_game(name, options)??)
+    let game = read_game(name, options)?;
+    if is_table_file(name) && Path::new(name).is_file() {
+        let help =
+            "name the rule file; `pilebase info TABLE --rules > my.game` gets it back from a table";
+        return Ok(game.map_err(|error| error.with_help(help))?);
+    }
+    Ok(game?)
 }
 
 /// The outer failure is that of the name, and the inner one that of the rules.

@@ -1,7 +1,7 @@
 //! Why a table has no answer, with the remedy worded as arguments of a package's `generate`.
 
-use pilebase_analyze::ProofStatus;
 use pilebase_analyze::answer::{Advice, LargerTable, MoveList, Remedy, Unanswerable};
+use pilebase_analyze::{ProofStatus, Solution};
 use pilebase_generate::inspect::hurdle;
 
 /// How a language writes named arguments.
@@ -9,6 +9,7 @@ use pilebase_generate::inspect::hurdle;
 pub struct Dialect {
     is: &'static str,
     yes: &'static str,
+    piles: &'static str,
 }
 
 impl Dialect {
@@ -16,11 +17,13 @@ impl Dialect {
     pub const PYTHON: Dialect = Dialect {
         is: "=",
         yes: "True",
+        piles: "piles=[1, 1, 2]",
     };
     /// `prove: true`
     pub const JAVASCRIPT: Dialect = Dialect {
         is: ": ",
         yes: "true",
+        piles: "the string '1 1 2'",
     };
 
     /// The library's own message, which gives the cause, and then what can be done about it.
@@ -52,6 +55,17 @@ impl Dialect {
     pub fn not_proved(self, message: &str) -> String {
         let prove = self.flag("prove");
         format!("{message}\n  help: without {prove}, the table is made and ends at its edge")
+    }
+
+    /// How to give real piles, if the game has them beside its coordinates.
+    pub(crate) fn hint_for_piles(self, solution: &Solution) -> String {
+        match solution
+            .game()
+            .and_then(|game| game.program().reduce.as_ref())
+        {
+            Some(_) => format!("\n  help: give real piles as in {}", self.piles),
+            None => String::new(),
+        }
     }
 
     fn flag(self, name: &str) -> String {

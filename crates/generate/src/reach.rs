@@ -62,6 +62,7 @@ fn steps_of_a_position(game: &Game) -> f64 {
     let mut most = 1;
     for cell in spread(numbering.cells(), POSITIONS) {
         walker.limit_work(MOST_STEPS);
+        let sieved_before = sieved_steps(&walker);
         if numbering.position(cell, &mut position) {
             // An error is the engine's to report.
             let _ = walker.moves(&position, |_| true);
@@ -70,7 +71,17 @@ fn steps_of_a_position(game: &Game) -> f64 {
             let sizes = game.axes().iter().map(|axis| axis.size());
             return sizes.fold(MOST_STEPS, u64::max) as f64;
         }
-        most = most.max(MOST_STEPS - walker.steps_left());
+        let sieved = sieved_steps(&walker) - sieved_before;
+        most = most.max(MOST_STEPS - walker.steps_left() - sieved);
     }
     most as f64
+}
+
+/// The interpreter's steps so far that compiled code spares, by one sieve for many positions.
+fn sieved_steps(walker: &Walker) -> u64 {
+    if cfg!(feature = "compiled") {
+        walker.start_up_steps()
+    } else {
+        0
+    }
 }

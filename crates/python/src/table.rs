@@ -14,7 +14,7 @@ use pilebase_analyze::export::outcome_number;
 use pilebase_analyze::verify::{Crew, checksums};
 use pilebase_front::cautions::Cautions;
 use pilebase_front::positions;
-use pilebase_front::wording::doubt;
+use pilebase_front::wording::{Dialect, doubt};
 use pilebase_generate::inspect::available_memory;
 use pilebase_proof::numeration_of;
 use pilebase_rules::Game;
@@ -60,7 +60,8 @@ impl NativeTable {
 
     fn position(&self, (parts, as_piles): Question) -> PyResult<Position> {
         let notation = self.notation(as_piles)?;
-        positions::from_numbers(&self.solution, notation, &parts).map_err(PositionError::new_err)
+        positions::from_numbers(&self.solution, notation, &parts, Dialect::PYTHON)
+            .map_err(PositionError::new_err)
     }
 
     pub fn solution(&self) -> &Solution {

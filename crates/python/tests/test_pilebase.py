@@ -100,6 +100,8 @@ def test_bags():
 def test_piles_and_openings():
     merge = pilebase.open(ROOT / "tables/merge.ptb")
     assert [merge.outcome(piles=piles) for piles in ([1, 1, 2], [3, 4], [2, 3, 5])] == [1, 0, 0]
+    with pytest.raises(pilebase.PositionError, match="real piles as in piles="):
+        merge.outcome([1, 1, 2])
     fibonacci = pilebase.open(ROOT / "tables/fibonacci.ptb")
     assert fibonacci.losses(openings=True).tolist() == [2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987]
     assert [move.bindings for move in fibonacci.winning_moves(fibonacci.opening(20))] == [{"k": 2}]

@@ -5,7 +5,7 @@ use pilebase_analyze::Solution;
 use pilebase_analyze::answer::{Adviser, Choice, MoveList, PartNotation, Position, SumPart};
 use pilebase_front::json::{move_json, parts_json, with_value};
 use pilebase_front::positions;
-use pilebase_front::wording::doubt;
+use pilebase_front::wording::{Dialect, doubt};
 use serde_json::{Value, json};
 
 use crate::OpenTable;
@@ -29,8 +29,8 @@ pub fn read(solution: &Solution, written: &Written) -> Result<Position, Thrown> 
                 [numbers.collect::<Result<_, _>>()?],
                 PartNotation::of(solution.positions()),
             );
-            position =
-                positions::from_numbers(solution, notation, &parts).map_err(Thrown::position)?;
+            position = positions::from_numbers(solution, notation, &parts, Dialect::JAVASCRIPT)
+                .map_err(Thrown::position)?;
         }
     }
     if position.part_count() == 0 {

@@ -40,17 +40,31 @@ export function source(rules: string, { parameters = {}, misere = false, value }
   return { rules, parameters: Object.entries(parameters).map(([name, given]) => [name, text(given)]), misere, value };
 }
 
-type Kind = "boolean" | "string" | "function" | "object" | "count" | "number";
+type Kind = "boolean" | "string" | "function" | "object" | "count" | "number" | "strings";
 
 export const SETTINGS = { parameters: "object", misere: "boolean", value: "string" } as const;
 export const OPENING = { seekProof: "boolean", onWarning: "function" } as const;
 
-/** A count is a whole number from 0 up. */
+const IN_WORDS: Partial<Record<Kind, string>> = {
+  count: "a whole number from 0 up",
+  object: "an object",
+  strings: "an array of strings",
+};
+
+function isOfKind(value: unknown, kind: Kind): boolean {
+  switch (kind) {
+    case "count":
+      return Number.isSafeInteger(value) && (value as number) >= 0;
+    case "strings":
+      return Array.isArray(value) && value.every((item) => typeof item === "string");
+    default:
+      return typeof value === kind && value !== null;
+  }
+}
+
 export function check(name: string, value: unknown, kind: Kind): void {
-  const isCount = Number.isSafeInteger(value) && (value as number) >= 0;
-  if (kind === "count" ? !isCount : typeof value !== kind || value === null) {
-    const wanted = { count: "a whole number from 0 up", object: "an object" }[kind as string] ?? `a ${kind}`;
-    throw new PilebaseError("argument", `${name} must be ${wanted}`);
+  if (!isOfKind(value, kind)) {
+    throw new PilebaseError("argument", `${name} must be ${IN_WORDS[kind] ?? `a ${kind}`}`);
   }
 }
 

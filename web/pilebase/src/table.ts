@@ -73,7 +73,7 @@ export class Table {
 
   /** The bare pixels of a picture. */
   picture(options: PictureOptions = {}): Picture {
-    checkOptions(options, { ranges: "object", wrap: "count", width: "count", height: "count" });
+    checkOptions(options, { ranges: "strings", wrap: "count", width: "count", height: "count" });
     const { ranges = [], wrap, width = 512, height = 512 } = options;
     const sides = this.#ask<Omit<Picture, "pixels">>({ picture: { ranges, wrap, width, height } });
     return { ...sides, pixels: new Uint8ClampedArray(this.#engine.bytes().buffer) };

@@ -59,8 +59,19 @@ impl BoardNames {
                 .cloned()
                 .ok_or("the rules have no `start` line".into()),
             (Err(_), [first, ..]) if self.name_in(first).is_some() => self.by_name(words),
+            (Err(cause), _) => Err(self.named_cell(words).unwrap_or(cause)),
             (read, _) => read,
         }
+    }
+
+    /// What is wrong with `p[0]=1`, if that is how the words begin.
+    fn named_cell(&self, words: &[&str]) -> Option<Cause> {
+        let (cell, _) = words.first()?.split_once("]=")?;
+        let (name, _) = cell.split_once('[')?;
+        find_name(name, self.fields.iter().map(|field| field.name.as_str()))?;
+        Some(format!(
+            "an array is given whole, after `{name}=`, and not cell by cell"
+        ))
     }
 
     fn in_order(&self, words: &[&str]) -> Result<Vec<i64>, Cause> {

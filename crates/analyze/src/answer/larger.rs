@@ -58,9 +58,14 @@ pub struct LargerTable {
 }
 
 impl LargerTable {
-    /// The size of that table.
+    /// The size of that table. Classes are not counted until it is solved, so those are estimated.
     pub fn cells(&self) -> u64 {
-        self.game.numbering().cells()
+        let Some(classes) = self.game.numbering().classes() else {
+            return self.game.numbering().cells();
+        };
+        let sizes = self.game.axes().iter().map(|axis| axis.wide_size());
+        let images = classes.symmetries().elements().len() as u128;
+        u64::try_from(sizes.fold(1, u128::saturating_mul) / images).unwrap_or(u64::MAX)
     }
 
     /// Whether people should hear of its size before they start on it.

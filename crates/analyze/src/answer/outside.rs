@@ -28,7 +28,8 @@ impl Adviser<'_> {
         if let Ok(Some(outcome)) = self.ending(part) {
             return Unanswerable::GameOver { absence, outcome }.into();
         }
-        if self.solution.classes().is_some() || self.solution.notation().has_symbols() {
+        let notation = self.solution.notation();
+        if !notation.starts().is_empty() || notation.has_symbols() {
             return Unanswerable::OffBoard(absence).into();
         }
         let remedy = Remedy::find(self.solution, Lack::Position(&position));

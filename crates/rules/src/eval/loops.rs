@@ -97,7 +97,9 @@ impl Machine {
     fn start_sequence(&mut self, sequence: Sequence, base: &Expr, n: &Expr) -> Flow<Items> {
         let base = self.number(base)?;
         let n = self.number(n)?;
-        self.spend(sequence.start_up(n, &self.primes))?;
+        let start_up = sequence.start_up(n, &self.primes);
+        self.spend(start_up)?;
+        self.start_up_steps = self.start_up_steps.saturating_add(start_up);
         let items = sequence.items(base, n, &mut self.primes);
         items.or_else(|why| {
             self.fail(EvalFault::Sequence {

@@ -68,6 +68,8 @@ pub(crate) struct Machine {
     fault: EvalFault,
     /// Whether a costly call takes as many loop steps as it is worth.
     pub weighs_work: bool,
+    /// The loop steps that sequences have taken before their first items.
+    pub start_up_steps: u64,
 }
 
 impl Machine {
@@ -80,6 +82,7 @@ impl Machine {
             fuel: u64::MAX,
             fault: EvalFault::OutOfFuel,
             weighs_work: true,
+            start_up_steps: 0,
         }
     }
 

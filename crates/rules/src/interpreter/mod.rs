@@ -82,6 +82,11 @@ impl<'g> Walker<'g> {
         self.mover.machine.fuel
     }
 
+    /// The loop steps so far that moves have spent on finding divisors and primes.
+    pub fn start_up_steps(&self) -> u64 {
+        self.mover.machine.start_up_steps
+    }
+
     /// Makes moves pass over the parts of long ranges that hold none which the sieve wants.
     pub fn sift(&mut self, sieve: Sieve) {
         self.mover.looping.sieve = Some(sieve);
