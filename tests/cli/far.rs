@@ -85,6 +85,21 @@ fn the_table_plays_on_from_far_out() {
 }
 
 #[test]
+fn ranges_that_are_only_long_together_give_their_winning_moves() {
+    for scale in [1, 100, 1000, 10_000] {
+        let piles = [1, 2, 3, 4].map(|pile| pile * scale);
+        let out = run(&format!("query moore {} --moves", spaced(&piles))).ok();
+        assert!(out.lines().count() > 1, "{scale}: {out}");
+        for line in out.lines().skip(1) {
+            let left = line.split_once(" -> ").unwrap().1.split(' ');
+            let left: Vec<i64> = left.map(|pile| pile.parse().unwrap()).collect();
+            let ones = |bit: u32| left.iter().map(|pile| pile >> bit & 1).sum::<i64>();
+            assert!((0..20).all(|bit| ones(bit) % 3 == 0), "{line}");
+        }
+    }
+}
+
+#[test]
 fn a_position_that_no_proof_reaches_is_refused_with_the_reason() {
     run("query squares --set size=100 1000").fails(1, "`squares`");
     run("query moore 1 2 3 4 1000").fails(1, "outside the table");

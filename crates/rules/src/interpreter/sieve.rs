@@ -18,6 +18,8 @@ use crate::text::is_same_name;
 const SHORT: u64 = 32;
 /// A [`Scout`] is asked about ranges longer than this, and costs as many loop steps.
 const SCOUTED: u64 = 1 << 12;
+/// It is also asked about a shorter range, if that and the ranges inside it have so many items.
+const SCOUTED_IF_NESTED: u64 = 4 * SCOUTED;
 
 /// Which moves are wanted. By default all are. Others may be visited too.
 #[derive(Clone, Debug, Default)]
@@ -134,6 +136,30 @@ struct RangeLoop<'a> {
     rest: &'a [Clause],
 }
 
+impl RangeLoop<'_> {
+    /// Whether walking these items may cost more than asking a scout. A long range inside them
+    /// counts for what a scout would cost there.
+    fn is_long(self, machine: &mut Machine, items: Bounds) -> bool {
+        let length = |of: Bounds| of.high.abs_diff(of.low).saturating_add(1);
+        let (mut steps, mut unknowns) = (length(items), vec![(self.slot, items)]);
+        for clause in self.rest {
+            let (slot, bounds) = match clause {
+                Clause::If(_) => continue,
+                Clause::Let(slot, value) => (slot, machine.bounds(value, &unknowns)),
+                Clause::For(slot, list) => match machine.bounds_of_items(list, &unknowns) {
+                    Some(bounds) => (slot, bounds),
+                    None => break,
+                },
+            };
+            if matches!(clause, Clause::For(_, Expr::Range { .. })) {
+                steps = steps.saturating_mul(length(bounds).min(SCOUTED));
+            }
+            unknowns.push((*slot, bounds));
+        }
+        length(items) > SCOUTED || steps >= SCOUTED_IF_NESTED
+    }
+}
+
 #[derive(Clone, Copy)]
 enum RangeEnd {
     First,
@@ -221,8 +247,8 @@ impl Sifting<'_> {
         over: RangeLoop,
         items: Bounds,
     ) -> Flow<Option<Box<dyn Iterator<Item = i64>>>> {
-        let is_long = items.high.abs_diff(items.low) >= SCOUTED;
-        let Some(scout) = self.sieve.scout.as_ref().filter(|_| is_long) else {
+        let scout = self.sieve.scout.as_ref();
+        let Some(scout) = scout.filter(|_| over.is_long(machine, items)) else {
             return Ok(None);
         };
         machine.spend(SCOUTED)?;
