@@ -49,13 +49,19 @@ impl<'a> BoxSample<'a> {
         let mut sample = BoxSample::of_share(solution, topic, extent, share)?;
         let most = (extent.positions / TIMES_LOW_PART).max(1);
         // Short axes are seen whole, so the least corner may still have too many.
-        while sample.positions() > most && share * cells >= SHRINK {
+        let mut positions = sample.positions();
+        while positions > most && share * cells >= SHRINK {
             share *= SHRINK;
             let smaller = scaled(&extent.ranges, share)
                 .into_iter()
                 .zip(&sample.ranges);
             let both = smaller.map(|(new, old)| *old.start()..=*new.end().min(old.end()));
-            sample = sample.part(both.collect());
+            let ranges: Ranges = both.collect();
+            // In a vast box, the share stays above what memory has allowed for a hundred rounds.
+            if ranges != sample.ranges {
+                sample = sample.part(ranges);
+                positions = sample.positions();
+            }
         }
         Ok(sample)
     }
@@ -110,15 +116,8 @@ impl<'a> BoxSample<'a> {
 
     /// The value at coordinates, if the sample has it.
     pub fn get(&self, position: &[i64]) -> Option<u32> {
-        let mut cell = 0;
-        for (range, x) in self.ranges.iter().zip(position) {
-            if !range.contains(x) {
-                return None;
-            }
-            cell = cell * size(range) + x.abs_diff(*range.start()) as usize;
-        }
         self.values
-            .get(cell)
+            .get(cell_in(&self.ranges, position)?)
             .copied()
             .filter(|&value| value != HOLE)
     }
@@ -221,9 +220,21 @@ fn read_classes(solution: &Solution, topic: &Topic, ranges: &Ranges) -> Result<V
         Some(value) if admits(Selected::at(position, value))? => Ok(topic.subject.number(value)),
         Some(_) | None => Ok(HOLE),
     };
-    let mut values = Vec::new();
-    each_point(ranges, |position| values.push(read(position)));
-    values.into_iter().collect()
+    let points: usize = ranges.iter().map(size).product();
+    if solution.cells() >= points as u64 {
+        let mut values = Vec::new();
+        each_point(ranges, |position| values.push(read(position)));
+        return values.into_iter().collect();
+    }
+    // The table is smaller than the box, so going through the table is less work.
+    let mut values = vec![HOLE; points];
+    solution.each_member(0..solution.cells(), |position, _| {
+        if let Some(cell) = cell_in(ranges, position) {
+            values[cell] = read(position)?;
+        }
+        Ok(true)
+    })?;
+    Ok(values)
 }
 
 fn read_grid(
@@ -273,6 +284,19 @@ fn read_openings(
         true
     })?;
     Ok(values)
+}
+
+/// The place of a point among those of a box, if it is inside.
+#[inline]
+fn cell_in(ranges: &Ranges, position: &[i64]) -> Option<usize> {
+    let mut cell = 0;
+    for (range, x) in ranges.iter().zip(position) {
+        if !range.contains(x) {
+            return None;
+        }
+        cell = cell * size(range) + x.abs_diff(*range.start()) as usize;
+    }
+    Some(cell)
 }
 
 /// How many numbers a range has, or `usize::MAX` if they are more.
