@@ -235,6 +235,7 @@ class Page {
   }
 }
 
+byId("no-script", "p").remove();
 const status = new Status();
 try {
   await new Page(await load(), status).start();

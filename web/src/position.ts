@@ -4,7 +4,7 @@ import type { Answer, Integer, MatchState, Move, Outcome, Position, TableInfo } 
 
 import { Board } from "./board";
 import { byId, make, onClick, prose } from "./dom";
-import { type Remote, attempt } from "./remote";
+import { type Remote, Stopped, attempt } from "./remote";
 import { briefly, count, detail } from "./words";
 import type { Step } from "./worker";
 
@@ -50,13 +50,15 @@ export class PositionPanel {
   #match: MatchState | undefined;
   #isTablesTurn = false;
   #isWaiting = false;
+  /** Counts the pieces of work, so that one which is overtaken can tell. */
+  #turn = 0;
 
   constructor(remote: Remote) {
     this.#remote = remote;
     byId("ask", "form").addEventListener("submit", (event) => {
       event.preventDefault();
       const text = this.#input.value;
-      void this.#run(() => (this.#match ? this.#move(text) : this.#show(text)));
+      void this.#enter(text, text);
     });
   }
 
@@ -65,8 +67,7 @@ export class PositionPanel {
     this.#board.setTable(info);
     this.#hasRules = info.rules !== null;
     const showExample = (): Promise<void> => this.#show(info.example);
-    this.#isWaiting = false;
-    await this.#run(async () => {
+    await this.#overtake(async () => {
       let isShown = wanted !== "";
       if (isShown) {
         await attempt(
@@ -80,14 +81,24 @@ export class PositionPanel {
 
   /** Asks a position; in a game, moves to it. */
   choose(coordinates: Integer[]): Promise<void> {
-    return this.#run(() => (this.#match ? this.#move(`-> ${coordinates.join(" ")}`) : this.#show(coordinates)));
+    return this.#enter(coordinates, `-> ${coordinates.join(" ")}`);
+  }
+
+  /** A question stands by itself, so it need not wait for the last to be answered. */
+  #enter(question: Position, move: string): Promise<void> {
+    return this.#match ? this.#run(() => this.#move(move)) : this.#overtake(() => this.#show(question));
   }
 
   /** One thing at a time, since a second click would be about a position that has gone. */
   async #run(work: () => Promise<void>): Promise<void> {
-    if (this.#isWaiting) {
-      return;
+    if (!this.#isWaiting) {
+      await this.#overtake(work);
     }
+  }
+
+  /** Whatever is under way will not be shown. */
+  async #overtake(work: () => Promise<void>): Promise<void> {
+    const turn = ++this.#turn;
     this.#isWaiting = true;
     this.#answer.ariaBusy = "true";
     await attempt(work, ({ message }) => {
@@ -96,9 +107,21 @@ export class PositionPanel {
         this.#clear();
       }
     });
-    this.#isWaiting = false;
-    this.#answer.ariaBusy = null;
+    if (turn === this.#turn) {
+      this.#isWaiting = false;
+      this.#answer.ariaBusy = null;
+    }
   }
+
+  /** Calls the worker, and stops the caller if it is overtaken meanwhile. */
+  readonly #call: Remote["call"] = (method, ...args) => {
+    const turn = this.#turn;
+    return this.#remote.call(method, ...args).finally(() => {
+      if (turn !== this.#turn) {
+        throw new Stopped();
+      }
+    });
+  };
 
   /** The last answer must not stand beside a question that has none. */
   #clear(): void {
@@ -109,7 +132,7 @@ export class PositionPanel {
 
   async #show(position: Position, limit = FIRST_MOVES): Promise<void> {
     this.#setMatch(undefined);
-    const { answer, moves, more, notes } = await this.#remote.call("ask", position, limit);
+    const { answer, moves, more, notes } = await this.#call("ask", position, limit);
     this.#limit = limit;
     this.#input.value = answer.position;
     this.#answer.replaceChildren("The player to move ", make("strong", "", VERB[answer.outcome]), `${detail(answer)}.`);
@@ -156,11 +179,11 @@ export class PositionPanel {
     if (this.#match) {
       return this.#position ? this.#show(this.#position) : this.#setMatch(undefined);
     }
-    this.#showMatch(await this.#remote.call("begin", this.#position));
+    this.#showMatch(await this.#call("begin", this.#position));
   }
 
   async #playOnBoard(move: Move): Promise<void> {
-    this.#match ??= await this.#remote.call("begin", this.#position);
+    this.#match ??= await this.#call("begin", this.#position);
     await this.#move(this.#indexOf(move));
   }
 
@@ -191,7 +214,7 @@ export class PositionPanel {
   }
 
   async #step(step: Step): Promise<MatchState> {
-    return (this.#match = await this.#remote.call("step", step));
+    return (this.#match = await this.#call("step", step));
   }
 
   #showMatch(state: MatchState, isTablesTurn = false, before?: Integer[]): void {

@@ -236,6 +236,24 @@ onPage("the picture pans, zooms, slices and points", link({ rules: rules("nim"),
   assert.notEqual(await page.inputValue("#typed"), "1 2 3");
 });
 
+const unproved = link({ rules: rules("take-and-put"), value: "grundy", ask: "4 8" });
+onPage("a question overtakes one that is slow to be answered", unproved, async (page) => {
+  await answered(page);
+  await page.fill("#typed", "1000000000000000000 3");
+  await page.press("#typed", "Enter");
+  await page.fill("#typed", "4 8 + 9 0 + 2 1");
+  await page.press("#typed", "Enter");
+  assert.equal(await answered(page), pilebase("query take-and-put --value grundy 4 8 + 9 0 + 2 1").trim());
+  assert.equal(await page.inputValue("#typed"), "4 8 + 9 0 + 2 1");
+});
+
+test("opened as a file, the page says what it needs", async () => {
+  const page = await browser.newPage();
+  await page.goto(new URL("index.html", SITE).href);
+  await shows(page, "#no-script", "web server");
+  await page.close();
+});
+
 onPage("piles are played by choosing and by typing", link({ rules: rules("merge"), ask: "1 1 2" }), async (page) => {
   await answered(page);
   await page.click("#play");
