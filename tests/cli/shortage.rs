@@ -45,7 +45,7 @@ fn a_search_that_outgrows_memory_says_how_far_it_got() {
         "state row[40] in 0..=1; start row = 0; \
          move turn for i in 0..40 -> row[i] = 1 - row[i]",
     );
-    desk.shell("ulimit -d 60000; pilebase generate r.game -o t.ptb")
+    desk.shell("ulimit -d 60000; pilebase generate r.game --threads 1 -o t.ptb")
         .fails(1, "move(s) from the start, having stored");
     assert_eq!(desk.files(), ["r.game"]);
 }
@@ -91,5 +91,17 @@ fn without_threads_the_table_is_the_same() {
         desk.shell(&format!("{script} && pilebase verify one.ptb"))
             .ok();
         assert!(desk.read("one.ptb") == desk.read("many.ptb"), "{game}");
+    }
+}
+
+#[test]
+fn a_thread_is_not_started_on_the_last_of_the_memory() {
+    let desk = Desk::new();
+    let generate = "pilebase generate wythoff --set size=9000 --layout dense --threads 2 -o t.ptb";
+    // Each limit has room for one thread's work, and for another's stack but little more.
+    for kibibytes in (2304..4096).step_by(64) {
+        let verify = "pilebase verify t.ptb --threads 2";
+        desk.shell(&format!("ulimit -d {kibibytes}; {generate} && {verify}"))
+            .ok();
     }
 }

@@ -7,7 +7,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 
 use pilebase_generate::atomic::abandon_all;
-use pilebase_generate::inspect::available_memory;
+use pilebase_generate::inspect::{available_memory, expects_refusal};
 
 /// From this size on the system is asked first. Asking allocates, but far less.
 const LARGE: usize = 4 << 20;
@@ -46,17 +46,21 @@ unsafe impl GlobalAlloc for OrExit {
     }
 }
 
-/// A control group refuses nothing. It kills the process once the memory is used.
+/// A control group refuses nothing. It kills the process once the memory is used. Whoever expects a
+/// refusal has asked already.
 #[inline]
 fn check_room(size: usize) {
-    if size >= LARGE && available_memory().is_some_and(|room| room < size as u64) {
+    if size >= LARGE
+        && !expects_refusal()
+        && available_memory().is_some_and(|room| room < size as u64)
+    {
         give_up(size);
     }
 }
 
 #[inline]
 fn or_exit(block: *mut u8, size: usize) -> *mut u8 {
-    if block.is_null() {
+    if block.is_null() && !expects_refusal() {
         give_up(size);
     }
     block

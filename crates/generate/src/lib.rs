@@ -68,7 +68,9 @@ pub mod inspect {
     pub use crate::error::readable as readable_size;
     pub use crate::formula::compile_formula;
     pub use crate::generator::explain;
-    pub use crate::memory::{available as available_memory, limit as limit_memory};
+    pub use crate::memory::{
+        available as available_memory, expects_refusal, limit as limit_memory,
+    };
     pub use crate::options::Engine;
     pub use crate::proving::{PROOF_TIME, prove, solve_by};
     pub use crate::reach::{Hurdle, gains_from_compiling, hurdle};

@@ -6,12 +6,14 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::Error;
+use crate::{Error, memory};
 
 /// How long to look before sleeping. Waking a thread takes longer than solving a stripe or a batch.
 const PATIENCE: Duration = Duration::from_micros(400);
 /// How often to look for a message between readings of the clock.
 const LOOKS: usize = 32;
+/// Twice a thread's stack. A thread that gets its stack and nothing more aborts the process.
+const ROOM_TO_START: usize = 4 << 20;
 
 /// The threads that a run may use, with the caller's own, if it asks for `wanted`; 0 asks for one
 /// for each core.
@@ -29,13 +31,16 @@ pub(crate) fn usable(wanted: usize) -> usize {
 }
 
 /// Starts a thread on another core than this one, where the system allows a say. `None` if it
-/// refuses the thread.
+/// refuses the thread, or has no room for it.
 ///
 /// A scheduler that packs threads together may take longer to part them than the whole run lasts.
 pub(crate) fn spawn<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Option<ScopedJoinHandle<'scope, T>> {
+    if !memory::has_room(ROOM_TO_START) {
+        return None;
+    }
     #[cfg(target_os = "linux")]
     let parent_core = rustix::thread::sched_getcpu();
     let thread = thread::Builder::new().spawn_scoped(scope, move || {

@@ -9,8 +9,12 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 
+use memmap2::MmapMut;
+
 /// More threads than this only get in each other's way.
 const MAX_THREADS: usize = 1024;
+/// Twice a thread's stack. A thread that gets its stack and nothing more aborts the process.
+const ROOM_TO_START: usize = 4 << 20;
 
 /// The threads of a check, and who is told of its progress.
 pub struct Crew<'a> {
@@ -73,14 +77,12 @@ fn on_threads<T: Send>(
     other: impl Fn() -> T + Sync,
 ) -> Vec<T> {
     thread::scope(|scope| {
-        let mut helpers = Vec::new();
-        for _ in 1..threads {
-            match thread::Builder::new().spawn_scoped(scope, &other) {
-                Ok(helper) => helpers.push(helper),
-                // A thread that the system refuses only leaves more for the others.
-                Err(_) => break,
-            }
-        }
+        let start = |_| {
+            MmapMut::map_anon(ROOM_TO_START).ok()?;
+            thread::Builder::new().spawn_scoped(scope, &other).ok()
+        };
+        // A thread that the system refuses only leaves more for the others.
+        let helpers: Vec<_> = (1..threads).map_while(start).collect();
         let mut results = vec![own()];
         for helper in helpers {
             results.push(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
-use super::{bytes_of, refused, require};
+use super::{bytes_of, expecting_refusal, refused, require};
 use crate::Error;
 
 /// Engines count the bits of a buffer in a `usize`. With 32 bits that allows 512 MiB.
@@ -17,6 +17,11 @@ static HELD: AtomicUsize = AtomicUsize::new(0);
 /// Nearly all the memory that solving has taken so far.
 pub(super) fn held() -> u64 {
     HELD.load(Relaxed) as u64
+}
+
+/// Whether the system would give so many bytes now. None is touched or kept.
+pub(crate) fn has_room(bytes: usize) -> bool {
+    zeros::allocate::<u8>(bytes).is_some()
 }
 
 /// A slice of zeros. Where the system maps memory, it starts on a page boundary, and its pages
@@ -70,8 +75,10 @@ impl<T: Pod> Items<T> {
     const FEW_BYTES: u64 = 1 << 20;
 
     pub fn zeroed(length: usize) -> Result<Items<T>, Error> {
-        if bytes_of::<T>(length as u64) <= Self::FEW_BYTES {
-            return Ok(Items::Few(vec![T::zeroed(); length]));
+        let bytes = bytes_of::<T>(length as u64);
+        if bytes <= Self::FEW_BYTES {
+            let items = expecting_refusal(|| bytemuck::try_zeroed_vec(length));
+            return items.map(Items::Few).map_err(|()| refused(bytes));
         }
         Buffer::zeroed(length as u64).map(Items::Many)
     }

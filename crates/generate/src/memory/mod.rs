@@ -3,15 +3,35 @@
 mod buffer;
 mod system;
 
+use std::cell::Cell;
+
 use bytemuck::Pod;
 
-pub(crate) use buffer::{Buffer, Items};
+pub(crate) use buffer::{Buffer, Items, has_room};
 pub use system::{available, limit};
 
 use crate::Error;
 
 /// Up to this many bytes, nothing is asked of the system first.
 const SMALL: u64 = 4 << 20;
+
+thread_local! {
+    static EXPECTS_REFUSAL: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread has an error of its own for the allocation in hand. An allocator that ends the
+/// process when memory runs out should then only refuse.
+pub fn expects_refusal() -> bool {
+    EXPECTS_REFUSAL.get()
+}
+
+/// Makes one allocation that may be refused.
+fn expecting_refusal<T>(allocate: impl FnOnce() -> T) -> T {
+    EXPECTS_REFUSAL.set(true);
+    let result = allocate();
+    EXPECTS_REFUSAL.set(false);
+    result
+}
 
 /// Refuses work that needs more memory, besides what it has, than is available.
 ///
@@ -60,7 +80,7 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Error> {
     let growth = more.max(items.len());
     require(bytes_of::<T>(growth as u64))?;
     let total = (items.len() as u64).saturating_add(more as u64);
-    let reserved = items.try_reserve(more);
+    let reserved = expecting_refusal(|| items.try_reserve(more));
     reserved.map_err(|_| refused(bytes_of::<T>(total)))
 }
 
