@@ -1,6 +1,6 @@
 //! Handing out the legs of a course in order, and telling a thread whether any earlier one is open.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ struct Lone(AtomicU64);
 pub(super) struct Relay {
     legs: u64,
     next: Lone,
-    /// The leg that each thread is on.
+    /// The leg that each thread is on, or an earlier one while it takes the next.
     in_hand: Vec<Lone>,
     is_stopped: AtomicBool,
 }
@@ -67,17 +67,18 @@ impl Turn<'_> {
     /// Ends the leg in hand, and gives the next that no thread has taken.
     pub fn take_leg(&mut self) -> Option<u64> {
         let relay = self.relay;
-        let leg = relay.next.0.fetch_add(1, Relaxed);
+        let in_hand = &relay.in_hand[self.thread].0;
+        // Whoever takes a later leg must not find this thread idle.
+        in_hand.store(self.leg.unwrap_or(0), Release);
+        let leg = relay.next.0.fetch_add(1, AcqRel);
         self.leg = (leg < relay.legs && !relay.is_stopped.load(Relaxed)).then_some(leg);
         self.is_foremost = relay.in_hand.len() == 1;
-        relay.in_hand[self.thread]
-            .0
-            .store(self.leg.unwrap_or(IDLE), Release);
+        in_hand.store(self.leg.unwrap_or(IDLE), Release);
         self.leg
     }
 
-    /// Whether every earlier leg is done. In the instant in which another thread takes its first,
-    /// this may be true too soon, which costs only a search that was not needed.
+    /// Whether every earlier leg is done. While another thread takes a leg, this may be false for
+    /// an instant too long.
     pub fn is_foremost(&mut self) -> bool {
         let own = self.leg.unwrap_or(IDLE);
         self.is_foremost = self
