@@ -82,6 +82,8 @@ fn a_board_is_told_what_it_cannot_have() {
 fn a_position_that_no_table_holds_is_not_blamed_on_size() {
     let wedge = "param size = 9; state a, b in 0..=size; where b <= a; move t -> [a, b - 1]";
     assert!(remarks(wedge, "3 5").contains("however large"));
+    let fixed = "state a, b in 0..=9; where b <= a; move t -> [a, b - 1]";
+    assert!(remarks(fixed, "3 5").contains("or `where` lines"));
     run("query fibonacci 0").fails(1, "however large");
     let error = run("query wythoff 5000 -1").err;
     assert!(

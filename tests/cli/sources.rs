@@ -25,6 +25,8 @@ fn files_are_known_by_their_bytes() {
         assert_eq!(desk.run(&format!("list {name}")).ok(), LOSSES, "{name}");
     }
     desk.run("list table").fails(1, "write `./table`");
+    #[cfg(unix)]
+    desk.run("list -").fails(1, "write `/dev/stdin`");
     desk.run("generate table.game -o x.ptb")
         .fails(1, "this is a table");
     desk.run("generate table.game -o x.ptb")

@@ -56,6 +56,7 @@ test("numbers past 2^53 are BigInts, both ways", async () => {
   assert.deepEqual(nim.bestMoves([2n ** 62n + 1n, 2n ** 62n, 0])[0].parts, [[2n ** 62n, 2n ** 62n, 0]]);
   assert.equal(nim.allMoves([10n ** 18n, 0, 0], 7).length, 7);
   assert.throws(() => nim.value([1e18, 0, 0]), fault("argument", /write it as a BigInt/));
+  assert.throws(() => nim.play(), fault("argument", /a position is needed/));
   assert.throws(() => nim.value([2n ** 63n, 0, 0]), fault("position", /64 bits/));
 });
 

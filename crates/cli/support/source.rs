@@ -195,6 +195,8 @@ fn unknown(given: &OsStr) -> Failure {
         format!("for the file of that name, write `./{shown}`")
     } else if Path::new(&format!("{name}.game")).is_file() {
         format!("for the rule file, write `{shown}.game`")
+    } else if name == "-" && cfg!(unix) {
+        "for rules from a pipe, write `/dev/stdin`".into()
     } else if let Some(guess) = catalogue::guess(name) {
         guess
     } else {

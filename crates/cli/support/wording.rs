@@ -118,8 +118,9 @@ impl<'a> Wording<'a> {
                 names.join(" or "),
                 self.generate_with_some_parameter()
             ),
-            Remedy::EditRules => "no number parameter bounds the table; widen the bounds in its \
-                rules (`pilebase info TABLE --rules` prints them), and run `pilebase generate`"
+            Remedy::EditRules => "no number parameter bounds the table; change the bounds or \
+                `where` lines in its rules (`pilebase info TABLE --rules` prints them), and run \
+                `pilebase generate`"
                 .into(),
             Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
             Remedy::TooLarge { lacks_period } => suggest_pattern(&too_large(*lacks_period)),

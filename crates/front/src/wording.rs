@@ -93,8 +93,8 @@ impl Dialect {
                 names.join(" or ")
             ),
             Remedy::EditRules => {
-                "no number parameter bounds the table; widen the bounds in its rules \
-            (`Table.rules` holds them), and generate it again"
+                "no number parameter bounds the table; change the bounds or `where` lines in its \
+                 rules (`Table.rules` holds them), and generate it again"
                     .into()
             }
             Remedy::WidenAxes => "generate a larger table, with wider axes".into(),

@@ -5,7 +5,7 @@
 //!
 //! # let path = "tests/fixtures/v1-merge-dense.ptb";
 //! let table = Table::read(path)?;
-//! assert_eq!(table.outcome(&[2, 2])?, Outcome::Win);
+//! assert_eq!(table.outcome(&[2, 2])?, Outcome::Win); // a coordinate for each axis
 //! # Ok::<(), pilebase::Error>(())
 //! ```
 //!

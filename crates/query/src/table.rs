@@ -44,6 +44,9 @@ impl<B: AsRef<[u8]>> Table<B> {
 
     /// Win, lose or draw for the player to move.
     ///
+    /// A position is a coordinate for each axis. In merge those are `ones` and `rest`;
+    /// [`Merge`](crate::games::Merge) takes real piles.
+    ///
     /// ```
     /// # let table = pilebase::Table::read("tests/fixtures/v1-merge-dense.ptb")?;
     /// assert_eq!(table.outcome(&[2, 2])?, pilebase::Outcome::Win);

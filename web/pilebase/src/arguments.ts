@@ -28,7 +28,10 @@ function spell(datum: unknown): string {
   return list ? `[${list.map(spell).join(",")}]` : digits(datum);
 }
 
-export function written(position: Position): object {
+export function written(position: Position | undefined): object {
+  if (position === undefined) {
+    throw new PilebaseError("argument", 'a position is needed, such as [3, 5] or "start"');
+  }
   return typeof position === "string" ? { text: position } : { numbers: flatten(position) };
 }
 
