@@ -9,7 +9,7 @@ use pilebase_analyze::answer::{
     LargerTable, Misread, Misspelling, Mistake, NoBestMove, Remedy, Unanswerable,
 };
 use pilebase_analyze::{Error, ProofStatus, verify};
-use pilebase_front::wording::{out_of_reach, too_large};
+use pilebase_front::wording::{EDIT_RULES, NEVER, WIDEN_AXES, out_of_reach, too_large};
 use pilebase_front::{Fault, catalogue};
 use pilebase_proof::Obstacle;
 use pilebase_rules::text::{is_in_name, printable};
@@ -118,13 +118,13 @@ impl<'a> Wording<'a> {
                 names.join(" or "),
                 self.generate_with_some_parameter()
             ),
-            Remedy::EditRules => "no number parameter bounds the table; change the bounds or \
-                `where` lines in its rules (`pilebase info TABLE --rules` prints them), and run \
-                `pilebase generate`"
-                .into(),
-            Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
+            Remedy::EditRules => format!(
+                "{EDIT_RULES} (`pilebase info TABLE --rules` prints them), and run \
+                 `pilebase generate`"
+            ),
+            Remedy::WidenAxes => WIDEN_AXES.into(),
             Remedy::TooLarge { lacks_period } => suggest_pattern(&too_large(*lacks_period)),
-            Remedy::Never => "no table of these rules holds it, however large".into(),
+            Remedy::Never => NEVER.into(),
         }
     }
 

@@ -4,6 +4,14 @@ use pilebase_analyze::answer::{Advice, LargerTable, MoveList, Remedy, Unanswerab
 use pilebase_analyze::{ProofStatus, Solution};
 use pilebase_generate::inspect::hurdle;
 
+/// The start of [`Remedy::EditRules`]. Each front end adds where the rules are to be found.
+pub const EDIT_RULES: &str =
+    "no number parameter bounds the table; change the bounds or `where` lines in its rules";
+/// [`Remedy::WidenAxes`] in words.
+pub const WIDEN_AXES: &str = "generate a larger table, with wider axes";
+/// [`Remedy::Never`] in words.
+pub const NEVER: &str = "no table of these rules holds it, however large";
+
 /// How a language writes named arguments.
 #[derive(Clone, Copy)]
 pub struct Dialect {
@@ -93,13 +101,11 @@ impl Dialect {
                 names.join(" or ")
             ),
             Remedy::EditRules => {
-                "no number parameter bounds the table; change the bounds or `where` lines in its \
-                 rules (`Table.rules` holds them), and generate it again"
-                    .into()
+                format!("{EDIT_RULES} (`Table.rules` holds them), and generate it again")
             }
-            Remedy::WidenAxes => "generate a larger table, with wider axes".into(),
+            Remedy::WidenAxes => WIDEN_AXES.into(),
             Remedy::TooLarge { lacks_period } => too_large(*lacks_period),
-            Remedy::Never => "no table of these rules holds it, however large".into(),
+            Remedy::Never => NEVER.into(),
         }
     }
 
